@@ -1,0 +1,15 @@
+module github.com/biota/biota
+
+go 1.26.0
+
+require (
+	github.com/coder/websocket v1.8.16 // indirect
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/klauspost/compress v1.21.0 // indirect
+	github.com/spf13/cobra v1.10.2 // indirect
+	github.com/spf13/pflag v1.0.9 // indirect
+	github.com/zeebo/xxh3 v1.2.1 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+	golang.org/x/tools v0.54.0 // indirect
+	pgregory.net/rapid v1.3.0 // indirect
+)
