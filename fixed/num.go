@@ -35,8 +35,9 @@ func (n Num) Mul(m Num) Num {
 	// Split at the point, only the product of the two fractions has bits to
 	// round, and no 128-bit multiply is needed, which 386 and wasm lack.
 	// Taking one off a negative product's bias sends ties away from zero.
-	low := uint64(uint32(n))*uint64(uint32(m)) + 1<<(fracBits-1) - uint64(n^m)>>63
-	return n>>fracBits*m + n&fracMask*(m>>fracBits) + Num(low>>fracBits)
+	// As one expression it is cheap enough for Vec2.Scale to inline too.
+	return n>>fracBits*m + n&fracMask*(m>>fracBits) +
+		Num(uint64(n&fracMask*(m&fracMask)+Half+(n^m)>>63)>>fracBits)
 }
 
 // Div returns n÷m. It saturates on overflow and panics if m is zero.
