@@ -1,0 +1,236 @@
+package ptr
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// ErrClosed is the error from [Cache.Get] after [Cache.Close].
+var ErrClosed = errors.New("ptr: the cache is closed")
+
+// Cache loads each resource once and shares it by key. It is safe for concurrent
+// use, and holds no lock while it calls load or release, so these may use the
+// cache for other keys.
+type Cache[K comparable, T any] struct {
+	load    func(K) (T, error)
+	release func(T)
+	options cacheOptions
+
+	mu      sync.Mutex
+	entries map[K]*entry[K, T]
+	loading map[K]*flight[T]
+	loaded  uint64
+	closed  bool
+}
+
+// An entry is a loaded value. It is in the map at most until the value dies.
+type entry[K comparable, T any] struct {
+	key   K
+	order uint64
+	weak  Weak[T]
+	kept  Shared[T] // the cache's own; empty with DropUnused
+}
+
+// A flight is one call of load. It owns the value until every Get that waited
+// has its own owner, so that a quick Release or a Trim forces no second load.
+type flight[T any] struct {
+	done    sync.WaitGroup
+	callers atomic.Int32
+	value   Shared[T]
+	err     error
+}
+
+// CacheOption changes how [NewCache] behaves.
+type CacheOption func(*cacheOptions)
+
+type cacheOptions struct{ dropUnused bool }
+
+// DropUnused frees each value with its last user, in place of keeping it until
+// [Cache.Trim].
+func DropUnused() CacheOption {
+	return func(o *cacheOptions) { o.dropUnused = true }
+}
+
+// NewCache returns a cache that makes values with load and frees them with
+// release, which may be nil. It panics if load is nil.
+func NewCache[K comparable, T any](load func(K) (T, error), release func(T), opts ...CacheOption) *Cache[K, T] {
+	if load == nil {
+		panic(fmt.Sprintf("ptr: NewCache of %s with a nil load: pass a function that makes a key's value", nameOf[T]()))
+	}
+	c := &Cache[K, T]{load: load, release: release, entries: map[K]*entry[K, T]{}, loading: map[K]*flight[T]{}}
+	for _, opt := range opts {
+		opt(&c.options)
+	}
+	return c
+}
+
+// Get returns a new owner of k's value, loading it if need be. A hit allocates
+// nothing.
+//
+// Concurrent Gets of one key share one load and its error, which is returned as
+// it is and not cached. If load panics, the Get that called it panics and the
+// others get an error. A load that asks for its own key waits forever.
+func (c *Cache[K, T]) Get(k K) (Shared[T], error) {
+	s, f, first, err := c.find(k)
+	if f == nil {
+		return s, err
+	}
+	if first {
+		c.fly(k, f)
+	}
+	f.done.Wait()
+	s = f.value.Clone()
+	if f.callers.Add(-1) == 0 {
+		f.value.Release()
+	}
+	return s, f.err
+}
+
+// find returns an owner, or an error, or a flight that the caller has joined
+// and, if it is the first, must fly.
+func (c *Cache[K, T]) find(k K) (s Shared[T], f *flight[T], first bool, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.entries[k]; e != nil {
+		if s, ok := e.weak.Pin(); ok {
+			return s, nil, false, nil
+		}
+	}
+	switch {
+	case c.closed:
+		return s, nil, false, ErrClosed
+	case c.load == nil:
+		panic(fmt.Sprintf("ptr: Get on a zero Cache of %s: use NewCache", nameOf[T]()))
+	case k != k:
+		return s, nil, false, fmt.Errorf("ptr: the cache key %v holds a NaN, so it could never be found again", k)
+	}
+	f, joined := c.loading[k]
+	if !joined {
+		f = new(flight[T])
+		f.done.Add(1)
+		c.loading[k] = f
+	}
+	f.callers.Add(1)
+	return s, f, !joined, nil
+}
+
+func (c *Cache[K, T]) fly(k K, f *flight[T]) {
+	e := &entry[K, T]{key: k}
+	defer func() {
+		if f.err == nil && !f.value.Valid() {
+			f.err = fmt.Errorf("ptr: the load of the %s for key %v panicked", nameOf[T](), k)
+		}
+		defer f.done.Done()
+		if !c.land(e, f) {
+			f.err = ErrClosed
+			f.value.Release()
+		}
+	}()
+	v, err := c.load(k)
+	if err != nil {
+		f.err = err
+		return
+	}
+	f.value = New(v, func(v T) {
+		c.forget(e)
+		if c.release != nil {
+			c.release(v)
+		}
+	})
+}
+
+// land ends a flight. It reports false if the value came too late for Close.
+func (c *Cache[K, T]) land(e *entry[K, T], f *flight[T]) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.loading, e.key)
+	if f.err != nil {
+		return true
+	}
+	if c.closed {
+		return false
+	}
+	c.loaded++
+	e.order, e.weak = c.loaded, f.value.Weak()
+	if !c.options.dropUnused {
+		e.kept = f.value.Clone()
+	}
+	c.entries[e.key] = e
+	return true
+}
+
+// forget removes e, unless its key has been loaded again already.
+func (c *Cache[K, T]) forget(e *entry[K, T]) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries[e.key] == e {
+		delete(c.entries, e.key)
+	}
+}
+
+// Len returns the number of loaded values.
+func (c *Cache[K, T]) Len() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.entries)
+}
+
+// Trim frees what only the cache holds, newest first, and then what only those
+// values held. It sorts the entries, so call it between levels, not each frame.
+func (c *Cache[K, T]) Trim() {
+	c.mu.Lock()
+	queue := c.newestFirst()
+	c.mu.Unlock()
+	var inUse []*entry[K, T]
+	freed := false
+	drain(&queue, func(e *entry[K, T]) {
+		b := c.claim(e)
+		if b == nil {
+			inUse = append(inUse, e)
+		}
+		// What this pass freed may have held an entry that it passed over.
+		if freed = freed || b != nil; freed && len(queue) == 0 {
+			queue, inUse, freed = inUse, nil, false
+		}
+		if b != nil {
+			_ = destroy(b)
+		}
+	})
+}
+
+func (c *Cache[K, T]) claim(e *entry[K, T]) *block {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	b := e.kept.h.claim()
+	if b != nil {
+		e.kept = Shared[T]{}
+	}
+	return b
+}
+
+// Close lets go of every value, newest first. One that is in use is freed with
+// its last user. Get then returns [ErrClosed], as does one whose load is still
+// running. Closing again does nothing.
+func (c *Cache[K, T]) Close() {
+	c.mu.Lock()
+	var kept []Shared[T]
+	for _, e := range c.newestFirst() {
+		kept = append(kept, e.kept)
+		e.kept = Shared[T]{}
+	}
+	c.entries, c.closed = nil, true
+	c.mu.Unlock()
+	drain(&kept, func(s Shared[T]) { s.Release() })
+}
+
+// newestFirst puts a value before those that its load asked for.
+func (c *Cache[K, T]) newestFirst() []*entry[K, T] {
+	return slices.SortedFunc(maps.Values(c.entries), func(a, b *entry[K, T]) int {
+		return cmp.Compare(b.order, a.order)
+	})
+}
