@@ -1,0 +1,88 @@
+// Package queue hands packets from goroutines that wait on sockets to callers
+// that must not wait, and back.
+package queue
+
+import (
+	"encoding/binary"
+	"sync"
+
+	"github.com/biota/biota/transport"
+)
+
+const (
+	header   = 3        // one byte for the address's length, two for the packet's
+	maxIdle  = 16 << 10 // a buffer that a burst grew past this is let go
+	maxNames = 256      // so that forged senders cannot grow the table of names
+)
+
+// Queue is a first-in, first-out queue of packets, with any number of
+// producers and one consumer. Producers append records to back; the consumer
+// reads front and swaps the two when it runs out. Neither holds more than limit
+// bytes, and steady traffic allocates nothing.
+type Queue struct {
+	mu    sync.Mutex
+	back  []byte
+	limit int
+	ready chan struct{}
+
+	front []byte
+	next  int
+	names map[transport.Addr]transport.Addr
+}
+
+// New returns a queue that takes limit bytes while its consumer is away.
+func New(limit int) *Queue {
+	return &Queue{limit: limit, ready: make(chan struct{}, 1)}
+}
+
+// Push copies in a packet of up to 65,535 bytes with an address of up to 255,
+// and reports whether there was room.
+func Push[A ~string | ~[]byte](q *Queue, addr A, packet []byte) bool {
+	q.mu.Lock()
+	fits := len(addr) <= 0xff && len(packet) <= 0xffff && len(q.back)+header+len(addr)+len(packet) <= q.limit
+	if fits {
+		b := binary.LittleEndian.AppendUint16(append(q.back, byte(len(addr))), uint16(len(packet)))
+		q.back = append(append(b, addr...), packet...)
+	}
+	q.mu.Unlock()
+	select {
+	case q.ready <- struct{}{}:
+	default:
+	}
+	return fits
+}
+
+// Ready holds a value after a Push. A consumer that takes it pops until the queue is empty.
+func (q *Queue) Ready() <-chan struct{} { return q.ready }
+
+// Pop returns the oldest packet, which is good until the next Pop.
+func (q *Queue) Pop() (addr transport.Addr, packet []byte, ok bool) {
+	if q.next == len(q.front) {
+		if cap(q.front) > maxIdle {
+			q.front = nil
+		}
+		q.mu.Lock()
+		q.front, q.back, q.next = q.back, q.front[:0], 0
+		q.mu.Unlock()
+		if len(q.front) == 0 {
+			return "", nil, false
+		}
+	}
+	record := q.front[q.next:]
+	start := header + int(record[0])
+	end := start + int(binary.LittleEndian.Uint16(record[1:]))
+	q.next += end
+	return q.intern(record[header:start]), record[start:end:end], true
+}
+
+func (q *Queue) intern(name []byte) transport.Addr {
+	if addr, ok := q.names[transport.Addr(name)]; ok {
+		return addr
+	}
+	if q.names == nil || len(q.names) == maxNames {
+		q.names = map[transport.Addr]transport.Addr{}
+	}
+	addr := transport.Addr(name)
+	q.names[addr] = addr
+	return addr
+}

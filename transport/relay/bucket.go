@@ -1,0 +1,20 @@
+package relay
+
+import "time"
+
+// bucket is a token bucket that holds one second's worth, and starts full.
+type bucket struct {
+	rate, spent float64
+	at          time.Time
+}
+
+// take spends n tokens, if there are that many.
+func (b *bucket) take(n int, now time.Time) bool {
+	b.spent = max(0, b.spent-b.rate*now.Sub(b.at).Seconds())
+	b.at = now
+	if b.spent+float64(n) > b.rate {
+		return false
+	}
+	b.spent += float64(n)
+	return true
+}

@@ -1,0 +1,192 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/biota/biota/transport/internal/frame"
+	"github.com/biota/biota/transport/internal/queue"
+)
+
+const (
+	queueBytes = 128 << 10
+	maxBeat    = time.Second
+	linger     = time.Second // for a member to read why it must go
+
+	// Dropping a packet still costs a read, so a member that sends this many
+	// times its rate is disconnected.
+	floodFactor = 10
+)
+
+// member is one connection. One goroutine reads it and one writes it, and
+// neither waits for another member.
+type member struct {
+	relay  *Relay
+	conn   *websocket.Conn
+	socket *socket
+	outbox *queue.Queue
+
+	name   string
+	client [16]byte
+	room   *room // nil until seated
+
+	throttled atomic.Uint64
+
+	once    sync.Once
+	ended   chan struct{}
+	refusal *frame.Frame // set before ended is closed; nil if the member left
+}
+
+func newMember(r *Relay, conn *websocket.Conn, s *socket) *member {
+	// The member's frames have headers, which ByteRate does not count.
+	s.flood.rate = floodFactor * (float64(r.config.ByteRate) + float64(r.config.PacketRate)*(frame.MaxName+16))
+	return &member{relay: r, conn: conn, socket: s, outbox: queue.New(queueBytes), ended: make(chan struct{})}
+}
+
+func refusal(code frame.Code, format string, args ...any) *frame.Frame {
+	return &frame.Frame{Kind: frame.Refusal, Code: code, Data: fmt.Appendf(nil, format, args...)}
+}
+
+// end starts to close the connection, and does not wait.
+func (m *member) end(why *frame.Frame) {
+	m.once.Do(func() {
+		if m.refusal = why; why != nil {
+			m.relay.refused.Add(1)
+		}
+		close(m.ended)
+		time.AfterFunc(linger, func() { _ = m.socket.Close() })
+	})
+}
+
+func (m *member) serve() {
+	defer m.relay.release(m)
+	var writer sync.WaitGroup
+	defer writer.Wait()
+
+	in := &frame.Reader{Conn: m.conn}
+	if why := m.greet(in); m.room == nil {
+		m.end(why)
+		m.write()
+		return
+	}
+	writer.Go(func() {
+		m.send(&frame.Frame{Kind: frame.Welcome})
+		m.write()
+	})
+	why := m.read(in)
+	m.relay.leave(m)
+	m.end(why)
+}
+
+// greet seats the member, or returns the reason to give it.
+func (m *member) greet(in *frame.Reader) *frame.Frame {
+	f, err := m.next(in, time.Now())
+	switch {
+	case err != nil:
+		return m.explain(err)
+	case f.Kind != frame.Hello:
+		return refusal(frame.Invalid, "the first frame must be a hello")
+	}
+	return m.relay.join(m, &f)
+}
+
+// read forwards packets until the member must go, and returns the reason to give it.
+func (m *member) read(in *frame.Reader) *frame.Frame {
+	config := &m.relay.config
+	packets := bucket{rate: float64(config.PacketRate)}
+	bytes := bucket{rate: float64(config.ByteRate)}
+	frames := bucket{rate: floodFactor * (float64(config.PacketRate) + 4)} // beats count too
+	for now := time.Now(); ; {
+		f, err := m.next(in, now)
+		now = time.Now()
+		switch {
+		case err != nil:
+			return m.explain(err)
+		case f.Kind == frame.Bye:
+			return nil
+		case !frames.take(1, now):
+			return m.explain(errFlood)
+		case f.Kind == frame.Beat:
+		case f.Kind != frame.Packet:
+			return refusal(frame.Invalid, "a member cannot send a frame of kind %d", f.Kind)
+		case len(f.Data) > config.PacketSize:
+			return refusal(frame.Retry, "a packet of %d bytes is over the relay's limit of %d", len(f.Data), config.PacketSize)
+		case packets.take(1, now) && bytes.take(len(f.Data), now):
+			m.relay.forward(m, f.Name, f.Data)
+		default:
+			m.throttled.Add(1)
+			m.relay.throttled.Add(1)
+		}
+	}
+}
+
+// next uses a deadline because a context would allocate for every frame.
+func (m *member) next(in *frame.Reader, now time.Time) (frame.Frame, error) {
+	if err := m.socket.SetReadDeadline(now.Add(m.relay.config.Timeout)); err != nil {
+		return frame.Frame{}, err
+	}
+	return in.Read(context.Background())
+}
+
+// explain returns nil for an error that leaves nobody to tell.
+func (m *member) explain(err error) *frame.Frame {
+	config := &m.relay.config
+	switch {
+	case errors.Is(err, frame.ErrMalformed):
+		return refusal(frame.Invalid, "%v", err)
+	case errors.Is(err, errFlood):
+		return refusal(frame.Retry, "you sent far more than the relay's limit of %d packets and %d bytes a second", config.PacketRate, config.ByteRate)
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return refusal(frame.Retry, "the relay heard nothing from you for %v", config.Timeout)
+	}
+	return nil
+}
+
+// write sends packets and beats until the member has ended, and closes the connection.
+func (m *member) write() {
+	beat := time.NewTicker(min(maxBeat, m.relay.config.Timeout/4))
+	defer beat.Stop()
+	var buf []byte
+	for open := true; open; {
+		select {
+		case <-m.outbox.Ready():
+		case <-m.ended:
+			open = false
+		case <-beat.C:
+			m.beat()
+		}
+		for from, packet, ok := m.outbox.Pop(); ok; from, packet, ok = m.outbox.Pop() {
+			buf = frame.AppendPacket(buf[:0], from, packet)
+			m.sendBytes(buf)
+			// A queue that never empties must not hold up the beat.
+			select {
+			case <-beat.C:
+				m.beat()
+			default:
+			}
+		}
+	}
+	if m.refusal != nil {
+		m.send(m.refusal)
+	}
+	_ = m.conn.Close(websocket.StatusNormalClosure, "") // it ends closed, whatever the error
+}
+
+func (m *member) beat() { m.send(&frame.Frame{Kind: frame.Beat, Dropped: m.throttled.Load()}) }
+
+func (m *member) send(f *frame.Frame) { m.sendBytes(f.Append(nil)) }
+
+// sendBytes needs no deadline: while it waits, only this member's queue fills,
+// and a member that is also silent is timed out by the reader.
+func (m *member) sendBytes(b []byte) {
+	if m.conn.Write(context.Background(), websocket.MessageBinary, b) != nil {
+		m.end(nil)
+	}
+}

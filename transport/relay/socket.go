@@ -1,0 +1,62 @@
+package relay
+
+import (
+	"bufio"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/biota/biota/transport/internal/frame"
+)
+
+var errFlood = errors.New("flood")
+
+// socket meters the bytes on the wire, so that pings and empty fragments,
+// which the WebSocket library handles unseen, count towards a flood too.
+type socket struct {
+	net.Conn
+	flood bucket
+}
+
+func (s *socket) Read(p []byte) (int, error) {
+	n, err := s.Conn.Read(p)
+	if !s.flood.take(n, time.Now()) {
+		return 0, errFlood
+	}
+	return n, err
+}
+
+// upgrade lets the WebSocket library hijack a connection while the relay
+// keeps hold of it, for deadlines and to cut a closing handshake short.
+type upgrade struct {
+	http.ResponseWriter
+	socket *socket
+}
+
+// Hijack also swaps the HTTP server's buffers for ones of a frame's size.
+func (u upgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(u.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
+	}
+	u.socket.Conn = conn
+	capSendBuffer(conn)
+	const size = frame.MaxSize + 14 // the longest WebSocket header
+	reader := buffers.Reader
+	if reader.Buffered() == 0 {
+		reader = bufio.NewReaderSize(u.socket, size)
+	}
+	return u.socket, bufio.NewReadWriter(reader, bufio.NewWriterSize(conn, size)), nil
+}
+
+// capSendBuffer stops the system from hoarding megabytes of stale packets for a slow member.
+func capSendBuffer(conn net.Conn) {
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		_ = tcp.SetWriteBuffer(queueBytes) // the default also works
+	}
+}

@@ -1,0 +1,24 @@
+package ws
+
+import (
+	"context"
+	"errors"
+
+	"github.com/coder/websocket"
+)
+
+func open(ctx context.Context, config *Config) (*websocket.Conn, error) {
+	socket, _, err := websocket.Dial(ctx, config.URL, nil)
+	if err != nil {
+		return nil, errors.New("the browser's console has the cause: check that the relay runs, " +
+			"that its certificate is trusted, that it allows this page's origin, and that an https page uses wss://")
+	}
+	return socket, nil
+}
+
+// abandon asks the relay to hang up. The library's Close holds a lock that its
+// error handler needs, so on a dead connection it can freeze the page; and
+// browsers reject the status that its CloseNow sends.
+func abandon(socket *websocket.Conn) {
+	_ = socket.Write(context.Background(), websocket.MessageBinary, bye)
+}
