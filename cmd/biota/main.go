@@ -1,0 +1,58 @@
+// Command biota is the library's command-line tool. Run "biota help" for its
+// commands.
+//
+// It exits 0 on success, 1 on a finding, and 2 when it could not do the work.
+// Results go to standard output, and everything else to standard error.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+// commands holds a constructor for each subcommand, which its file adds in init.
+var commands []func() *cobra.Command
+
+// errFinding is wrapped by a command that did its work and found a fault.
+// Returned bare, it prints nothing.
+var errFinding = errors.New("finding")
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// run runs a command line and returns its exit code.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "biota",
+		Short:         "Tools for games that keep their state in biota",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	for _, command := range commands {
+		root.AddCommand(command())
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w: see %q", err, cmd.CommandPath()+" --help")
+	})
+	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	err := root.ExecuteContext(ctx)
+	if err == nil {
+		return 0
+	}
+	if err != errFinding { //nolint:errorlint // only the bare sentinel has nothing to say
+		fmt.Fprintln(stderr, "biota:", err)
+	}
+	if errors.Is(err, errFinding) {
+		return 1
+	}
+	return 2
+}
