@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"runtime"
 	"sync/atomic"
 )
 
@@ -124,39 +125,34 @@ func (b *block) alive(state, epoch uint64) bool {
 	return int32(state) > 0 && uint32(state>>32) == uint32(epoch) && b.epoch.Load() == epoch
 }
 
-// pin adds an owner unless the value is dead or epoch is over.
-func (b *block) pin(epoch uint64) bool {
+// pin returns a new owner, or an empty handle if the value is dead or epoch is over.
+func (b *block) pin(epoch uint64) handle {
 	for {
 		state := atomic.LoadUint64(&b.state)
-		if !b.alive(state, epoch) {
-			return false
+		switch {
+		case !b.alive(state, epoch):
+			return handle{}
+		case b.local || !retained(state+1):
+			b.retain()
+			return b.newHandle()
+		case !atomic.CompareAndSwapUint64(&b.state, state, state+1):
+			continue
+		case b.tracked:
+			return b.newHandle()
 		}
-		if b.tryRetain(state) {
-			return true
-		}
+		return b.tagged(tagAtomic)
 	}
 }
 
-// pinAnyEpoch adds an owner unless the value is dead.
-func (b *block) pinAnyEpoch() bool {
-	for {
-		state := atomic.LoadUint64(&b.state)
-		if int32(state) <= 0 {
-			return false
+// pinCurrent is pin for whichever epoch it is.
+func (b *block) pinCurrent() handle {
+	for b.count() > 0 {
+		if h := b.pin(b.epoch.Load()); h.p != nil {
+			return h
 		}
-		if b.tryRetain(state) {
-			return true
-		}
+		runtime.Gosched() // an ExpireWeak may be between its two steps
 	}
-}
-
-// tryRetain adds an owner if the state is still as given.
-func (b *block) tryRetain(state uint64) bool {
-	if b.local || !retained(state+1) {
-		b.retain()
-		return true
-	}
-	return atomic.CompareAndSwapUint64(&b.state, state, state+1)
+	return handle{}
 }
 
 // release takes away an owner, and destroys the value after the last.

@@ -2,7 +2,9 @@ package ptr
 
 import (
 	"fmt"
+	"reflect"
 	"sync/atomic"
+	"unsafe"
 )
 
 // Counted, embedded in a struct, lets a bare pointer to the struct find its
@@ -20,7 +22,11 @@ func (c *Counted) counted() *Counted { return c }
 // bindCounted gives v its count, if v embeds a Counted.
 func bindCounted[T any](v T, b *block) {
 	type embedder interface{ counted() *Counted }
-	// The first conversion does not escape, so other values are never boxed.
+	// Other values must not be boxed on the heap. The first conversion below
+	// stays on the stack, unless the value is large.
+	if unsafe.Sizeof(v) > 256 && !reflect.TypeFor[T]().Implements(reflect.TypeFor[embedder]()) {
+		return
+	}
 	if _, ok := any(v).(embedder); !ok || isNil(v) {
 		return
 	}
@@ -49,11 +55,10 @@ func (c *Counted) current() *block {
 
 // pin returns a new owner's handle, or an empty one.
 func (c *Counted) pin() handle {
-	b := c.current()
-	if b == nil || !b.pinAnyEpoch() {
-		return handle{}
+	if b := c.current(); b != nil {
+		return b.pinCurrent()
 	}
-	return b.newHandle()
+	return handle{}
 }
 
 func (c *Counted) mustPin(call string) handle {

@@ -2,6 +2,7 @@ package ptr
 
 import (
 	"fmt"
+	"reflect"
 	"sync/atomic"
 	"unsafe"
 )
@@ -23,14 +24,14 @@ const (
 func (b *block) newHandle() handle {
 	switch {
 	case b.tracked:
-		return newToken(b).handle()
+		return handle{unsafe.Pointer(newToken(b))}
 	case b.local:
-		return handle{unsafe.Add(unsafe.Pointer(b), tagLocal)}
+		return b.tagged(tagLocal)
 	}
-	return handle{unsafe.Add(unsafe.Pointer(b), tagAtomic)}
+	return b.tagged(tagAtomic)
 }
 
-func (t *token) handle() handle { return handle{unsafe.Pointer(t)} }
+func (b *block) tagged(tag int) handle { return handle{unsafe.Add(unsafe.Pointer(b), tag)} }
 
 // token returns nil for an empty or untracked handle.
 func (h handle) token() *token {
@@ -50,69 +51,77 @@ func (h handle) block() *block {
 
 // use is block for a call that needs its owner to be unreleased.
 func (h handle) use(call string) *block {
-	if t := h.token(); t != nil {
-		t.mustBeHeld(call)
+	if t := h.token(); t != nil && h.gone() {
+		panic(t.releasedMessage(call))
 	}
 	return h.block()
 }
 
-func (h handle) clone() handle {
-	var b *block
-	var state uint64
+// inline returns f(h). The compiler charges little for calling a parameter, and
+// then inlines f on a budget of its own. That is how Get, Clone and Release get
+// their whole fast path into the caller; TestFastPathsInline holds them to it.
+func inline[R any](h handle, f func(handle) R) R { return f(h) }
+
+// gone reports whether h is empty, or tracked and released.
+func (h handle) gone() bool {
+	return uintptr(h.p)&1 == 0 && (h.p == nil || (*token)(h.p).released.Load() != nil)
+}
+
+// add changes the count of an untracked handle and returns the state. For any
+// other handle it returns 0, which sends Clone and Release the slow way. The
+// state is a block's first word.
+func (h handle) add(delta uint64) uint64 {
 	switch uintptr(h.p) & tagMask {
 	case tagLocal:
-		b = (*block)(unsafe.Add(h.p, -tagLocal))
-		b.state++
-		state = b.state
+		state := (*uint64)(unsafe.Add(h.p, -tagLocal))
+		*state += delta
+		return *state
 	case tagAtomic:
-		b = (*block)(unsafe.Add(h.p, -tagAtomic))
-		state = atomic.AddUint64(&b.state, 1)
-	default:
-		return h.cloneTracked()
+		return atomic.AddUint64((*uint64)(unsafe.Add(h.p, -tagAtomic)), delta)
 	}
-	if !retained(state) {
-		b.refuseRetain(state)
-		return handle{}
+	return 0
+}
+
+func (h handle) clone() handle { return h.cloneWith(handle.add, handle.cloneSlow) }
+
+func (h handle) cloneWith(add func(handle, uint64) uint64, slow func(handle, uint64) handle) handle {
+	if state := add(h, 1); !retained(state) {
+		return slow(h, state)
 	}
 	return h
 }
 
-func (h handle) cloneTracked() handle {
+func (h handle) cloneSlow(state uint64) handle {
 	b := h.use("Clone")
-	if b == nil {
+	switch {
+	case b == nil:
 		return h
+	case b.tracked:
+		b.retain()
+	default:
+		b.refuseRetain(state)
 	}
-	b.retain()
 	return b.newHandle()
 }
 
-func (h handle) release() error {
-	var b *block
-	var state uint64
-	switch uintptr(h.p) & tagMask {
-	case tagLocal:
-		b = (*block)(unsafe.Add(h.p, -tagLocal))
-		b.state--
-		state = b.state
-	case tagAtomic:
-		b = (*block)(unsafe.Add(h.p, -tagAtomic))
-		state = atomic.AddUint64(&b.state, ^uint64(0))
-	default:
-		return h.releaseTracked()
-	}
-	if int32(state) <= 0 {
-		return b.releasedLast(state)
+func (h handle) release() error { return h.releaseWith(handle.add, handle.releaseSlow) }
+
+func (h handle) releaseWith(add func(handle, uint64) uint64, slow func(handle, uint64) error) error {
+	if state := add(h, ^uint64(0)); int32(state) <= 0 {
+		return slow(h, state)
 	}
 	return nil
 }
 
-func (h handle) releaseTracked() error {
-	t := h.token()
-	if t == nil {
+func (h handle) releaseSlow(state uint64) error {
+	if h.p == nil {
 		return nil
 	}
-	t.retire()
-	return t.block.release()
+	if t := h.token(); t != nil {
+		t.retire()
+		return t.block.release()
+	}
+	return h.block().releasedLast(state)
 }
 
 // claim releases h if it is the only owner, in one step that no Pin can split.
@@ -130,8 +139,24 @@ func (h handle) claim() *block {
 
 // mustUse is use for a call that an empty pointer cannot answer.
 func mustUse[T any](h handle, kind, call string) *block {
-	if h.p == nil {
-		panic(fmt.Sprintf("ptr: %s on an empty or released %s[%s]: check Valid, or keep an owner until the last use", call, kind, nameOf[T]()))
+	if h.gone() {
+		panic(h.goneMessage(kind, call, (*T)(nil)))
 	}
-	return h.use(call)
+	return h.block()
+}
+
+// goneMessage takes T as a nil *T, which an inlined Get can pass at no cost.
+func (h handle) goneMessage(kind, call string, nilPointer any) string {
+	if t := h.token(); t != nil {
+		return t.releasedMessage(call)
+	}
+	return fmt.Sprintf("ptr: %s on an empty or released %s[%v]: check Valid, or keep an owner until the last use", call, kind, reflect.TypeOf(nilPointer).Elem())
+}
+
+// checkWith is Get's check. It panics in place, so that a loop around Get has no
+// registers to save for a call that returns.
+func (h handle) checkWith(kind string, nilPointer any, gone func(handle) bool, message func(handle, string, string, any) string) {
+	if gone(h) {
+		panic(message(h, kind, "Get", nilPointer))
+	}
 }

@@ -11,18 +11,13 @@ type NonNil[T any] struct {
 
 // Get returns the value.
 func (n NonNil[T]) Get() T {
-	if uintptr(n.s.h.p)&1 == 0 {
-		n.checkGet()
-	}
+	n.s.h.checkWith("NonNil", (*T)(nil), handle.gone, handle.goneMessage)
 	return n.s.v
 }
 
-//go:noinline
-func (n NonNil[T]) checkGet() { n.shared("Get") }
-
 func (n NonNil[T]) shared(call string) Shared[T] {
-	if uintptr(n.s.h.p)&1 == 0 {
-		mustUse[T](n.s.h, "NonNil", call)
+	if n.s.h.gone() {
+		panic(n.s.h.goneMessage("NonNil", call, (*T)(nil)))
 	}
 	return n.s
 }

@@ -42,21 +42,13 @@ func NewCloser[T io.Closer](v T) Shared[T] {
 // Get returns the value. It panics if s is empty. That the owner of a borrowed
 // copy has been released is noticed only with tracking on.
 func (s Shared[T]) Get() T {
-	if uintptr(s.h.p)&1 == 0 {
-		s.checkGet()
-	}
+	s.h.checkWith("Shared", (*T)(nil), handle.gone, handle.goneMessage)
 	return s.v
 }
 
-//go:noinline
-func (s Shared[T]) checkGet() { mustUse[T](s.h, "Shared", "Get") }
-
 // Valid reports whether s holds a value.
 func (s Shared[T]) Valid() bool {
-	if t := s.h.token(); t != nil && t.released.Load() != nil {
-		return false
-	}
-	return s.Count() > 0
+	return !s.h.gone() && s.Count() > 0
 }
 
 // Count returns the number of owners of the value, or 0 if s is empty.
@@ -70,7 +62,7 @@ func (s Shared[T]) Count() int {
 // Clone returns a new owner of the value. The clone of an empty s is empty.
 // It panics if s is a borrowed copy whose value has been freed.
 func (s Shared[T]) Clone() Shared[T] {
-	return Shared[T]{s.v, s.h.clone()}
+	return Shared[T]{s.v, inline(s.h, handle.clone)}
 }
 
 // Release gives up this owner and empties s; an empty s stays as it is. The last
@@ -80,7 +72,7 @@ func (s Shared[T]) Clone() Shared[T] {
 func (s *Shared[T]) Release() {
 	h := s.h
 	*s = Shared[T]{}
-	_ = h.release()
+	_ = inline(h, handle.release)
 }
 
 // Close is [Shared.Release], but the last owner of a value from [NewCloser]

@@ -82,7 +82,7 @@ func newToken(b *block) *token {
 // retire marks t as released, and panics if it was already.
 func (t *token) retire() {
 	if !t.released.CompareAndSwap(nil, new(callers())) {
-		t.mustBeHeld("second Release")
+		panic(t.releasedMessage("Release"))
 	}
 	ledger.mu.Lock()
 	defer ledger.mu.Unlock()
@@ -100,11 +100,9 @@ func (t *token) retire() {
 	t.prev, t.next = nil, nil
 }
 
-func (t *token) mustBeHeld(call string) {
-	if released := t.released.Load(); released != nil {
-		panic(fmt.Sprintf("ptr: %s on a released owner of a %s: a copy only borrows, so Clone what must outlive its owner\nfirst released at\n%smade at\n%s",
-			call, t.block.content.typeName(), *released, t.made))
-	}
+func (t *token) releasedMessage(call string) string {
+	return fmt.Sprintf("ptr: %s on a released owner of a %s: a copy only borrows, so Clone what must outlive its owner\nfirst released at\n%smade at\n%s",
+		call, t.block.content.typeName(), t.released.Load(), t.made)
 }
 
 func ownersOf(b *block) []Owner {

@@ -28,13 +28,17 @@ func (s Shared[T]) Weak() Weak[T] {
 // release function is still running.
 func (w Weak[T]) Pin() (Shared[T], bool) {
 	b := w.block
-	if b == nil || !b.pin(w.epoch) {
+	if b == nil {
+		return Shared[T]{}, false
+	}
+	h := b.pin(w.epoch)
+	if h.p == nil {
 		return Shared[T]{}, false
 	}
 	if x, ok := b.content.(*box[T]); ok {
-		return Shared[T]{x.value, b.newHandle()}, true
+		return Shared[T]{x.value, h}, true
 	}
-	return Shared[T]{*findView[T](b.views.Load()), b.newHandle()}, true
+	return Shared[T]{*findView[T](b.views.Load()), h}, true
 }
 
 // Expired reports whether Pin would fail. True is final; false may be out of
