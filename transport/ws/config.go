@@ -57,5 +57,5 @@ func (c *Config) room() string {
 	if c.Key == "" {
 		return c.Room
 	}
-	return hex.EncodeToString(argon2.IDKey([]byte(c.Key), []byte("biota relay room\x00"+c.Room), 2, 19<<10, 1, 16))
+	return hex.EncodeToString(argon2.IDKey([]byte(c.Key), []byte("biota relay room:"+c.Room), 2, 19<<10, 1, 16))
 }
