@@ -1,0 +1,201 @@
+package plan
+
+import (
+	"math"
+	"unsafe"
+)
+
+// fixedOne is 1 as a Fixed.
+const fixedOne = 1 << 32
+
+// Blender moves the tagged numbers of live values back towards older ones, and
+// can put them back. It serves one goroutine.
+type Blender struct {
+	Alpha float64 // 0 gives the old number, 1 the live one
+	// Outside is called before a change to memory outside the value itself,
+	// which Undo alone may not be able to reach again.
+	Outside func()
+
+	undo      []blended
+	outside   int // how many slices, pointers and boxes the walk is in
+	measuring bool
+	distance  float64 // squared
+	guard
+}
+
+type blended struct {
+	at   unsafe.Pointer
+	size uintptr
+	old  [8]byte
+}
+
+// Blend changes the tagged numbers of the value at live.
+func (b *Blender) Blend(t *Type, live, old unsafe.Pointer) {
+	b.depth, b.outside, b.measuring = 0, 0, false
+	b.value(t, live, old, Blend{})
+}
+
+// Mark returns the point that [Blender.Undo] can go back to.
+func (b *Blender) Mark() int { return len(b.undo) }
+
+// Undo puts back the numbers blended since mark.
+func (b *Blender) Undo(mark int) {
+	for i := len(b.undo) - 1; i >= mark; i-- {
+		u := &b.undo[i]
+		copy(Bytes(u.at, u.size), u.old[:])
+		u.at = nil
+	}
+	b.undo = b.undo[:mark]
+}
+
+func (b *Blender) value(t *Type, live, old unsafe.Pointer, how Blend) {
+	if !how.On && !t.Blends {
+		return
+	}
+	switch t.Kind {
+	case Int, Uint, Float, Fixed:
+		if how.Angle && !t.turns() {
+			return
+		}
+		b.number(t, live, old, how.Angle)
+	case Struct:
+		for i := range t.Fields {
+			if f := &t.Fields[i]; !f.Skip {
+				b.field(f, unsafe.Add(live, f.Offset), unsafe.Add(old, f.Offset), how)
+			}
+		}
+	case Array:
+		for i := range t.Len {
+			b.value(t.Elem, t.Elem.At(live, i), t.Elem.At(old, i), how)
+		}
+	case Slice, Pointer:
+		to, n := t.Leads(live)
+		oldTo, oldN := t.Leads(old)
+		if to == nil || oldTo == nil || n != oldN {
+			return
+		}
+		b.outside++
+		if b.enter(t, to, n) == nil {
+			for i := range n {
+				b.value(t.Elem, t.Elem.At(to, i), t.Elem.At(oldTo, i), how)
+			}
+		}
+		b.leave()
+		b.outside--
+	case Interface:
+		held, value := t.Dynamic(live)
+		oldHeld, oldValue := t.Dynamic(old)
+		if held == nil || held != oldHeld || !how.On && !held.Blends {
+			return
+		}
+		if !b.measuring && !held.direct {
+			b.Outside()
+			value = t.unshare(live)
+		}
+		b.value(held, value, oldValue, how)
+	}
+}
+
+// field lets a field's own tag take over from the one around it.
+func (b *Blender) field(f *Field, live, old unsafe.Pointer, around Blend) {
+	switch {
+	case !f.Blend.On:
+		b.value(f.Type, live, old, around)
+		return
+	case b.measuring:
+		return
+	case f.Blend.Max > 0:
+		b.measuring, b.distance = true, 0
+		b.value(f.Type, live, old, f.Blend)
+		b.measuring = false
+		if !(b.distance <= f.Blend.Max*f.Blend.Max) {
+			return
+		}
+	}
+	b.value(f.Type, live, old, f.Blend)
+}
+
+func (t *Type) turns() bool { return t.Kind == Float || t.Kind == Fixed }
+
+func (b *Blender) number(t *Type, live, old unsafe.Pointer, angle bool) {
+	jump := t.minus(live, old)
+	if angle {
+		jump = math.Remainder(jump, 2*math.Pi)
+	}
+	if b.measuring {
+		b.distance += jump * jump
+		return
+	}
+	if jump == 0 || math.IsNaN(jump) || math.IsInf(jump, 0) {
+		return
+	}
+	if b.outside > 0 {
+		b.Outside()
+	}
+	u := blended{at: live, size: t.Size}
+	copy(u.old[:], Bytes(live, t.Size))
+	b.undo = append(b.undo, u)
+
+	// Going from the old number keeps it exact at alpha 0.
+	to, from, by := t.Value(live), t.Value(old), jump*b.Alpha
+	switch t.Kind {
+	case Float:
+		to.SetFloat(from.Float() + by)
+	case Fixed:
+		to.SetInt(from.Int() + wrapped(by*fixedOne))
+	case Int:
+		to.SetInt(from.Int() + wrapped(by))
+	default:
+		to.SetUint(from.Uint() + uint64(wrapped(by)))
+	}
+}
+
+// wrapped rounds a step that may span the whole of 64 bits.
+func wrapped(by float64) int64 {
+	size := int64(uint64(min(math.Round(math.Abs(by)), 1<<64-1<<11)))
+	if by < 0 {
+		return -size
+	}
+	return size
+}
+
+// minus subtracts before it converts, so that large integers keep small steps.
+func (t *Type) minus(pa, pb unsafe.Pointer) float64 {
+	a, b := t.Value(pa), t.Value(pb)
+	if t.Kind == Float {
+		return a.Float() - b.Float()
+	}
+	var x, y uint64
+	if t.Kind == Uint {
+		x, y = a.Uint(), b.Uint()
+	} else {
+		x, y = uint64(a.Int())^1<<63, uint64(b.Int())^1<<63
+	}
+	diff := float64(x - y)
+	if x < y {
+		diff = -float64(y - x)
+	}
+	if t.Kind == Fixed {
+		diff /= fixedOne
+	}
+	return diff
+}
+
+// canBlend reports whether a tag on a field of type t would cover any number.
+func (t *Type) canBlend(angle bool, seen map[*Type]bool) bool {
+	switch {
+	case t.turns(), t.Kind == Interface:
+		return true
+	case t.Kind == Int, t.Kind == Uint:
+		return !angle
+	case t.Kind == Map, seen[t]:
+		return false
+	}
+	seen[t] = true
+	for part := range t.Parts {
+		if part.canBlend(angle, seen) {
+			return true
+		}
+	}
+	return false
+}

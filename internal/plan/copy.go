@@ -1,0 +1,175 @@
+package plan
+
+import (
+	"reflect"
+	"time"
+	"unsafe"
+)
+
+// Copier makes deep copies. The zero value is ready, for one goroutine.
+type Copier struct {
+	// Schema, if set, limits what interfaces may hold to its value types.
+	Schema *Schema
+	// Reuse lets a copy overwrite the memory that dst already points at. Only
+	// the owner of all that memory may set it.
+	Reuse bool
+	guard
+}
+
+// Copy makes the value at dst a deep copy of that at src. With dst == src and
+// no Reuse, the value gets memory of its own in place.
+func (c *Copier) Copy(t *Type, dst, src unsafe.Pointer) *Fault {
+	c.depth = 0
+	return c.value(t, dst, src)
+}
+
+func (c *Copier) value(t *Type, dstBase, srcBase unsafe.Pointer) (f *Fault) {
+	for i := range t.copying {
+		o := &t.copying[i]
+		dst, src := unsafe.Add(dstBase, o.off), unsafe.Add(srcBase, o.off)
+		switch o.kind {
+		case block:
+			copy(Bytes(dst, o.size), Bytes(src, o.size))
+		case String:
+			*(*string)(dst) = *(*string)(src)
+		case Time:
+			*(*time.Time)(dst) = *(*time.Time)(src)
+		case shallow:
+			copyShallow(o, dst, src)
+		case Array:
+			f = c.many(o.typ.Elem, dst, src, o.typ.Len)
+		case Slice:
+			f = c.slice(o.typ, (*sliceHeader)(dst), *(*sliceHeader)(src))
+		case Map:
+			f = c.mapping(o.typ, dst, src)
+		case Pointer:
+			f = c.box(o.typ, o.typ.Elem, (*unsafe.Pointer)(dst), *(*unsafe.Pointer)(src))
+		case Interface:
+			f = c.iface(o.typ, (*ifaceHeader)(dst), (*ifaceHeader)(src))
+		}
+		if f != nil {
+			return f.In(o.path)
+		}
+	}
+	return nil
+}
+
+// copyShallow copies a value that holds at least one pointer.
+func copyShallow(o *op, dst, src unsafe.Pointer) {
+	if o.size == unsafe.Sizeof(dst) {
+		*(*unsafe.Pointer)(dst) = *(*unsafe.Pointer)(src)
+		return
+	}
+	reflect.NewAt(o.skipped, dst).Elem().Set(reflect.NewAt(o.skipped, src).Elem())
+}
+
+func (c *Copier) many(t *Type, dst, src unsafe.Pointer, n int) *Fault {
+	if !t.Pointers {
+		size := uintptr(n) * t.Size
+		copy(Bytes(dst, size), Bytes(src, size))
+		return nil
+	}
+	for i := range n {
+		if f := c.value(t, t.At(dst, i), t.At(src, i)); f != nil {
+			return f.at(i)
+		}
+	}
+	return nil
+}
+
+func (c *Copier) slice(t *Type, dst *sliceHeader, src sliceHeader) *Fault {
+	if src.data == nil {
+		*dst = sliceHeader{}
+		return nil
+	}
+	if c.Reuse && dst.data != nil && dst.len >= src.len {
+		dst.len, dst.cap = src.len, src.len
+	} else {
+		t.MakeSlice(unsafe.Pointer(dst), src.len)
+	}
+	if src.len == 0 {
+		return nil
+	}
+	f := c.enter(t, src.data, src.len)
+	if f == nil {
+		f = c.many(t.Elem, dst.data, src.data, src.len)
+	}
+	c.leave()
+	return f
+}
+
+// box copies the value of type elem that a pointer or an interface leads to.
+func (c *Copier) box(t, elem *Type, dst *unsafe.Pointer, src unsafe.Pointer) *Fault {
+	if src == nil {
+		*dst = nil
+		return nil
+	}
+	if !c.Reuse || *dst == nil {
+		*dst = elem.New()
+	}
+	f := c.enter(t, src, 1)
+	if f == nil {
+		f = c.value(elem, *dst, src)
+	}
+	c.leave()
+	return f
+}
+
+func (c *Copier) iface(t *Type, dst, src *ifaceHeader) *Fault {
+	held, value := t.Dynamic(unsafe.Pointer(src))
+	if held != nil && c.Schema != nil && c.Schema.TagOf(held) == 0 {
+		return c.Schema.unregistered(held)
+	}
+	if held == nil || !held.Deep {
+		*dst = *src // nobody can change what is in this box
+		return nil
+	}
+	if dst.word != src.word {
+		*dst = ifaceHeader{word: src.word}
+	}
+	switch {
+	case held.Kind == Pointer:
+		return c.box(held, held.Elem, &dst.data, src.data)
+	case held.direct:
+		return c.value(held, unsafe.Pointer(&dst.data), value)
+	}
+	return c.box(t, held, &dst.data, value)
+}
+
+func (c *Copier) mapping(t *Type, dst, src unsafe.Pointer) *Fault {
+	from := *(*unsafe.Pointer)(src)
+	if from == nil {
+		*(*unsafe.Pointer)(dst) = nil
+		return nil
+	}
+	if f := c.enter(t, from, 1); f != nil {
+		return f
+	}
+	// Each value is copied out and then deepened in place, which must not reuse.
+	reuse := c.Reuse
+	c.Reuse = false
+	f := c.entries(t, t.Value(dst), t.Value(src))
+	c.Reuse = reuse
+	c.leave()
+	return f
+}
+
+func (c *Copier) entries(t *Type, dst, src reflect.Value) *Fault {
+	fresh := reflect.MakeMapWithSize(t.Go, src.Len())
+	if src.Len() > 0 {
+		keyAt, valueAt := t.Key.New(), t.Elem.New()
+		key, value := t.Key.Value(keyAt), t.Elem.Value(valueAt)
+		for it := src.MapRange(); it.Next(); {
+			key.SetIterKey(it)
+			value.SetIterValue(it)
+			if t.Elem.Deep {
+				if f := c.value(t.Elem, valueAt, valueAt); f != nil {
+					return f.In(c.Schema.keyStep(t.Key, keyAt))
+				}
+			}
+			fresh.SetMapIndex(key, value)
+		}
+	}
+	dst.Set(fresh)
+	return nil
+}

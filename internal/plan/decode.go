@@ -1,0 +1,271 @@
+package plan
+
+import (
+	"encoding/binary"
+	"math"
+	"reflect"
+	"time"
+	"unsafe"
+)
+
+// Decoder reads what an [Encoder] wrote, and trusts none of it. It does not
+// check handles, since that takes the whole world.
+type Decoder struct {
+	Schema *Schema
+	Data   []byte // what is left to read
+	Budget int64  // the bytes that it may still allocate
+	guard
+}
+
+// Decode reads one value into p, leaving its skipped fields as they are.
+func (d *Decoder) Decode(t *Type, p unsafe.Pointer) *Fault {
+	d.depth = 0
+	return d.value(t, p)
+}
+
+// DecodeMany reads n adjacent values, by block copy if t is Dense.
+func (d *Decoder) DecodeMany(t *Type, p unsafe.Pointer, n int) *Fault {
+	d.depth = 0
+	return d.many(t, p, n)
+}
+
+// Spend takes n values of the given size from the budget.
+func (d *Decoder) Spend(n int, size uintptr) *Fault {
+	if size > 0 && int64(n) > min(d.Budget, math.MaxInt)/int64(size) {
+		return &Fault{Err: ErrBudget}
+	}
+	d.Budget -= int64(n) * int64(size)
+	return nil
+}
+
+func (d *Decoder) take(n uintptr) (b []byte, f *Fault) {
+	if uintptr(len(d.Data)) < n {
+		return nil, &Fault{Err: ErrShort}
+	}
+	b, d.Data = d.Data[:n], d.Data[n:]
+	return b, nil
+}
+
+func (d *Decoder) count() (int, *Fault) {
+	if len(d.Data) > 0 && d.Data[0] < 0x80 {
+		n := int(d.Data[0])
+		d.Data = d.Data[1:]
+		return n, nil
+	}
+	n, size := binary.Uvarint(d.Data)
+	if size == 0 {
+		return 0, &Fault{Err: ErrShort}
+	}
+	if size < 0 || n > math.MaxInt {
+		return 0, Faultf("has an impossible length")
+	}
+	d.Data = d.Data[size:]
+	return int(n), nil
+}
+
+func (d *Decoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
+	for i := range t.coding {
+		o := &t.coding[i]
+		p := unsafe.Add(base, o.off)
+		switch o.kind {
+		case block:
+			f = d.blocks(o, p, 1)
+		case Int, Uint:
+			f = d.narrow(o.kind, p)
+		case String:
+			f = d.text((*string)(p))
+		case Time:
+			f = d.instant((*time.Time)(p))
+		case Array:
+			f = d.many(o.typ.Elem, p, o.typ.Len)
+		case Slice, Map, Pointer, Interface:
+			f = d.indirect(o.typ, p)
+		default:
+			f = Faultf("is a %s, which cannot be decoded", o.typ.Go)
+		}
+		if f != nil {
+			return f.In(o.path)
+		}
+	}
+	return nil
+}
+
+func (d *Decoder) blocks(o *op, p unsafe.Pointer, n int) *Fault {
+	b, f := d.take(o.size * uintptr(n))
+	if f != nil {
+		return f
+	}
+	for _, r := range o.bools {
+		for at := r.off; at < uintptr(len(b)); at += o.size {
+			for _, v := range b[at : at+r.n] {
+				if v > 1 {
+					return Faultf("or a field after it holds %d for a bool", v)
+				}
+			}
+		}
+	}
+	dst := Bytes(p, uintptr(len(b)))
+	copy(dst, b)
+	o.swapBytes(dst)
+	return nil
+}
+
+// narrow reads an int or uint on a machine where those have 32 bits.
+func (d *Decoder) narrow(kind Kind, p unsafe.Pointer) *Fault {
+	b, f := d.take(8)
+	if f != nil {
+		return f
+	}
+	const remedy = "which does not fit this machine's 32-bit int: declare the field with 64 bits"
+	v := binary.LittleEndian.Uint64(b)
+	if kind == Int && int64(int(v)) != int64(v) {
+		return Faultf("holds %d, %s", int64(v), remedy)
+	}
+	if kind == Uint && uint64(uint(v)) != v {
+		return Faultf("holds %d, %s", v, remedy)
+	}
+	*(*uint)(p) = uint(v)
+	return nil
+}
+
+func (d *Decoder) text(s *string) *Fault {
+	n, f := d.count()
+	if f != nil {
+		return f
+	}
+	b, f := d.take(uintptr(n))
+	if f != nil {
+		return f
+	}
+	if f := d.Spend(n, 1); f != nil {
+		return f
+	}
+	*s = string(b)
+	return nil
+}
+
+func (d *Decoder) instant(t *time.Time) *Fault {
+	b, f := d.take(12)
+	if f != nil {
+		return f
+	}
+	nanos := binary.LittleEndian.Uint32(b[8:])
+	if nanos >= 1e9 {
+		return Faultf("holds a time with %d nanoseconds", nanos)
+	}
+	*t = time.Unix(int64(binary.LittleEndian.Uint64(b)), int64(nanos)).UTC()
+	return nil
+}
+
+func (d *Decoder) many(t *Type, p unsafe.Pointer, n int) *Fault {
+	if t.Dense {
+		return d.blocks(&t.coding[0], p, n)
+	}
+	for i := 0; i < n && t.MinSize > 0; i++ {
+		if f := d.value(t, t.At(p, i)); f != nil {
+			return f.at(i)
+		}
+	}
+	return nil
+}
+
+// indirect reads the kinds that start with a number that is 0 for nil.
+func (d *Decoder) indirect(t *Type, p unsafe.Pointer) *Fault {
+	head, f := d.count()
+	if f != nil {
+		return f
+	}
+	if head == 0 {
+		if *(*unsafe.Pointer)(p) != nil {
+			t.Value(p).SetZero()
+		}
+		return nil
+	}
+	if f := d.enter(t, nil, 1); f != nil {
+		return f
+	}
+	switch t.Kind {
+	case Slice:
+		f = d.slice(t, p, head-1)
+	case Map:
+		f = d.mapping(t, p, head-1)
+	case Pointer:
+		f = d.pointer(t, p, head)
+	default:
+		f = d.iface(t, p, head)
+	}
+	d.leave()
+	return f
+}
+
+// reserve checks that the data can hold n values before memory is spent on them.
+func (d *Decoder) reserve(n, encoded int, size uintptr) *Fault {
+	if encoded > 0 && n > len(d.Data)/encoded {
+		return &Fault{Err: ErrShort}
+	}
+	return d.Spend(n, size)
+}
+
+func (d *Decoder) slice(t *Type, p unsafe.Pointer, n int) *Fault {
+	if f := d.reserve(n, t.Elem.MinSize, t.Elem.Size); f != nil {
+		return f
+	}
+	return d.many(t.Elem, t.MakeSlice(p, n), n)
+}
+
+func (d *Decoder) mapping(t *Type, p unsafe.Pointer, n int) *Fault {
+	// A map's table is up to half empty, and never under eight entries.
+	entry := t.Key.Size + t.Elem.Size + 1
+	if f := d.reserve(n, t.Key.MinSize+t.Elem.MinSize, 2*entry); f != nil {
+		return f
+	}
+	if f := d.Spend(1, 48+8*min(entry, 256)); f != nil {
+		return f
+	}
+	m := reflect.MakeMapWithSize(t.Go, n)
+	t.Value(p).Set(m)
+	if n == 0 {
+		return nil
+	}
+	key, value := t.Key.New(), t.Elem.New()
+	for i := range n {
+		if f := d.value(t.Key, key); f != nil {
+			return f
+		}
+		if f := d.value(t.Elem, value); f != nil {
+			return f.In(d.Schema.keyStep(t.Key, key))
+		}
+		m.SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
+		if m.Len() != i+1 {
+			return Faultf("is there twice").In(d.Schema.keyStep(t.Key, key))
+		}
+	}
+	return nil
+}
+
+func (d *Decoder) pointer(t *Type, p unsafe.Pointer, head int) *Fault {
+	if head != 1 {
+		return Faultf("holds %d where a pointer's 0 or 1 belongs", head)
+	}
+	if f := d.reserve(1, t.Elem.MinSize, t.Elem.Size); f != nil {
+		return f
+	}
+	to := t.Elem.New()
+	*(*unsafe.Pointer)(p) = to
+	return d.value(t.Elem, to)
+}
+
+func (d *Decoder) iface(t *Type, p unsafe.Pointer, tag int) *Fault {
+	held := d.Schema.Tagged(tag)
+	if held == nil {
+		return Faultf("holds a value of unknown type %d", tag)
+	}
+	if f := d.reserve(1, held.MinSize, held.Size); f != nil {
+		return f
+	}
+	value := t.SetDynamic(p, held)
+	if value == nil {
+		return Faultf("holds a %s, which does not implement %s", held.Go, t.Go)
+	}
+	return d.value(held, value)
+}

@@ -1,0 +1,137 @@
+package plan
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// HandleWalker finds the handles in a value. It serves one goroutine.
+type HandleWalker struct {
+	// Visit is given each handle and its type. Without Rewrite, the order
+	// within a map is not fixed. A Fault ends the walk, and gains its path.
+	Visit func(handle *Type, id *ID) *Fault
+	// OwnedOnly leaves out weak handles and bare IDs.
+	OwnedOnly bool
+	// Rewrite lets Visit change the handle. Where map keys then coincide, the
+	// entry whose old key came first is kept.
+	Rewrite bool
+	guard
+}
+
+// Walk visits the handles in the value at p.
+func (w *HandleWalker) Walk(t *Type, p unsafe.Pointer) *Fault {
+	w.depth = 0
+	return w.value(t, p)
+}
+
+func (w *HandleWalker) plan(t *Type) []op {
+	if w.OwnedOnly {
+		return t.owned
+	}
+	return t.handles
+}
+
+func (w *HandleWalker) value(t *Type, base unsafe.Pointer) (f *Fault) {
+	ops := w.plan(t)
+	for i := range ops {
+		o := &ops[i]
+		p := unsafe.Add(base, o.off)
+		switch o.kind {
+		case Handle:
+			f = w.Visit(o.typ, (*ID)(p))
+		case Array:
+			f = w.many(o.typ.Elem, p, o.typ.Len)
+		case Interface:
+			f = w.iface(o.typ, p)
+		default:
+			f = w.indirect(o.typ, p)
+		}
+		if f != nil {
+			return f.In(o.path)
+		}
+	}
+	return nil
+}
+
+func (w *HandleWalker) many(t *Type, p unsafe.Pointer, n int) *Fault {
+	for i := range n {
+		if f := w.value(t, t.At(p, i)); f != nil {
+			return f.at(i)
+		}
+	}
+	return nil
+}
+
+func (w *HandleWalker) iface(t *Type, p unsafe.Pointer) *Fault {
+	held, value := t.Dynamic(p)
+	if held == nil || len(w.plan(held)) == 0 {
+		return nil
+	}
+	if w.Rewrite {
+		value = t.unshare(p)
+	}
+	return w.value(held, value)
+}
+
+// indirect walks a slice, a pointer or a map.
+func (w *HandleWalker) indirect(t *Type, p unsafe.Pointer) *Fault {
+	to, n := t.Leads(p)
+	if to == nil {
+		return nil
+	}
+	f := w.enter(t, to, n)
+	switch {
+	case f != nil:
+	case t.Kind == Slice:
+		f = w.many(t.Elem, to, n)
+	case t.Kind == Pointer:
+		f = w.value(t.Elem, to)
+	case w.Rewrite:
+		f = w.rewriteMap(t, p)
+	default:
+		f = w.readMap(t, t.Value(p))
+	}
+	w.leave()
+	return f
+}
+
+func (w *HandleWalker) entry(t *Type, key, value unsafe.Pointer) *Fault {
+	f := w.value(t.Key, key)
+	if f == nil {
+		f = w.value(t.Elem, value)
+	}
+	if f != nil {
+		f.In((*Schema)(nil).keyStep(t.Key, key))
+	}
+	return f
+}
+
+func (w *HandleWalker) readMap(t *Type, m reflect.Value) *Fault {
+	if m.Len() == 0 {
+		return nil
+	}
+	key, value := t.Key.New(), t.Elem.New()
+	for it := m.MapRange(); it.Next(); {
+		t.Key.Value(key).SetIterKey(it)
+		t.Elem.Value(value).SetIterValue(it)
+		if f := w.entry(t, key, value); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+func (w *HandleWalker) rewriteMap(t *Type, p unsafe.Pointer) *Fault {
+	entries := t.Entries(p)
+	fresh := reflect.MakeMapWithSize(t.Go, len(entries))
+	for _, e := range entries {
+		if f := w.entry(t, e.Key, e.Value); f != nil {
+			return f
+		}
+		if key := t.Key.Value(e.Key); !fresh.MapIndex(key).IsValid() {
+			fresh.SetMapIndex(key, t.Elem.Value(e.Value))
+		}
+	}
+	t.Value(p).Set(fresh)
+	return nil
+}

@@ -1,0 +1,259 @@
+package plan
+
+import (
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unsafe"
+)
+
+// rootPath is the package that declares the handles.
+const rootPath = "github.com/biota/biota"
+
+// Kind is the sort of data that a Type holds.
+type Kind uint8
+
+// The kinds. Numbers take their width from [Type.Width].
+const (
+	Refused Kind = iota // a func, chan or unsafe pointer
+	Bool
+	Int
+	Uint
+	Float
+	Complex
+	Fixed // fixed.Num: an int64 with 32 bits after the point
+	String
+	Time
+	Handle
+	Array
+	Struct
+	Slice
+	Map
+	Pointer
+	Interface
+)
+
+// Type is the compiled form of a Go type. There is one for each Go type in the
+// process, whatever the schema, and it never changes once [Of] has returned it.
+type Type struct {
+	Go    reflect.Type
+	Kind  Kind
+	Size  uintptr // in memory
+	Width int     // of a number, bool or handle when encoded: an int has 8 bytes everywhere
+
+	Fields []Field // of a Struct, in declared order
+	Elem   *Type   // of an Array, Slice, Map or Pointer
+	Key    *Type   // of a Map
+	Len    int     // of an Array
+
+	Target reflect.Type // what a Handle leads to; nil for a bare ID
+	Strong bool         // an Own or AnyOwn
+	Poly   bool         // an Any or AnyOwn, whose Target is an interface
+
+	Pointers bool // the collector must see it, so it cannot move as bytes
+	Deep     bool // a shallow copy would share mutable state
+	Dense    bool // its memory is its encoding, NaN payloads aside
+	MinSize  int  // of its encoding
+
+	// What it may hold at any depth. An interface may hold anything.
+	Handles, Owns, Blends bool
+
+	serial  int            // indexes a schema's tables; never reaches state
+	ptrWord unsafe.Pointer // the runtime's type word for *T
+	direct  bool           // an interface holds it in its data word, unboxed
+	leaves  []leaf
+	copying []op
+	coding  []op
+	handles []op
+	owned   []op
+	cases   atomic.Pointer[[]ifaceCase] // the types seen in this Interface
+}
+
+// Field is one field of a struct.
+type Field struct {
+	Name   string
+	Offset uintptr
+	Type   *Type // nil if Skip
+	Tag
+	goType reflect.Type
+}
+
+var (
+	compiled  sync.Map // reflect.Type to *Type
+	compiling sync.Mutex
+	serials   int
+)
+
+// Of returns the compiled form of t. It accepts any type: [Compile] is what
+// refuses those that cannot be state.
+func Of(t reflect.Type) *Type {
+	if known, ok := compiled.Load(t); ok {
+		return known.(*Type)
+	}
+	compiling.Lock()
+	defer compiling.Unlock()
+	b := builder{fresh: map[reflect.Type]*Type{}}
+	root := b.build(t)
+	b.spreadFlags()
+	for _, t := range b.order {
+		t.flatten()
+	}
+	for _, t := range b.order {
+		compiled.Store(t.Go, t)
+	}
+	return root
+}
+
+// For is [Of] for a type argument.
+func For[T any]() *Type { return Of(reflect.TypeFor[T]()) }
+
+// builder holds types until all that they reach is complete, since they may be
+// recursive.
+type builder struct {
+	fresh map[reflect.Type]*Type
+	order []*Type
+}
+
+func (b *builder) build(g reflect.Type) *Type {
+	if known, ok := compiled.Load(g); ok {
+		return known.(*Type)
+	}
+	if t := b.fresh[g]; t != nil {
+		return t
+	}
+	serials++
+	t := &Type{Go: g, Size: g.Size(), Pointers: hasPointers(g), serial: serials}
+	t.ptrWord = wordsOf(reflect.Zero(reflect.PointerTo(g)).Interface()).word
+	t.direct = isDirect(g)
+	b.fresh[g] = t
+	b.order = append(b.order, t)
+
+	switch g.Kind() {
+	case reflect.Bool:
+		t.Kind, t.Width = Bool, 1
+	case reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
+		t.Kind, t.Width = Int, int(t.Size)
+		if g.PkgPath() == rootPath+"/fixed" && g.Name() == "Num" {
+			t.Kind = Fixed
+		}
+	case reflect.Int:
+		t.Kind, t.Width = Int, 8
+	case reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
+		t.Kind, t.Width = Uint, int(t.Size)
+		if g.PkgPath() == rootPath && g.Name() == "ID" {
+			t.Kind, t.Handles = Handle, true
+		}
+	case reflect.Uint, reflect.Uintptr:
+		t.Kind, t.Width = Uint, 8
+	case reflect.Float32, reflect.Float64:
+		t.Kind, t.Width = Float, int(t.Size)
+	case reflect.Complex64, reflect.Complex128:
+		t.Kind, t.Width = Complex, int(t.Size)
+	case reflect.String:
+		t.Kind = String
+	case reflect.Array:
+		t.Kind, t.Len, t.Elem = Array, g.Len(), b.build(g.Elem())
+	case reflect.Slice:
+		t.Kind, t.Deep, t.Elem = Slice, true, b.build(g.Elem())
+	case reflect.Map:
+		t.Kind, t.Deep, t.Key, t.Elem = Map, true, b.build(g.Key()), b.build(g.Elem())
+	case reflect.Pointer:
+		t.Kind, t.Deep, t.Elem = Pointer, true, b.build(g.Elem())
+	case reflect.Interface:
+		t.Kind, t.Deep, t.Handles, t.Owns, t.Blends = Interface, true, true, true, true
+	case reflect.Struct:
+		b.buildStruct(t)
+	}
+	return t
+}
+
+func (b *builder) buildStruct(t *Type) {
+	if t.Go.ConvertibleTo(reflect.TypeFor[time.Time]()) {
+		t.Kind = Time
+		return
+	}
+	if t.describeHandle() {
+		return
+	}
+	t.Kind = Struct
+	for f := range t.Go.Fields() {
+		field := Field{Name: f.Name, Offset: f.Offset, Tag: parseTag(f.Tag), goType: f.Type}
+		field.Skip = field.Skip || f.Name == "_"
+		if !field.Skip {
+			field.Type = b.build(f.Type)
+		}
+		t.Blends = t.Blends || field.Blend.On
+		t.Fields = append(t.Fields, field)
+	}
+}
+
+// describeHandle recognises a handle by its zero-size first field, which also
+// finds the types that users define from one.
+func (t *Type) describeHandle() bool {
+	if t.Go.NumField() != 2 || t.Go.Field(0).PkgPath != rootPath {
+		return false
+	}
+	mark := t.Go.Field(0)
+	switch mark.Name {
+	case "weak":
+	case "strong":
+		t.Strong = true
+	case "anyWeak":
+		t.Poly = true
+	case "anyStrong":
+		t.Strong, t.Poly = true, true
+	default:
+		return false
+	}
+	t.Kind, t.Width, t.Target = Handle, 8, mark.Type.Elem().Elem()
+	t.Handles, t.Owns = true, t.Strong
+	return true
+}
+
+// spreadFlags carries what each type holds up to the types that hold it, until
+// nothing changes.
+func (b *builder) spreadFlags() {
+	for again := true; again; {
+		again = false
+		for _, t := range b.order {
+			before := [...]bool{t.Deep, t.Handles, t.Owns, t.Blends}
+			for part := range t.Parts {
+				t.Deep = t.Deep || part.Deep
+				t.Handles = t.Handles || part.Handles
+				t.Owns = t.Owns || part.Owns
+				t.Blends = t.Blends || part.Blends
+			}
+			again = again || before != [...]bool{t.Deep, t.Handles, t.Owns, t.Blends}
+		}
+	}
+}
+
+// Parts yields the types that t holds directly, skipped fields aside.
+func (t *Type) Parts(yield func(*Type) bool) {
+	for _, part := range [...]*Type{t.Key, t.Elem} {
+		if part != nil && !yield(part) {
+			return
+		}
+	}
+	for i := range t.Fields {
+		if f := &t.Fields[i]; !f.Skip && !yield(f.Type) {
+			return
+		}
+	}
+}
+
+func hasPointers(g reflect.Type) bool {
+	switch g.Kind() {
+	case reflect.Array:
+		return g.Len() > 0 && hasPointers(g.Elem())
+	case reflect.Struct:
+		for f := range g.Fields() {
+			if hasPointers(f.Type) {
+				return true
+			}
+		}
+		return false
+	}
+	return g.Kind() > reflect.Complex128
+}
