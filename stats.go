@@ -1,0 +1,30 @@
+package biota
+
+// Stats says what a world holds. Sizes are estimates, and differ by machine.
+type Stats struct {
+	Objects      int   // as [World.Len]
+	Bytes        int64 // of all types
+	Types        []TypeStats
+	Snapshots    int
+	HistoryBytes int64 // what the snapshots hold
+}
+
+// TypeStats says what a world holds of one type.
+type TypeStats struct {
+	Name    string
+	Objects int
+	Bytes   int64 // its slots, free ones too, and what its objects point at
+}
+
+// Stats measures the world, its types in the order of their names. It visits
+// every object that holds a string, slice, map, pointer or interface.
+func (w *World) Stats() Stats {
+	s := Stats{Objects: w.Len()}
+	for t := range w.core.Tables {
+		size := t.Bytes() + t.Reach()
+		s.Types = append(s.Types, TypeStats{t.Kind().Name, t.Len(), size})
+		s.Bytes += size
+	}
+	s.Snapshots, s.HistoryBytes = w.core.History(true)
+	return s
+}

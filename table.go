@@ -1,0 +1,151 @@
+package biota
+
+import (
+	"fmt"
+	"iter"
+	"math/bits"
+	"reflect"
+	"unsafe"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/store"
+)
+
+// Table is a world's objects of one type. Get it from [All].
+//
+// Its loops go in slot order. They skip objects that are destroyed meanwhile,
+// and do not visit those that are created meanwhile. They nest, and need no
+// cleaning up after a break or a panic. One that goes on after a boundary panics.
+type Table[T any] struct{ core store.Table }
+
+// All returns the table of T, which is valid for the world's whole life. It
+// panics unless T is a registered object type or singleton.
+func All[T any](w *World) *Table[T] {
+	t := w.core.TableOf(plan.Word[T]())
+	if t == nil {
+		panic(notAnObjectType(w, reflect.TypeFor[T]()))
+	}
+	return (*Table[T])(unsafe.Pointer(t))
+}
+
+func notAnObjectType(w *World, t reflect.Type) string {
+	switch {
+	case t.Kind() == reflect.Interface:
+		return fmt.Sprintf("biota: %s is an interface, not an object type: use AllAs, As and Any for interfaces", t)
+	case t.Kind() == reflect.Pointer:
+		return fmt.Sprintf("biota: %s is a pointer, not an object type: pass the %s itself", t, t.Elem())
+	case w.core.Schema().Lookup(t) != nil:
+		return fmt.Sprintf("biota: %s is a value type, not an object type: register it with biota.Register", t)
+	}
+	return fmt.Sprintf("biota: %s is not registered: call biota.Register[%[1]s] before NewWorld", t)
+}
+
+// Create adds a deep copy of v in the lowest free slot and runs its OnCreate.
+// The world owns it. It panics as [All] does, and if v holds a pointer cycle or
+// an unregistered value.
+func Create[T any](w *World, v T) Ref[T] { return Ref[T]{id: All[T](w).create(&v, true)} }
+
+// CreateOwned is [Create] for an object that lives only while an [Own] field of
+// another object points at it. Store the handle in one before the next sweep.
+func CreateOwned[T any](w *World, v T) Own[T] { return Own[T]{id: All[T](w).create(&v, false)} }
+
+// Singleton returns the one object of T. It panics unless T was registered with
+// [RegisterSingleton].
+func Singleton[T any](w *World) Ref[T] {
+	t := &All[T](w).core
+	if t.Kind().Role != plan.Singleton {
+		panic(fmt.Sprintf("biota: %s is not a singleton: register it with biota.RegisterSingleton, or loop over biota.All", t.Kind().Name))
+	}
+	return Ref[T]{id: ID(t.ID(0))}
+}
+
+// Create is [Create] without the search for the table.
+func (t *Table[T]) Create(v T) Ref[T] { return Ref[T]{id: t.create(&v, true)} }
+
+func (t *Table[T]) create(v *T, held bool) ID {
+	kind := t.core.Kind()
+	if kind.Type.Deep {
+		// Copying first means that a fault in v leaves no object behind.
+		p := t.core.Vacancy()
+		*(*T)(p) = *v
+		t.core.Deepen(p)
+	}
+	id, p := t.core.Alloc(held)
+	if !kind.Type.Deep {
+		*(*T)(p) = *v
+	}
+	if kind.OnCreate != nil {
+		t.core.World().RunHook(kind.OnCreate, p, id)
+	}
+	return ID(id)
+}
+
+// Build adds a zero T, lets init fill it in place and runs its OnCreate. Nothing
+// is copied, so the slices, maps and pointers that init stores become the
+// object's own. A boundary inside init panics.
+func (t *Table[T]) Build(init func(*T)) Ref[T] {
+	w := t.core.World()
+	id, p := t.core.Alloc(true)
+	*(*T)(p) = *new(T)
+	w.EnterHook()
+	defer w.LeaveHook()
+	if init != nil {
+		init((*T)(p))
+	}
+	if hook := t.core.Kind().OnCreate; hook != nil {
+		hook(w, p, id)
+	}
+	return Ref[T]{id: ID(id)}
+}
+
+// Len returns how many of the table's objects are alive.
+func (t *Table[T]) Len() int { return t.core.Len() }
+
+// Read yields each object. Do not write through the pointers.
+func (t *Table[T]) Read() iter.Seq2[Ref[T], *T] { return t.each(false) }
+
+// Write yields each object, to be changed.
+func (t *Table[T]) Write() iter.Seq2[Ref[T], *T] { return t.each(true) }
+
+// each is [store.Cursor.Each] with a constant size, written out so that it and
+// the loop's body inline into the caller. That needs a single call of yield.
+func (t *Table[T]) each(write bool) iter.Seq2[Ref[T], *T] {
+	return func(yield func(Ref[T], *T) bool) {
+		var page store.Page
+		w, cursor := t.core.World(), t.core.Cursor(write)
+		for cursor.NextPage(&page) {
+			values, pulse := page.Values, page.Pulse
+			for mask := page.Mask; mask != 0; mask &= mask - 1 {
+				i := bits.TrailingZeros64(mask)
+				p := (*T)(unsafe.Add(values, uintptr(i)*unsafe.Sizeof(*(*T)(nil))))
+				if !yield(Ref[T]{id: ID(page.ID(i))}, p) {
+					return
+				}
+				if w.Pulse() != pulse {
+					cursor.After(i)
+					break
+				}
+			}
+		}
+	}
+}
+
+// ReadSpans yields runs of adjacent objects, each alive when its run is yielded.
+// Do not write through them.
+func (t *Table[T]) ReadSpans() iter.Seq[[]T] { return t.spans(false) }
+
+// WriteSpans yields runs of adjacent objects, to be changed at the speed of a
+// slice. Each is alive when its run is yielded.
+func (t *Table[T]) WriteSpans() iter.Seq[[]T] { return t.spans(true) }
+
+func (t *Table[T]) spans(write bool) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		cursor := t.core.Cursor(write)
+		for {
+			slot, n := cursor.NextSpan()
+			if n == 0 || !yield(unsafe.Slice((*T)(t.core.At(slot)), n)) {
+				return
+			}
+		}
+	}
+}
