@@ -21,15 +21,15 @@ func Example() {
 		}
 		network.Advance(20 * time.Millisecond)
 		if from, packet, ok := bob.Receive(); ok {
-			fmt.Println(network.Now(), from, packet)
+			fmt.Println(network.Now(), from, "tick", packet[0])
 		}
 	}
 	// Output:
-	// 60ms alice [0]
-	// 80ms alice [1]
-	// 100ms alice [2]
-	// 120ms alice [3]
-	// 160ms alice [5]
+	// 60ms alice tick 0
+	// 80ms alice tick 1
+	// 100ms alice tick 2
+	// 120ms alice tick 3
+	// 160ms alice tick 5
 }
 
 func ExampleWrap() {

@@ -72,7 +72,7 @@ func (c *Conn) connect(hello *frame.Frame) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
 	var pumps sync.WaitGroup
-	pumps.Go(func() { ended <- l.read(ctx) })
+	pumps.Go(func() { ended <- l.read(readContext(ctx)) })
 	pumps.Go(func() { l.write(ctx, hello) })
 	err = l.watch(ended)
 	cancel()
@@ -142,7 +142,7 @@ func (l *link) read(ctx context.Context) error {
 
 // write leaves errors to read, which may still find the relay's reason.
 func (l *link) write(ctx context.Context, hello *frame.Frame) {
-	send := func(b []byte) bool { return l.socket.Write(ctx, websocket.MessageBinary, b) == nil }
+	send := func(b []byte) bool { return l.socket.Write(context.Background(), websocket.MessageBinary, b) == nil }
 	buf := hello.Append(nil)
 	send(buf)
 	for open := true; open; {

@@ -16,6 +16,9 @@ func open(ctx context.Context, config *Config) (*websocket.Conn, error) {
 	return socket, nil
 }
 
+// readContext is what interrupts a read, since abandon does not.
+func readContext(ctx context.Context) context.Context { return ctx }
+
 // abandon asks the relay to hang up. The library's Close holds a lock that its
 // error handler needs, so on a dead connection it can freeze the page; and
 // browsers reject the status that its CloseNow sends.

@@ -5,6 +5,7 @@ package queue
 import (
 	"encoding/binary"
 	"sync"
+	"sync/atomic"
 
 	"github.com/biota/biota/transport"
 )
@@ -24,6 +25,7 @@ type Queue struct {
 	back  []byte
 	limit int
 	ready chan struct{}
+	news  atomic.Bool // back is not empty, so that polling an empty queue takes no lock
 
 	front []byte
 	next  int
@@ -43,6 +45,7 @@ func Push[A ~string | ~[]byte](q *Queue, addr A, packet []byte) bool {
 	if fits {
 		b := binary.LittleEndian.AppendUint16(append(q.back, byte(len(addr))), uint16(len(packet)))
 		q.back = append(append(b, addr...), packet...)
+		q.news.Store(true)
 	}
 	q.mu.Unlock()
 	select {
@@ -59,14 +62,15 @@ func (q *Queue) Ready() <-chan struct{} { return q.ready }
 func (q *Queue) Pop() (addr transport.Addr, packet []byte, ok bool) {
 	if q.next == len(q.front) {
 		if cap(q.front) > maxIdle {
-			q.front = nil
+			q.front, q.next = nil, 0
+		}
+		if !q.news.Load() {
+			return "", nil, false
 		}
 		q.mu.Lock()
 		q.front, q.back, q.next = q.back, q.front[:0], 0
+		q.news.Store(false)
 		q.mu.Unlock()
-		if len(q.front) == 0 {
-			return "", nil, false
-		}
 	}
 	record := q.front[q.next:]
 	start := header + int(record[0])
