@@ -3,6 +3,7 @@ package bench
 import (
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -115,6 +116,32 @@ func ptrSumShared(all []ptr.Shared[*ptrTexture]) (sum int) {
 		sum += s.Get().width
 	}
 	return sum
+}
+
+// Following a list of 1,024 pointers, where each read waits for the last.
+func BenchmarkPtrGetList(b *testing.B) {
+	type bareNode struct{ next *bareNode }
+	type sharedNode struct{ next ptr.Shared[*sharedNode] }
+	bareNodes, sharedNodes := make([]bareNode, 1024), make([]sharedNode, 1024)
+	for i := range bareNodes {
+		next := (i + 389) % len(bareNodes)
+		bareNodes[i].next = &bareNodes[next]
+		sharedNodes[i].next = ptr.New(&sharedNodes[next], nil)
+	}
+	b.Run("baseline", func(b *testing.B) {
+		n := &bareNodes[0]
+		for range b.N {
+			n = n.next
+		}
+		runtime.KeepAlive(n)
+	})
+	b.Run("biota", func(b *testing.B) {
+		n := &sharedNodes[0]
+		for range b.N {
+			n = n.next.Get()
+		}
+		runtime.KeepAlive(n)
+	})
 }
 
 // ptrCounter is the counter that a project would write for itself.

@@ -159,6 +159,9 @@ func (c *Cache[K, T]) land(e *entry[K, T], f *flight[T]) bool {
 	e.order, e.weak = c.loaded, f.value.Weak()
 	if !c.options.dropUnused {
 		e.kept = f.value.Clone()
+		if t := e.kept.h.token(); t != nil {
+			t.cache.Store(true)
+		}
 	}
 	c.entries[e.key] = e
 	return true

@@ -166,6 +166,19 @@ func TestTrimFreesWhatOnlyTrimmedValuesHeld(t *testing.T) {
 	equal(t, "Len after Trim", c.Len(), 0)
 }
 
+func TestOwnersTellTheCacheFromItsUser(t *testing.T) {
+	ptr.CheckLeaks(t)
+	c := ptr.NewCache(loadTexture, nil)
+	defer c.Close()
+	s := get(c, 1)
+	defer s.Release()
+	owners := s.Owners()
+	if len(owners) != 2 || !owners[0].Cache || owners[1].Cache {
+		t.Fatalf("owners = %v, want the cache and then its user", owners)
+	}
+	contains(t, owners[0].String(), "a Cache", "TestOwnersTellTheCacheFromItsUser")
+}
+
 func TestCacheRefusesBadArguments(t *testing.T) {
 	panics(t, func() { ptr.NewCache[int, *texture](nil, nil) }, "texture", "nil load")
 	panics(t, func() { _, _ = new(ptr.Cache[int, int]).Get(1) }, "NewCache")

@@ -186,7 +186,7 @@ func TestTrackedOwnersRaceTheirListing(t *testing.T) {
 	wg.Wait()
 }
 
-// With only the owner's hand on the value, a write after TryExpireWeak is safe.
+// The race detector checks that nobody else can reach the value after TryExpireWeak.
 func TestExpireWeakRacesPin(t *testing.T) {
 	s := ptr.New(new(texture), nil)
 	var latest atomic.Pointer[ptr.Weak[*texture]]

@@ -33,11 +33,16 @@ type Owner struct {
 	Type  string // of the value, as New was given it
 	Value uint64 // a serial number that the owners of one value share
 	Stack string // where the owner was made
+	Cache bool   // the owner is a Cache's own, which Trim or Close releases
 }
 
 // String returns the type, the serial number and the stack.
 func (o Owner) String() string {
-	return fmt.Sprintf("owner of %s #%d, made at\n%s", o.Type, o.Value, o.Stack)
+	who := "owner"
+	if o.Cache {
+		who = "a Cache, as owner"
+	}
+	return fmt.Sprintf("%s of %s #%d, made at\n%s", who, o.Type, o.Value, o.Stack)
 }
 
 // Live lists the unreleased owners of all tracked values, oldest first. At the
@@ -51,6 +56,7 @@ type token struct {
 	serial     uint64
 	made       stack
 	released   atomic.Pointer[stack]
+	cache      atomic.Bool
 	prev, next *token // the value's unreleased tokens, under ledger.mu
 }
 
@@ -136,7 +142,7 @@ func tokensSince(serial uint64) []*token {
 func describe(tokens []*token) []Owner {
 	var owners []Owner
 	for _, t := range tokens {
-		owners = append(owners, Owner{t.block.content.typeName(), uint64(t.block.serial), t.made.String()})
+		owners = append(owners, Owner{t.block.content.typeName(), uint64(t.block.serial), t.made.String(), t.cache.Load()})
 	}
 	return owners
 }
