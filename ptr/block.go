@@ -107,17 +107,18 @@ func retained(state uint64) bool { return uint32(state)-2 < maxOwners-1 }
 // retain adds an owner on behalf of an existing one.
 func (b *block) retain() {
 	if state := b.add(1); !retained(state) {
-		b.refuseRetain(state)
+		panic(b.refuseRetain(state))
 	}
 }
 
-func (b *block) refuseRetain(state uint64) {
+// refuseRetain undoes an unlawful add, and returns the message to panic with.
+func (b *block) refuseRetain(state uint64) string {
 	b.add(-1)
 	name := b.content.typeName()
 	if int32(state) > maxOwners {
-		panic(fmt.Sprintf("ptr: a %s has %d owners: release each clone; %s", name, maxOwners, trackingHint))
+		return fmt.Sprintf("ptr: a %s has %d owners: release each clone; %s", name, maxOwners, trackingHint)
 	}
-	panic(fmt.Sprintf("ptr: new owner of a %s that is already freed: a copy only borrows, so Clone it while its owner lives; %s", name, trackingHint))
+	return fmt.Sprintf("ptr: new owner of a %s that is already freed: a copy only borrows, so Clone it while its owner lives; %s", name, trackingHint)
 }
 
 // alive reports whether a weak pointer from epoch may be pinned at state.

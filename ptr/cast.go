@@ -15,10 +15,10 @@ func Cast[U, T any](s Shared[T]) (Shared[U], bool) {
 		b.retain() // s borrows from a freed value: this panics as Clone does
 	}
 	if x, ok := b.content.(*box[U]); ok {
-		return Shared[U]{x.value, s.h.clone()}, true
+		return Shared[U]{x.value, s.h}.Clone(), true
 	}
 	if v, ok := b.content.original().(U); ok {
-		return Shared[U]{v, s.h.clone()}, true
+		return Shared[U]{v, s.h}.Clone(), true
 	}
 	return Shared[U]{}, false
 }

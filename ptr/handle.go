@@ -2,8 +2,6 @@ package ptr
 
 import (
 	"fmt"
-	"reflect"
-	"sync/atomic"
 	"unsafe"
 )
 
@@ -15,9 +13,12 @@ import (
 type handle struct{ p unsafe.Pointer }
 
 const (
-	tagAtomic = 1
-	tagLocal  = 3
-	tagMask   = 3
+	untrackedBit = 1
+	localBit     = 2
+
+	tagAtomic = untrackedBit
+	tagLocal  = untrackedBit | localBit
+	tagMask   = untrackedBit | localBit
 )
 
 // newHandle returns the handle for an owner that has just been counted.
@@ -57,71 +58,9 @@ func (h handle) use(call string) *block {
 	return h.block()
 }
 
-// inline returns f(h). The compiler charges little for calling a parameter, and
-// then inlines f on a budget of its own. That is how Get, Clone and Release get
-// their whole fast path into the caller; TestFastPathsInline holds them to it.
-func inline[R any](h handle, f func(handle) R) R { return f(h) }
-
 // gone reports whether h is empty, or tracked and released.
 func (h handle) gone() bool {
-	return uintptr(h.p)&1 == 0 && (h.p == nil || (*token)(h.p).released.Load() != nil)
-}
-
-// add changes the count of an untracked handle and returns the state. For any
-// other handle it returns 0, which sends Clone and Release the slow way. The
-// state is a block's first word.
-func (h handle) add(delta uint64) uint64 {
-	switch uintptr(h.p) & tagMask {
-	case tagLocal:
-		state := (*uint64)(unsafe.Add(h.p, -tagLocal))
-		*state += delta
-		return *state
-	case tagAtomic:
-		return atomic.AddUint64((*uint64)(unsafe.Add(h.p, -tagAtomic)), delta)
-	}
-	return 0
-}
-
-func (h handle) clone() handle { return h.cloneWith(handle.add, handle.cloneSlow) }
-
-func (h handle) cloneWith(add func(handle, uint64) uint64, slow func(handle, uint64) handle) handle {
-	if state := add(h, 1); !retained(state) {
-		return slow(h, state)
-	}
-	return h
-}
-
-func (h handle) cloneSlow(state uint64) handle {
-	b := h.use("Clone")
-	switch {
-	case b == nil:
-		return h
-	case b.tracked:
-		b.retain()
-	default:
-		b.refuseRetain(state)
-	}
-	return b.newHandle()
-}
-
-func (h handle) release() error { return h.releaseWith(handle.add, handle.releaseSlow) }
-
-func (h handle) releaseWith(add func(handle, uint64) uint64, slow func(handle, uint64) error) error {
-	if state := add(h, ^uint64(0)); int32(state) <= 0 {
-		return slow(h, state)
-	}
-	return nil
-}
-
-func (h handle) releaseSlow(state uint64) error {
-	if h.p == nil {
-		return nil
-	}
-	if t := h.token(); t != nil {
-		t.retire()
-		return t.block.release()
-	}
-	return h.block().releasedLast(state)
+	return uintptr(h.p)&untrackedBit == 0 && (h.p == nil || (*token)(h.p).released.Load() != nil)
 }
 
 // claim releases h if it is the only owner, in one step that no Pin can split.
@@ -140,23 +79,14 @@ func (h handle) claim() *block {
 // mustUse is use for a call that an empty pointer cannot answer.
 func mustUse[T any](h handle, kind, call string) *block {
 	if h.gone() {
-		panic(h.goneMessage(kind, call, (*T)(nil)))
+		panic(goneMessage[T](h, kind, call))
 	}
 	return h.block()
 }
 
-// goneMessage takes T as a nil *T, which an inlined Get can pass at no cost.
-func (h handle) goneMessage(kind, call string, nilPointer any) string {
+func goneMessage[T any](h handle, kind, call string) string {
 	if t := h.token(); t != nil {
 		return t.releasedMessage(call)
 	}
-	return fmt.Sprintf("ptr: %s on an empty or released %s[%v]: check Valid, or keep an owner until the last use", call, kind, reflect.TypeOf(nilPointer).Elem())
-}
-
-// checkWith is Get's check. It panics in place, so that a loop around Get has no
-// registers to save for a call that returns.
-func (h handle) checkWith(kind string, nilPointer any, gone func(handle) bool, message func(handle, string, string, any) string) {
-	if gone(h) {
-		panic(message(h, kind, "Get", nilPointer))
-	}
+	return fmt.Sprintf("ptr: %s on an empty or released %s[%s]: check Valid, or keep an owner until the last use", call, kind, nameOf[T]())
 }

@@ -11,13 +11,13 @@ type NonNil[T any] struct {
 
 // Get returns the value.
 func (n NonNil[T]) Get() T {
-	n.s.h.checkWith("NonNil", (*T)(nil), handle.gone, handle.goneMessage)
+	n.s.h.checkWith(handle.gone, func(h handle) string { return goneMessage[T](h, "NonNil", "Get") })
 	return n.s.v
 }
 
 func (n NonNil[T]) shared(call string) Shared[T] {
 	if n.s.h.gone() {
-		panic(n.s.h.goneMessage("NonNil", call, (*T)(nil)))
+		panic(goneMessage[T](n.s.h, "NonNil", call))
 	}
 	return n.s
 }

@@ -42,7 +42,7 @@ func NewCloser[T io.Closer](v T) Shared[T] {
 // Get returns the value. It panics if s is empty. That the owner of a borrowed
 // copy has been released is noticed only with tracking on.
 func (s Shared[T]) Get() T {
-	s.h.checkWith("Shared", (*T)(nil), handle.gone, handle.goneMessage)
+	s.h.checkWith(handle.gone, func(h handle) string { return goneMessage[T](h, "Shared", "Get") })
 	return s.v
 }
 
@@ -62,7 +62,7 @@ func (s Shared[T]) Count() int {
 // Clone returns a new owner of the value. The clone of an empty s is empty.
 // It panics if s is a borrowed copy whose value has been freed.
 func (s Shared[T]) Clone() Shared[T] {
-	return Shared[T]{s.v, inline(s.h, handle.clone)}
+	return Shared[T]{s.v, ifLocal(s.h, handle.cloneLocal, handle.cloneOther)}
 }
 
 // Release gives up this owner and empties s; an empty s stays as it is. The last
@@ -72,7 +72,7 @@ func (s Shared[T]) Clone() Shared[T] {
 func (s *Shared[T]) Release() {
 	h := s.h
 	*s = Shared[T]{}
-	_ = inline(h, handle.release)
+	_ = ifLocal(h, handle.releaseLocal, handle.releaseOther)
 }
 
 // Close is [Shared.Release], but the last owner of a value from [NewCloser]

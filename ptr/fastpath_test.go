@@ -32,8 +32,8 @@ func TestFastPathsInline(t *testing.T) {
 	for line, calls := range map[string][]string{
 		"6": {"].Get", "handle.checkWith", "handle.gone"},
 		"7": {"].Get", "handle.checkWith", "handle.gone"},
-		"8": {"].Clone", "handle.cloneWith", "handle.add"},
-		"9": {").Release", "handle.releaseWith", "handle.add"},
+		"8": {"].Clone", "handle.cloneLocal", "handle.cloneAtomic"},
+		"9": {").Release", "handle.releaseLocal", "handle.releaseAtomic"},
 	} {
 		var inlined strings.Builder
 		for l := range strings.Lines(string(out)) {
