@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/biota/biota/transport"
 	"github.com/biota/biota/transport/relay"
 	"github.com/biota/biota/transport/udp"
@@ -35,7 +37,9 @@ const (
 // BenchmarkRelay sends the traffic of 200 two-player matches directly over
 // UDP, then through a relay, and reports the one-way delay from Send to
 // Receive. The relay has a process of its own, so its memory and processor
-// time are its alone. Each round takes about 12 seconds.
+// time are its alone. Polling limits the resolution to about 0.2 ms, and on few
+// cores the players compete with the relay, which shows in the tail. Each round
+// takes about 12 seconds.
 func BenchmarkRelay(b *testing.B) {
 	var direct, relayed []time.Duration
 	var cost relayUsage
@@ -139,7 +143,8 @@ func relayPlay(b *testing.B, players []relayPlayer) []time.Duration {
 			}
 		}
 		// Polling without a pause would take a core from what is being measured.
-		time.Sleep(100 * time.Microsecond)
+		// time.Sleep would last 1 ms in an idle process, and so slow the baseline most.
+		_, _ = unix.Select(0, nil, nil, nil, &unix.Timeval{Usec: 100}) // an early wake does no harm
 		for _, player := range players {
 			for _, p, ok := player.Receive(); ok; _, p, ok = player.Receive() {
 				if int(binary.LittleEndian.Uint32(p[8:])) >= skipped {
