@@ -1,0 +1,97 @@
+package vet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+)
+
+// Config says how [Run] loads packages. The zero Config is ready to use.
+type Config struct {
+	// Dir is where patterns start from; the current directory if empty.
+	Dir string
+	// Tags is a comma-separated list of build tags.
+	Tags string
+	// Tests has test files checked too.
+	Tests bool
+}
+
+// A Finding is one mistake.
+type Finding struct {
+	Pos token.Position
+	// Check is the name of the analyzer that found it.
+	Check string
+	// Message says what is wrong and how to mend it.
+	Message string
+}
+
+// String returns f as "file:line:column: message (check)".
+func (f Finding) String() string { return fmt.Sprintf("%v: %s (%s)", f.Pos, f.Message, f.Check) }
+
+// Run applies every check to the packages that the go command's patterns name,
+// and returns the findings in file and line order. It needs the go command, and
+// returns an error if a package is missing or does not compile.
+func Run(ctx context.Context, config Config, patterns ...string) ([]Finding, error) {
+	pkgs, err := load(ctx, config, patterns)
+	if err != nil {
+		return nil, fmt.Errorf("vet: %w", err)
+	}
+	graph, err := checker.Analyze(analyzers, pkgs, nil)
+	if err != nil {
+		return nil, fmt.Errorf("vet: %w", err)
+	}
+	var findings []Finding
+	for _, action := range graph.Roots {
+		if action.Err != nil {
+			return nil, fmt.Errorf("vet: checking %s: %w", action.Package, action.Err)
+		}
+		for _, d := range action.Diagnostics {
+			findings = append(findings, Finding{action.Package.Fset.Position(d.Pos), action.Analyzer.Name, d.Message})
+		}
+	}
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Pos.Filename, b.Pos.Filename), a.Pos.Offset-b.Pos.Offset, cmp.Compare(a.Message, b.Message))
+	})
+	// A package is checked both with its tests and without.
+	return slices.Compact(findings), nil
+}
+
+func load(ctx context.Context, config Config, patterns []string) ([]*packages.Package, error) {
+	query := &packages.Config{
+		Context: ctx,
+		Mode:    packages.LoadAllSyntax | packages.NeedModule,
+		Dir:     config.Dir,
+		Tests:   config.Tests,
+	}
+	if config.Tags != "" {
+		query.BuildFlags = []string{"-tags=" + config.Tags}
+	}
+	pkgs, err := packages.Load(query, patterns...)
+	if err != nil {
+		return nil, fmt.Errorf("listing packages with the go command: %w", err)
+	}
+	if len(pkgs) == 0 {
+		return nil, fmt.Errorf("no packages match %q: run it in a Go module, with a pattern such as ./...", strings.Join(patterns, " "))
+	}
+	var faults []error
+	for pkg := range packages.Postorder(pkgs) {
+		for _, e := range pkg.Errors {
+			if e.Pos == "" {
+				faults = append(faults, errors.New(e.Msg))
+			} else {
+				faults = append(faults, e)
+			}
+		}
+	}
+	if len(faults) > 0 {
+		return nil, fmt.Errorf("the packages must build before they can be checked:\n%w", errors.Join(faults[:min(len(faults), 10)]...))
+	}
+	return pkgs, nil
+}

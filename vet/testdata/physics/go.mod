@@ -1,0 +1,3 @@
+module example.com/physics
+
+go 1.26.0
