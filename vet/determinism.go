@@ -74,11 +74,11 @@ func (p *program) faultsAt(n ast.Node) []fault {
 		}
 	case *ast.RangeStmt:
 		if p.rangesInMapOrder(n) {
-			note(n, "the loop over "+text(n.X)+" "+followsMapOrder, mendMapOrder(text(n.X)))
+			note(n, "the loop over "+text(n.X)+" "+followsMapOrder, p.mendMapOrder(n.X))
 		}
 	case *ast.CallExpr:
 		if p.yieldsInMapOrder(p.callAt(n)) {
-			note(n, text(n)+" "+followsMapOrder, mendMapOrder(text(n.Args[0])))
+			note(n, text(n)+" "+followsMapOrder, p.mendMapOrder(n.Args[0]))
 		}
 	case *ast.Ident:
 		if fn, ok := p.Info.Uses[n].(*types.Func); ok {

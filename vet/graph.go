@@ -59,12 +59,30 @@ func (p *program) buildGraph() {
 				g.node(from).Faults = append(g.node(from).Faults, faults...)
 			}
 		}
+		if key := p.hazardKey(n); key != "" {
+			g.node(key).Faults = p.faultsAt(n)
+		}
 		if uses := p.noteTypes(n); len(uses) > 0 {
 			g.node(from).Uses = append(g.node(from).Uses, uses...)
 		}
 		g.addCalls(from, n)
 		g.addStores(from, n)
 	}
+}
+
+// hazardKey names a node for a function such as time.Now where it is a value and
+// is not called, as in "var now = time.Now". For anything else it gives "".
+func (p *program) hazardKey(n ast.Node) string {
+	id, _ := n.(*ast.Ident)
+	fn, ok := p.Info.Uses[id].(*types.Func)
+	if !ok {
+		return ""
+	}
+	e := p.withQualifier(id)
+	if what, _ := hazard(fn); what == "" || p.callAt(p.Parent(e)) != nil && p.passedTo(e) == nil {
+		return ""
+	}
+	return p.self.Path + "@" + p.where(id)
 }
 
 func (g grapher) node(key string) *node {
@@ -262,6 +280,8 @@ func (s *funcSearch) named(e ast.Expr, id *ast.Ident) {
 			s.found = add(s.found, s.dispatchKey(e))
 		} else if s.summaryOf(pathOf(fn)) != nil {
 			s.found = add(s.found, funcKey(fn.Origin()))
+		} else if key := s.hazardKey(id); key != "" {
+			s.found = add(s.found, key)
 		}
 		return
 	}

@@ -12,8 +12,13 @@ import (
 
 const followsMapOrder = "follows map order, which differs on each run"
 
-func mendMapOrder(m string) string {
-	return "range over slices.Sorted(maps.Keys(" + m + ")), or keep a slice"
+func (p *program) mendMapOrder(m ast.Expr) string {
+	if t, ok := flow.Core(p.Info.TypeOf(m)).(*types.Map); ok {
+		if key, ok := flow.Core(t.Key()).(*types.Basic); !ok || key.Info()&types.IsOrdered == 0 {
+			return "range over slices.SortedFunc(maps.Keys(" + text(m) + "), compare), comparing handles by ID, or keep a slice"
+		}
+	}
+	return "range over slices.Sorted(maps.Keys(" + text(m) + ")), or keep a slice"
 }
 
 // rangesInMapOrder reports whether loop goes over a map and the order can show.

@@ -178,7 +178,7 @@ func (p *program) handsOver(use ast.Node, seen []*types.Var) bool {
 }
 
 func (p *program) takes(c *call, arg ast.Node) bool {
-	if c.fn != nil && slices.Contains([]string{"fmt", "log", "testing"}, pathOf(c.fn)) {
+	if c.onlyPrints() {
 		return false
 	}
 	i := slices.IndexFunc(c.Args, func(e ast.Expr) bool { return ast.Unparen(e) == arg })

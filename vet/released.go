@@ -95,8 +95,7 @@ func (p *program) passesOn(e ast.Expr) bool {
 	case *ast.ReturnStmt:
 		return len(parent.Results) == 1
 	case *ast.CallExpr:
-		c := p.callAt(parent)
-		return c.fn == nil || !slices.Contains([]string{"fmt", "log", "testing"}, pathOf(c.fn))
+		return !p.callAt(parent).onlyPrints()
 	case *ast.BinaryExpr, *ast.StarExpr:
 		return false
 	}

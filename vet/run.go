@@ -74,7 +74,7 @@ func load(ctx context.Context, config Config, patterns []string) ([]*packages.Pa
 		query.BuildFlags = []string{"-tags=" + config.Tags}
 	}
 	pkgs, err := packages.Load(query, patterns...)
-	if err != nil {
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, fmt.Errorf("listing packages with the go command: %w", err)
 	}
 	if len(pkgs) == 0 {

@@ -45,6 +45,10 @@ func standardEffects(fn *types.Func) *effects {
 	return new(effects)
 }
 
+func (c *call) onlyPrints() bool {
+	return c.fn != nil && slices.Contains([]string{"fmt", "log", "testing"}, pathOf(c.fn))
+}
+
 func isRand(pkgPath string) bool { return pkgPath == "math/rand" || pkgPath == "math/rand/v2" }
 
 // exactMath are the functions of package math whose results have one right answer.

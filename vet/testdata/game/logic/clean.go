@@ -80,11 +80,13 @@ func rounded(c *model.Critter, x, y, z float64, n int) {
 
 // None of what follows is game logic, though it shares helpers and signatures with it.
 
+var frameClock = time.Now
+
 var layers = []func(*biota.World){Draw}
 
 func Draw(w *biota.World) {
 	count++
-	ai.Uptime(time.Now())
+	ai.Uptime(frameClock())
 	model.Each(w, func(c *model.Critter) { _ = math.Sin(c.Pos.X)*c.Pos.Y + 1 })
 }
 

@@ -158,6 +158,8 @@ func late(*biota.World) {
 	_ = math.Tan(1) // want `math.Tan`
 }
 
+var now = time.Now // want `time.Now reads the wall clock.*logic.indirect\]`
+
 type weapon struct{ fire func() }
 
 var laser = weapon{fire: func() {
@@ -182,6 +184,10 @@ func indirect(w *biota.World, gun *weapon) {
 		run(w)
 	}
 	gun.fire()
+	now()
+	for r := range map[biota.Ref[Mine]]bool{} { // want `slices.SortedFunc`
+		r.Destroy(w)
+	}
 	model.Each(w, func(*model.Critter) {
 		_ = math.Log(2) // want `math.Log`
 	})

@@ -1,0 +1,43 @@
+package vet
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestTestFilesAreCheckedOnlyOnRequestAndNothingTwice(t *testing.T) {
+	useWorkspace(t)
+	dir := t.TempDir()
+	for name, content := range map[string]string{
+		"go.mod":    "module game\n\ngo 1.26.0\n",
+		"a.go":      "package game\n\n//biota:ignore\n",
+		"a_test.go": "package game\n\n//biota:ignore\n",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for tests, want := range map[bool]string{false: "a.go", true: "a.go a_test.go"} {
+		found, err := Run(t.Context(), Config{Dir: dir, Tests: tests}, ".")
+		var files []string
+		for _, f := range found {
+			files = append(files, filepath.Base(f.Pos.Filename))
+		}
+		if got := strings.Join(files, " "); err != nil || got != want {
+			t.Errorf("with Tests %v: findings in %q and error %v, want them in %q", tests, got, err, want)
+		}
+	}
+}
+
+func TestRunStopsWhenCancelled(t *testing.T) {
+	useWorkspace(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Run(ctx, Config{Dir: "testdata/game"}, "./..."); !errors.Is(err, context.Canceled) {
+		t.Errorf("error is %v", err)
+	}
+}
