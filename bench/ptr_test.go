@@ -1,11 +1,7 @@
 package bench
 
 import (
-	"os/exec"
-	"path/filepath"
 	"runtime"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -196,31 +192,7 @@ func BenchmarkPtrCacheHit(b *testing.B) {
 	})
 }
 
-// ptrRunCpp adds a sub-benchmark that does the work on std::shared_ptr. The
-// program times itself, so its start is left out of ns/op.
-func ptrRunCpp(parent *testing.B, work string) {
-	program := filepath.Join(parent.TempDir(), "shared_ptr.exe")
-	built := false
-	parent.Run("cpp", func(b *testing.B) {
-		if !built {
-			if _, err := exec.LookPath("g++"); err != nil {
-				b.Skip("g++ is not installed")
-			}
-			source := filepath.Join("cpp", "shared_ptr.cpp")
-			if out, err := exec.Command("g++", "-O2", "-std=c++17", "-pthread", "-o", program, source).CombinedOutput(); err != nil {
-				b.Fatalf("g++: %v\n%s", err, out)
-			}
-			built = true
-			b.ResetTimer()
-		}
-		out, err := exec.Command(program, work, strconv.Itoa(b.N)).CombinedOutput()
-		if err != nil {
-			b.Fatalf("shared_ptr %s: %v\n%s", work, err, out)
-		}
-		ns, err := strconv.ParseFloat(strings.TrimSpace(string(out)), 64)
-		if err != nil {
-			b.Fatal(err)
-		}
-		b.ReportMetric(ns, "ns/op")
-	})
+// ptrRunCpp adds a sub-benchmark that does the work on std::shared_ptr.
+func ptrRunCpp(b *testing.B, work string) {
+	b.Run("cpp", func(b *testing.B) { runCpp(b, "shared_ptr.cpp", work) })
 }

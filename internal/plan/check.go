@@ -199,7 +199,7 @@ func badKey(t *Type) string {
 // owner refuses the types of package ptr that hold a count.
 func (c *checker) owner(path string, g reflect.Type) bool {
 	name, _, _ := strings.Cut(g.Name(), "[")
-	if g.PkgPath() != rootPath+"/ptr" || name != "Shared" && name != "NonNil" && name != "Counted" {
+	if g.PkgPath() != rootPath+"/ptr" || !slices.Contains([]string{"Shared", "NonNil", "Counted", "Pool", "Cache"}, name) {
 		return false
 	}
 	c.fault(path, "is a ptr.%s, which a rollback would leak or free twice: hold a key into a ptr.Cache instead", name)
@@ -215,7 +215,9 @@ func (c *checker) skipped(path string, g reflect.Type, seen map[reflect.Type]boo
 	seen[g] = true
 	switch g.Kind() {
 	case reflect.Pointer:
-		c.owner(path, g.Elem())
+		if name := g.Elem().Name(); !strings.HasPrefix(name, "Pool[") && !strings.HasPrefix(name, "Cache[") {
+			c.owner(path, g.Elem())
+		}
 	case reflect.Map:
 		c.skipped(path+"[key]", g.Key(), seen)
 		fallthrough

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"maps"
+	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -115,10 +116,17 @@ func (s *stacks) of(owner, id ID) string {
 	for frames, more := runtime.CallersFrames(stack), len(stack) > 0; more; {
 		var f runtime.Frame
 		f, more = frames.Next()
-		const library = "github.com/biota/biota"
-		if b.Len() > 0 || !strings.HasPrefix(f.Function, library+".") && !strings.HasPrefix(f.Function, library+"/internal/") {
+		if b.Len() > 0 || !inLibrary(f.File) {
 			fmt.Fprintf(&b, "%s\n\t%s:%d\n", f.Function, f.File, f.Line)
 		}
 	}
 	return b.String()
+}
+
+// inLibrary goes by the file, since an inlined function literal takes its name
+// from the caller.
+func inLibrary(file string) bool {
+	_, here, _, _ := runtime.Caller(0)
+	dir, store := path.Dir(file), path.Dir(here)
+	return (dir == store || dir == path.Dir(path.Dir(store))) && !strings.HasSuffix(file, "_test.go")
 }

@@ -1,0 +1,248 @@
+package bench
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/biota/biota"
+)
+
+const rollbackTicks = 8
+
+// writesFor picks for each tick the objects to write: n different ones, at random.
+func writesFor(n int) (ticks [rollbackTicks][]int) {
+	random := seeded()
+	for i := range ticks {
+		ticks[i] = random.Perm(objects)[:n]
+	}
+	return ticks
+}
+
+// rollBack takes a snapshot before each of 8 ticks, and goes back to the first.
+func rollBack(b *testing.B, w *biota.World, write func(tick int)) {
+	before := w.Clone().Checksum()
+	repeat(b, func() {
+		first := w.Snapshot()
+		write(0)
+		for tick := 1; tick < rollbackTicks; tick++ {
+			w.Snapshot()
+			write(tick)
+		}
+		if err := w.Restore(first); err != nil {
+			b.Fatal(err)
+		}
+		first.Release()
+	})
+	b.StopTimer()
+	if w.Checksum() != before {
+		b.Fatal("the rollback changed the world")
+	}
+}
+
+// copyBack is rollBack for a slice, with buffers that are made once.
+func copyBack[T any](b *testing.B, state []T, copyAll func(dst, src []T), write func(tick int)) {
+	var saved [rollbackTicks][]T
+	for i := range saved {
+		saved[i] = make([]T, len(state))
+	}
+	repeat(b, func() {
+		for tick := range saved {
+			copyAll(saved[tick], state)
+			write(tick)
+		}
+		copyAll(state, saved[0])
+	})
+}
+
+func copyUnits(dst, src []unit) { copy(dst, src) }
+
+func copyBackSome(b *testing.B, n int) {
+	units, writes := sliceOf(objects, newUnit), writesFor(n)
+	copyBack(b, units, copyUnits, func(tick int) {
+		for _, i := range writes[tick] {
+			units[i].move()
+		}
+	})
+}
+
+//go:noinline
+func writeByHandle(w *biota.World, refs []biota.Ref[unit]) {
+	for _, r := range refs {
+		r.Write(w).move()
+	}
+}
+
+var unitBody = biota.FieldOf(func(u *unit) *body { return &u.body })
+
+//go:noinline
+func writeByField(w *biota.World, refs []biota.Ref[unit]) {
+	for _, r := range refs {
+		v := unitBody.Get(w, r)
+		v.move()
+		unitBody.Set(w, r, v)
+	}
+}
+
+func rollBackSome(b *testing.B, n int, holes bool, mode biota.Mode, write func(*biota.World, []biota.Ref[unit])) {
+	w, all := populated(b, holes, newUnit, biota.Tracking(mode))
+	var refs [rollbackTicks][]biota.Ref[unit]
+	for tick, indexes := range writesFor(n) {
+		refs[tick] = picked(all, indexes)
+	}
+	rollBack(b, w, func(tick int) { write(w, refs[tick]) })
+}
+
+// BenchmarkRollback writes a share of the objects by handle, in random order. It
+// also has the other ways to track those writes.
+func BenchmarkRollback(b *testing.B) {
+	for _, share := range []struct {
+		name string
+		n    int
+	}{{"0.1", 100}, {"0.3", 300}, {"1", 1000}, {"3", 3000}, {"10", 10_000}, {"30", 30_000}, {"100", objects}} {
+		b.Run(share.name, func(b *testing.B) {
+			b.Run("baseline", func(b *testing.B) { copyBackSome(b, share.n) })
+			b.Run("biota", func(b *testing.B) { rollBackSome(b, share.n, false, biota.Adaptive, writeByHandle) })
+			b.Run("journal", func(b *testing.B) { rollBackSome(b, share.n, false, biota.Journal, writeByHandle) })
+			b.Run("bulk", func(b *testing.B) { rollBackSome(b, share.n, false, biota.Bulk, writeByHandle) })
+			if share.n == 1000 || share.n == 10_000 {
+				b.Run("field", func(b *testing.B) { rollBackSome(b, share.n, false, biota.Adaptive, writeByField) })
+			}
+			if share.name[0] != '3' && share.name != "0.3" {
+				enttRow(b, "rollback-"+share.name)
+			}
+		})
+	}
+}
+
+func BenchmarkRollbackHoles(b *testing.B) {
+	b.Run("baseline", func(b *testing.B) { copyBackSome(b, 1000) })
+	b.Run("biota", func(b *testing.B) { rollBackSome(b, 1000, true, biota.Adaptive, writeByHandle) })
+}
+
+// BenchmarkRollbackLoop writes every object in a loop, as a game would.
+func BenchmarkRollbackLoop(b *testing.B) {
+	b.Run("baseline", func(b *testing.B) {
+		units := sliceOf(objects, newUnit)
+		copyBack(b, units, copyUnits, func(int) {
+			for i := range units {
+				units[i].move()
+			}
+		})
+	})
+	b.Run("biota", func(b *testing.B) {
+		w, _ := populated(b, false, newUnit)
+		rollBack(b, w, func(int) {
+			for _, u := range biota.All[unit](w).Write() {
+				u.move()
+			}
+		})
+	})
+	enttRow(b, "rollback-loop")
+}
+
+type (
+	force interface{ clone() force }
+	drag  struct{ Factor float64 }
+	// actor is 72 bytes, and points at 24 more.
+	actor struct {
+		body
+		Items []int32
+		Force force
+	}
+)
+
+func (d *drag) clone() force { return new(*d) }
+
+func newActor(i int) actor { return actor{newBody(i), []int32{1, 2, 3, 4}, &drag{0.5}} }
+
+func (a *actor) act() {
+	a.move()
+	a.Items[0]++
+}
+
+func copyActors(dst, src []actor) {
+	for i := range src {
+		dst[i] = actor{src[i].body, slices.Clone(src[i].Items), src[i].Force.clone()}
+	}
+}
+
+func BenchmarkRollbackDeep(b *testing.B) {
+	schema := schemaFor[actor]()
+	biota.RegisterValue[drag](schema, "Drag")
+	writes := writesFor(1000)
+	b.Run("1/baseline", func(b *testing.B) {
+		actors := sliceOf(objects, newActor)
+		copyBack(b, actors, copyActors, func(tick int) {
+			for _, i := range writes[tick] {
+				actors[i].act()
+			}
+		})
+	})
+	b.Run("1/biota", func(b *testing.B) {
+		w := worldFor(b, schema)
+		refs := fill(w, objects, newActor)
+		rollBack(b, w, func(tick int) {
+			for _, i := range writes[tick] {
+				refs[i].Write(w).act()
+			}
+		})
+	})
+	b.Run("100/baseline", func(b *testing.B) {
+		actors := sliceOf(objects, newActor)
+		copyBack(b, actors, copyActors, func(int) {
+			for i := range actors {
+				actors[i].act()
+			}
+		})
+	})
+	b.Run("100/biota", func(b *testing.B) {
+		w := worldFor(b, schema)
+		fill(w, objects, newActor)
+		rollBack(b, w, func(int) {
+			for _, a := range biota.All[actor](w).Write() {
+				a.act()
+			}
+		})
+	})
+}
+
+func snapshotAndRestore(b *testing.B, w *biota.World) {
+	repeat(b, func() {
+		s := w.Snapshot()
+		if err := w.Restore(s); err != nil {
+			b.Fatal(err)
+		}
+		s.Release()
+	})
+}
+
+// BenchmarkIdleSnapshot writes nothing, in worlds of 1,000 and 1,000,000 objects.
+func BenchmarkIdleSnapshot(b *testing.B) {
+	small, large := worldFor(b, schemaFor[unit]()), worldFor(b, schemaFor[unit]())
+	fill(small, 1000, newUnit)
+	fill(large, 1_000_000, newUnit)
+	b.Run("baseline", func(b *testing.B) { snapshotAndRestore(b, small) })
+	b.Run("biota", func(b *testing.B) { snapshotAndRestore(b, large) })
+}
+
+// BenchmarkChecksum sets the first checksum of a world beside one after 1% has
+// been written. The writes are timed too.
+func BenchmarkChecksum(b *testing.B) {
+	w, all := populated(b, false, newUnit)
+	b.Run("baseline", func(b *testing.B) {
+		for range b.N {
+			b.StopTimer()
+			fresh := w.Clone()
+			b.StartTimer()
+			fresh.Checksum()
+		}
+	})
+	b.Run("biota", func(b *testing.B) {
+		refs, next := picked(all, seeded().Perm(objects)), 0
+		repeat(b, func() {
+			writeByHandle(w, refs[next:next+1000])
+			next = (next + 1000) % objects
+			w.Checksum()
+		})
+	})
+}
