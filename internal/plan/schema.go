@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -57,6 +58,9 @@ type Schema struct {
 	// Fingerprint is equal for schemas whose states and checksums agree: it
 	// covers names, roles, versions and the shape of every type.
 	Fingerprint uint64
+
+	// Described caches the schema as saves hold it, for package savefile.
+	Described atomic.Value
 
 	byType map[reflect.Type]*Decl
 	tagged []*Type  // T and *T for each value type
