@@ -1,0 +1,127 @@
+package savefile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/biota/biota/internal/plan"
+)
+
+// Describe returns a game's schema as its saves hold it. The result is shared.
+func Describe(game *plan.Schema) (*Schema, error) {
+	if s, ok := game.Described.Load().(*Schema); ok {
+		return s, nil
+	}
+	s, err := DescribeAt(game, nil)
+	if err == nil {
+		game.Described.Store(s)
+	}
+	return s, err
+}
+
+// DescribeAt is [Describe], but gives each type that has a migration in olds
+// the version and the shape that the migration takes.
+func DescribeAt(game *plan.Schema, olds map[*plan.Decl]plan.Migration) (*Schema, error) {
+	var decls []*Decl
+	for _, d := range slices.Concat(game.Objects, game.Values) {
+		decls = append(decls, &Decl{Name: d.Name, Role: d.Role, Version: d.Version, Plan: d})
+	}
+	s := Number(decls)
+	b := describer{game, map[*plan.Type]*Type{}}
+	for _, d := range s.Decls {
+		b.types[d.Plan.Type] = d.Type
+	}
+	for _, d := range s.Decls {
+		if m, ok := olds[d.Plan]; ok {
+			d.Version = m.From
+			b.fill(d.Type, m.Old)
+			continue
+		}
+		b.fill(d.Type, d.Plan.Type)
+		for _, m := range d.Plan.Migrations {
+			d.Old = append(d.Old, b.of(m.Old))
+		}
+		if d.Plan.Default != nil {
+			e := plan.Encoder{Schema: game}
+			d.Default, _ = e.Append([]byte{}, d.Plan.Type, d.Plan.Default) // NewWorld has checked it
+		}
+	}
+	err := s.Complete()
+	if err == nil {
+		err = s.Seal()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the schema cannot be saved: %w", err)
+	}
+	for _, d := range s.Decls {
+		for _, path := range d.Plan.Dropped {
+			for _, t := range append([]*Type{d.Type}, d.Old...) {
+				t.drop(path)
+			}
+		}
+	}
+	return s, nil
+}
+
+type describer struct {
+	game  *plan.Schema
+	types map[*plan.Type]*Type
+}
+
+func (b *describer) of(p *plan.Type) *Type {
+	t := b.types[p]
+	if t == nil {
+		t = new(Type)
+		b.types[p] = t
+		b.fill(t, p)
+	}
+	return t
+}
+
+func (b *describer) fill(t *Type, p *plan.Type) {
+	t.Plan, t.Kind, t.Width, t.Len, t.Strong, t.Poly = p, p.Kind, p.Width, p.Len, p.Strong, p.Poly
+	switch p.Kind {
+	case plan.Handle:
+		t.Bare = p.Target == nil
+		for _, d := range b.game.Objects {
+			if !t.Bare && p.Accepts(d) {
+				t.Accepts = append(t.Accepts, d.Number)
+			}
+		}
+	case plan.Interface:
+		for tag := 1; tag <= 2*len(b.game.Values); tag++ {
+			if b.game.Tagged(tag).Go.Implements(p.Go) {
+				t.Accepts = append(t.Accepts, tag)
+			}
+		}
+	case plan.Struct:
+		for _, f := range p.Fields {
+			if !f.Skip {
+				t.Fields = append(t.Fields, Field{f.Name, b.of(f.Type), f.Was})
+			}
+		}
+	case plan.Map:
+		t.Key = b.of(p.Key)
+		fallthrough
+	case plan.Array, plan.Slice, plan.Pointer:
+		t.Elem = b.of(p.Elem)
+	}
+}
+
+// drop notes that the struct at a dotted path has given up a field. The path
+// passes through arrays, slices, maps and pointers without naming them.
+func (t *Type) drop(path string) {
+	name, rest, nested := strings.Cut(strings.ReplaceAll(path, "[]", ""), ".")
+	for hops := 0; t.Elem != nil && hops < MaxTypeDepth; hops++ {
+		if t.Key != nil {
+			t.Key.drop(path)
+		}
+		t = t.Elem
+	}
+	if !nested {
+		t.Dropped = append(t.Dropped, name)
+	} else if i := t.FieldIndex(name); i >= 0 {
+		t.Fields[i].Type.drop(rest)
+	}
+}

@@ -1,0 +1,203 @@
+package savefile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// Reader reads a binary save a chunk at a time. It hands out nothing that has
+// not passed its checksum, and reads no byte past the save's end.
+type Reader struct {
+	Head // NewReader sets its Meta, and ReadHead the rest
+
+	src    io.Reader
+	budget *Budget
+	offset int64
+	sum    runningSum
+	ended  bool
+	head   [max(headerSize, blockHeadSize)]byte
+
+	chunk, packed []byte
+	paid          int // the longest chunk so far
+	home          *[]byte
+}
+
+// Sniff reports whether src starts as a binary save does, or as one would but
+// for one damaged byte. The reader that it returns yields all of src.
+func Sniff(src io.Reader) (binary bool, whole io.Reader, err error) {
+	start := make([]byte, len(Magic))
+	n, err := io.ReadFull(src, start)
+	if n == 0 && errors.Is(err, io.EOF) {
+		return false, nil, ErrEmpty
+	}
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return false, nil, err
+	}
+	wrong := 0
+	for i := range n {
+		if start[i] != Magic[i] {
+			wrong++
+		}
+	}
+	binary = wrong == 0 || wrong == 1 && n == len(Magic) || bytes.HasPrefix(start, []byte(Magic[:4]))
+	return binary, io.MultiReader(bytes.NewReader(start[:n]), src), nil
+}
+
+// NewReader reads the header and the metadata of what [Sniff] has accepted.
+func NewReader(src io.Reader, budget *Budget) (*Reader, error) {
+	r := &Reader{src: src, budget: budget, home: buffers.Get().(*[]byte)}
+	r.chunk = *r.home
+	if err := r.readHeader(); err != nil {
+		return nil, err
+	}
+	chunk, err := r.Next()
+	if err != nil {
+		return nil, err
+	}
+	if r.Meta, err = parseMeta(chunk, budget); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Reader) readHeader() error {
+	b := r.head[:headerSize]
+	if err := r.fill(b); err != nil {
+		return err
+	}
+	if string(b[:len(Magic)]) != Magic {
+		return Damagedf("its first bytes are wrong: if it was copied or checked out as text, get it again as binary")
+	}
+	if err := r.verify(b); err != nil {
+		return err
+	}
+	return CheckFormat(uint64(le.Uint16(b[len(Magic):])))
+}
+
+// CheckFormat returns an error unless this program reads the given format.
+func CheckFormat(format uint64) error {
+	switch {
+	case format > Format:
+		return fmt.Errorf("%w: it has format %d, and this program reads up to %d: update the program", ErrNewer, format, Format)
+	case format < 1:
+		return Damagedf("it has format 0, which does not exist")
+	}
+	return nil
+}
+
+// ReadHead reads the schema and the slots, and returns the objects that share
+// their chunk. A file whose schema is known, byte for byte, gets that one.
+func (r *Reader) ReadHead(known *Schema) (objects []byte, err error) {
+	chunk, err := r.Next()
+	if err != nil {
+		return nil, err
+	}
+	return r.parse(chunk, known, r.budget)
+}
+
+// Next returns the next chunk, which is good until the next call.
+func (r *Reader) Next() ([]byte, error) {
+	if r.ended {
+		return nil, Damagedf("it holds less than it declares")
+	}
+	r.chunk = r.chunk[:0]
+	for {
+		flags, err := r.readBlock()
+		if err != nil {
+			return nil, err
+		}
+		if flags&continued == 0 {
+			r.ended = flags&last != 0
+			return r.chunk, nil
+		}
+	}
+}
+
+// Finish checks that the save ends here, given what is left of its last chunk.
+func (r *Reader) Finish(rest []byte) error {
+	if len(rest) > 0 || !r.ended {
+		return Damagedf("it holds more than it declares")
+	}
+	recycle(r.home, r.chunk)
+	r.chunk = nil
+	return nil
+}
+
+// readBlock adds a block's data to the chunk.
+func (r *Reader) readBlock() (flags byte, err error) {
+	at, head := r.offset, r.head[:blockHeadSize]
+	if err := r.read(head); err != nil {
+		return 0, err
+	}
+	flags = head[0]
+	stored, size := le.Uint32(head[1:]), le.Uint32(head[5:])
+	packed := flags&compressed != 0
+	if flags&^knownFlags != 0 || flags&(continued|last) == continued|last || size == 0 || size > maxBlock || stored > size || !packed && stored != size {
+		return 0, Damagedf("the block at byte %d has impossible flags or lengths", at)
+	}
+	start := len(r.chunk)
+	end := start + int(size)
+	if err := r.budget.Spend(int64(max(end-r.paid, 0))); err != nil {
+		return 0, err
+	}
+	r.paid = max(r.paid, end)
+	r.chunk = slices.Grow(r.chunk, int(size)+sumSize)[:end]
+	if !packed {
+		return flags, r.read(r.chunk[start : end+sumSize])
+	}
+	r.Compressed = true
+	r.packed = slices.Grow(r.packed[:0], int(stored)+sumSize)[:stored+sumSize]
+	if err := r.read(r.packed); err != nil {
+		return 0, err
+	}
+	unpacker := unpackers.Get().(*zstd.Decoder)
+	defer unpackers.Put(unpacker)
+	data, err := unpacker.DecodeAll(r.packed[:stored], r.chunk[start:start:end])
+	if err != nil || len(data) != int(size) {
+		return 0, Damagedf("the block at byte %d does not decompress to its %d bytes", at, size)
+	}
+	copy(r.chunk[start:], data) // nothing moves unless the decoder chose a buffer of its own
+	return flags, nil
+}
+
+// read fills b, whose last bytes are a checksum.
+func (r *Reader) read(b []byte) error {
+	if err := r.fill(b); err != nil {
+		return err
+	}
+	return r.verify(b)
+}
+
+func (r *Reader) fill(b []byte) error {
+	n, err := io.ReadFull(r.src, b)
+	r.offset += int64(n)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("%w: it ends after %d bytes", ErrTruncated, r.offset)
+	}
+	return err
+}
+
+func (r *Reader) verify(b []byte) error {
+	n := len(b) - sumSize
+	if r.sum.add(b[:n]) != le.Uint32(b[n:]) {
+		return Damagedf("bytes %d to %d fail their checksum", r.offset-int64(len(b)), r.offset-1)
+	}
+	return nil
+}
+
+// ExpectEnd returns an error if src, a file that held one save, holds more.
+func ExpectEnd(src io.Reader) error {
+	n, err := io.ReadFull(src, make([]byte, 1))
+	if n > 0 {
+		return Damagedf("other bytes follow its end")
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}

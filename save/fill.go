@@ -1,0 +1,98 @@
+package save
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/store"
+)
+
+// filler decodes a save that has the world's own schema into a blank world.
+type filler struct {
+	decoder plan.Decoder
+	budget  *savefile.Budget
+	next    func() ([]byte, error) // gives more whole objects
+}
+
+// fill loads h and its objects, which start in data, and returns what is left
+// of the last that next gave.
+func fill(w *store.World, h *savefile.Head, data []byte, next func() ([]byte, error), budget *savefile.Budget) (rest []byte, err error) {
+	for i, runs := range h.Slots {
+		if err := budget.Spend(w.Table(i + 1).Footprint(savefile.CountSlots(runs))); err != nil {
+			return nil, err
+		}
+	}
+	w.SetClock(h.Tick)
+	if h.Rand != nil {
+		w.SetRandState(h.Rand[0], h.Rand[1])
+	}
+	f := filler{plan.Decoder{Schema: w.Schema(), Data: data}, budget, next}
+	for i, runs := range h.Slots {
+		if err := f.table(w.Table(i+1), runs); err != nil {
+			return nil, err
+		}
+	}
+	return f.decoder.Data, nil
+}
+
+func (f *filler) table(t *store.Table, runs []savefile.Run) error {
+	t.ExpectSlots(savefile.CountSlots(runs))
+	hasBytes := t.Kind().Type.MinSize > 0
+	slot := 0
+	for _, run := range runs {
+		state := storeState(run.State)
+		for end := slot + int(run.N); slot < end; {
+			p, n := t.AppendSlots(slot, state, end-slot)
+			if run.State.Live() && hasBytes {
+				if err := f.objects(t, slot, p, n); err != nil {
+					return err
+				}
+			}
+			slot += n
+		}
+	}
+	return nil
+}
+
+func storeState(s savefile.State) uint32 {
+	switch {
+	case s&savefile.Dead != 0:
+		return s.Gen() | store.Dead
+	case s&savefile.Held != 0:
+		return s.Gen() | store.Held
+	}
+	return s.Gen()
+}
+
+// objects decodes the n adjacent objects at p.
+func (f *filler) objects(t *store.Table, slot int, p unsafe.Pointer, n int) (err error) {
+	typ, d := t.Kind().Type, &f.decoder
+	for i := 0; i < n; {
+		if len(d.Data) == 0 {
+			if d.Data, err = f.next(); err != nil {
+				return err
+			}
+		}
+		if count := min(n-i, len(d.Data)/typ.MinSize); typ.Dense && count > 1 {
+			data := d.Data
+			if d.DecodeMany(typ, typ.At(p, i), count) == nil {
+				i += count
+				continue
+			}
+			d.Data = data // and go on one by one, to name the object
+		}
+		d.Budget = f.budget.Left
+		fault := d.Decode(typ, typ.At(p, i))
+		f.budget.Left = d.Budget
+		if fault != nil {
+			if errors.Is(fault, plan.ErrBudget) {
+				return f.budget.Exceeded()
+			}
+			return savefile.Damagedf("%w", objectError(t, uint32(slot+i), fault))
+		}
+		i++
+	}
+	return nil
+}
