@@ -1,0 +1,129 @@
+package rollback_test
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/save"
+	"github.com/biota/biota/sim"
+	"github.com/biota/biota/transport/simnet"
+)
+
+var far = simnet.Link{Delay: 150 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.1}
+
+func TestChecksumEveryTickRaisesNoFalseAlarm(t *testing.T) {
+	p := playing(t, 3, far, rollback.ChecksumEvery(1), rollback.Window(12))
+	p.spectator("watcher")
+	p.run(10 * time.Second)
+	p.finish()
+	if s := p.machines[0].Stats(); s.Rollbacks < 100 {
+		t.Errorf("only %d rollbacks", s.Rollbacks)
+	}
+}
+
+// faulty is the arena with a step that goes wrong at tick 200.
+func faulty() *sim.Game[Pad] {
+	game := arena
+	game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
+		if arena.Step(w, inputs); w.Tick() == 200 {
+			biota.Singleton[Board](w).Read(w).Ships[0].Write(w).X += 0.5
+		}
+	}
+	return &game
+}
+
+// peaceful players never fire, so their ships last.
+func peaceful(player int, tick uint64) Pad { return Pad{Move: restless(1)(player, tick).Move} }
+
+func desyncOf(t *testing.T, m *machine) *rollback.Desync {
+	t.Helper()
+	d, ok := errors.AsType[*rollback.Desync](m.err)
+	if !ok {
+		t.Fatalf("%s has the error %v", m.addr, m.err)
+	}
+	return d
+}
+
+func TestPlantedDesyncNamesItsField(t *testing.T) {
+	for every, tick := range map[int]uint64{1: 201, 30: 210} {
+		p := newParty(t, 3, far, rollback.ChecksumEvery(every))
+		p.mayFail, p.script = true, peaceful
+		odd := p.add(plan{local: []int{1}, game: faulty()})
+		p.begin().until("all have exited with a report", 15*time.Second, func() bool {
+			for _, m := range p.machines {
+				m.dead = m.err != nil
+			}
+			return len(p.live()) == 0
+		})
+		offline, _ := arena.NewWorld(3)
+		for _, inputs := range p.truth[:tick] {
+			arena.Advance(offline, inputs)
+		}
+		wrong := offline.Clone()
+		biota.Singleton[Board](wrong).Read(wrong).Ships[0].Write(wrong).X += 0.5
+		for _, m := range p.machines {
+			ours, theirs := offline, wrong
+			if m == odd {
+				ours, theirs = wrong, offline
+			}
+			d, want := desyncOf(t, m), biota.Diff(ours, theirs)
+			if d.Tick != tick || !slices.Equal(d.Differences, want) || len(want) != 1 || (m != odd) != (d.Peer == odd.addr) {
+				t.Fatalf("%s reports %v; want tick %d and %v", m.addr, d, tick, want)
+			}
+			if text := d.Error(); !strings.Contains(text, "Ship") || !strings.Contains(text, "X: ours "+want[0].A+", theirs "+want[0].B) {
+				t.Errorf("the text is %s", text)
+			}
+			wantSaves(t, d, ours, theirs)
+		}
+	}
+}
+
+func wantSaves(t *testing.T, d *rollback.Desync, worlds ...*biota.World) {
+	t.Helper()
+	paths := []string{filepath.Join(t.TempDir(), "ours.biota"), filepath.Join(t.TempDir(), "theirs.biota")}
+	if err := d.WriteSaves(paths[0], paths[1]); err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range worlds {
+		w, _ := arena.NewWorld(1)
+		if _, err := save.ReadFile(paths[i], w); err != nil || w.Checksum() != want.Checksum() {
+			t.Errorf("%s differs by %v: %v", paths[i], biota.Diff(w, want), err)
+		}
+	}
+}
+
+func TestSpectatorsDesyncStopsOnlyTheSpectator(t *testing.T) {
+	p := newParty(t, 2, far)
+	p.mayFail, p.script = true, peaceful
+	watcher := p.add(plan{addr: "watcher", game: faulty()})
+	p.begin().until("it has a report", 15*time.Second, func() bool { return watcher.err != nil })
+	if d := desyncOf(t, watcher); d.Tick != 210 || len(d.Differences) != 1 {
+		t.Errorf("it reports %v", d)
+	}
+	watcher.dead = true
+	p.finish()
+}
+
+func TestDesyncIsReportedEvenIfThePeerVanishes(t *testing.T) {
+	p := newParty(t, 2, near, brisk)
+	p.mayFail, p.script, p.game.Setup = true, peaceful, ballast(400<<10)
+	game := faulty()
+	game.Setup = p.game.Setup
+	odd, m := p.add(plan{local: []int{1}, game: game}), p.player(0)
+	p.begin().until("the checkpoint is confirmed", patient, func() bool { return m.Confirmed() >= 210 })
+	p.run(300 * time.Millisecond)
+	odd.dead = true
+	p.until("it has a report", patient, func() bool { return m.err != nil })
+	d, dir := desyncOf(t, m), t.TempDir()
+	err := d.WriteSaves(filepath.Join(dir, "ours"), filepath.Join(dir, "theirs"))
+	written, _ := filepath.Glob(filepath.Join(dir, "*"))
+	if d.Tick != 210 || !strings.Contains(d.Error(), "p1 did not send its world") || err == nil || len(written) != 1 {
+		t.Errorf("it reports %v, and wrote %v: %v", d, written, err)
+	}
+}

@@ -1,0 +1,132 @@
+package rollback_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/sim"
+	"github.com/biota/biota/transport"
+)
+
+func wantError(t *testing.T, err, kind error, parts ...string) {
+	t.Helper()
+	if err == nil || kind != nil && !errors.Is(err, kind) {
+		t.Fatalf("the error is %v, want %v", err, kind)
+	}
+	for _, part := range parts {
+		if !strings.Contains(err.Error(), part) {
+			t.Errorf("the error %q lacks %q", err, part)
+		}
+	}
+}
+
+func variant(change func(*sim.Game[Pad])) *sim.Game[Pad] {
+	game := arena
+	change(&game)
+	return &game
+}
+
+func TestMismatchIsRefusedOnBothSidesWithTheReason(t *testing.T) {
+	wider := arenaSchema()
+	biota.Register[struct{ N int32 }](wider, "Extra")
+	reseeded, _ := arena.NewWorld(2, biota.Seed(99))
+	for reason, c := range map[string]struct {
+		plan
+		players int
+	}{
+		"its game is":           {plan: plan{game: variant(func(g *sim.Game[Pad]) { g.Name = "other" })}},
+		"its game version is":   {plan: plan{game: variant(func(g *sim.Game[Pad]) { g.Version = 2 })}},
+		"its schema is":         {plan: plan{game: variant(func(g *sim.Game[Pad]) { g.Schema = wider })}},
+		"its player count is":   {players: 3},
+		"its tick rate is":      {plan: plan{opts: []rollback.Option{rollback.TickRate(30)}}},
+		"its checksum interval": {plan: plan{opts: []rollback.Option{rollback.ChecksumEvery(1)}}},
+		"the same seed or save": {plan: plan{opts: []rollback.Option{rollback.World(reseeded)}}},
+		"claims player 0":       {plan: plan{local: []int{0}}},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			p := newParty(t, 2, near)
+			p.mayFail = true
+			p.player(0)
+			if c.addr, c.peers, p.players = "p1", []transport.Addr{"p0"}, max(2, c.players); c.local == nil {
+				c.local = []int{1}
+			}
+			p.add(c.plan)
+			p.run(time.Second)
+			for i, m := range p.machines {
+				wantError(t, m.err, rollback.ErrRefused, reason, string(address(1-i)))
+			}
+		})
+	}
+}
+
+func TestRefusedStrangerDoesNotDisturbTheMatch(t *testing.T) {
+	p := newParty(t, 2, near)
+	p.mayFail = true
+	host := p.player(0)
+	stranger := p.add(plan{addr: "stranger", game: variant(func(g *sim.Game[Pad]) { g.Version = 7 })})
+	p.run(time.Second)
+	wantError(t, stranger.err, rollback.ErrRefused, "its game version is 1 and ours is 7")
+	stranger.dead = true
+	p.begin().finish()
+	told := host.told(rollback.PeerRefused)
+	if len(told) != 1 {
+		t.Fatalf("told %v", told)
+	}
+	wantError(t, told[0].Err, rollback.ErrRefused, "stranger", "its game version is 7 and ours is 1")
+}
+
+func TestTimeoutListsTheLikelyCauses(t *testing.T) {
+	soon := []rollback.Option{rollback.ConnectTimeout(2 * time.Second)}
+	for name, c := range map[string]struct {
+		others func(p *party)
+		local  []int
+		parts  []string
+	}{
+		"nobody": {func(*party) {}, []int{0}, []string{"after 2s", "p1 does not answer", "not be running", "firewall", "players [1 2]"}},
+		"another key": {func(p *party) {
+			p.add(plan{local: []int{1}, peers: []transport.Addr{"late"}, key: otherKey()})
+		}, []int{0}, []string{"sealed under another key"}},
+		"two who cannot meet": {func(p *party) {
+			p.player(1)
+			p.player(2)
+			p.net.Cut("p1", "p2")
+		}, []int{0}, []string{"p1 cannot reach players [2]"}},
+		"a seat that is taken": {func(p *party) { p.begin() }, []int{1}, []string{"another peer is playing as player 1"}},
+		"no room": {func(p *party) {
+			p.opts = append(p.opts, rollback.MaxSpectators(1))
+			p.spectator("first")
+			p.begin()
+		}, nil, []string{"no room"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newParty(t, 3, near)
+			p.mayFail = true
+			c.others(p)
+			m := p.add(plan{addr: "late", local: c.local, opts: soon})
+			p.until("it gives up", 3*time.Second, func() bool { return m.err != nil })
+			wantError(t, m.err, rollback.ErrTimeout, c.parts...)
+		})
+	}
+}
+
+func TestMatchStartsFromALoadedWorld(t *testing.T) {
+	p := newParty(t, 2, near)
+	for i := range 2 {
+		w, _ := arena.NewWorld(2)
+		p.truth = nil
+		for tick := range uint64(100) {
+			p.truth = append(p.truth, []sim.Input[Pad]{{Value: p.script(0, tick), Present: true}, {}})
+			arena.Advance(w, p.truth[tick])
+		}
+		p.player(i, rollback.World(w))
+	}
+	p.begin().run(time.Second)
+	p.finish()
+	if m := p.machines[1]; m.ticks[0] != 100 || len(m.notices) > 0 {
+		t.Errorf("it began at tick %d, and was told %v", m.ticks[0], m.notices)
+	}
+}

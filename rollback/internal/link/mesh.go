@@ -1,0 +1,164 @@
+// Package link turns a transport into sealed links to peers that have proved
+// that they hold the key now, and are not a recording.
+package link
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/biota/biota/rollback/internal/member"
+	"github.com/biota/biota/rollback/internal/seal"
+	"github.com/biota/biota/rollback/internal/wire"
+	"github.com/biota/biota/transport"
+)
+
+// MaxBody is the most that one packet carries.
+const MaxBody = transport.MaxPacket - seal.Overhead
+
+// Link is a channel to one peer. Peer is for the mesh's user.
+type Link[T any] struct {
+	ID      uint64
+	Addr    transport.Addr
+	Players member.Set
+	Start   uint64 // the checksum of the world that it began with
+	Meter
+	Peer T
+
+	channel *seal.Channel
+	serial  uint64 // of its latest hello
+}
+
+// Counts are a mesh's totals.
+type Counts struct {
+	Sent, Received                                    uint64 // bytes
+	Malformed, Oversized, Replayed, Foreign, WrongKey uint64 // packets dropped
+	SendErrors                                        uint64
+	SendError                                         error // the latest
+}
+
+// Mesh holds a session's links. At most one has any id or address.
+type Mesh[T any] struct {
+	Self       wire.Hello // what each hello says of this session
+	Spectators int        // the most links to peers without players
+	Refused    func(Refusal)
+	Links      []*Link[T] // oldest first
+	Counts
+
+	transport  transport.Transport
+	key        seal.Key
+	greeter    seal.Greeter
+	secret     seal.Key // for cookies
+	generation uint64   // rises when a link goes, which voids all cookies
+	sealed     uint64   // packets, on all links: no link has used a higher number
+	in, out    []byte
+}
+
+// NewMesh returns a mesh with no links and a random id.
+func NewMesh[T any](t transport.Transport, key seal.Key, self wire.Hello) *Mesh[T] {
+	id := seal.RandomKey()
+	self.Peer = max(1, binary.LittleEndian.Uint64(id[:]))
+	return &Mesh[T]{
+		Self: self, transport: t, key: key, greeter: seal.NewGreeter(&key), secret: seal.RandomKey(),
+		in: make([]byte, transport.MaxPacket), out: make([]byte, transport.MaxPacket),
+	}
+}
+
+// At returns the link to an address, or nil.
+func (m *Mesh[T]) At(addr transport.Addr) *Link[T] {
+	for _, l := range m.Links {
+		if l.Addr == addr {
+			return l
+		}
+	}
+	return nil
+}
+
+// To returns the link to a peer, or nil.
+func (m *Mesh[T]) To(id uint64) *Link[T] {
+	for _, l := range m.Links {
+		if l.ID == id {
+			return l
+		}
+	}
+	return nil
+}
+
+// Drop forgets the links for which gone is true.
+func (m *Mesh[T]) Drop(gone func(*Link[T]) bool) {
+	before := len(m.Links)
+	if m.Links = slices.DeleteFunc(m.Links, gone); len(m.Links) < before {
+		m.generation++
+	}
+}
+
+// Send seals and sends a body of at most MaxBody bytes.
+func (m *Mesh[T]) Send(l *Link[T], body []byte) {
+	packet := l.channel.Seal(m.out, body)
+	m.sealed++
+	l.Sent += uint64(len(packet))
+	m.transmit(l.Addr, packet)
+}
+
+func (m *Mesh[T]) transmit(to transport.Addr, packet []byte) {
+	m.Sent += uint64(len(packet))
+	if err := m.transport.Send(to, packet); err != nil {
+		m.SendErrors++
+		m.SendError = err
+	}
+}
+
+// Receive answers hellos and hands each sound data packet to deliver, which
+// returns an error if the body is malformed. The body is good during the call.
+func (m *Mesh[T]) Receive(now time.Duration, deliver func(l *Link[T], number uint64, body []byte) error) {
+	const most = 8192 // so that a flood cannot hold up the frame for ever
+	for range most {
+		from, packet, ok := m.transport.Receive()
+		if !ok {
+			return
+		}
+		m.Received += uint64(len(packet))
+		switch {
+		case len(packet) > transport.MaxPacket:
+			m.Oversized++
+		case len(packet) == 0:
+			m.Malformed++
+		case packet[0] == seal.KindHello:
+			m.count(m.greet(now, from, packet))
+		case packet[0] == seal.KindData:
+			m.count(m.open(now, from, packet, deliver))
+		default:
+			m.Foreign++
+		}
+	}
+}
+
+var errForeign = errors.New("packet is from no known peer")
+
+func (m *Mesh[T]) open(now time.Duration, from transport.Addr, packet []byte, deliver func(*Link[T], uint64, []byte) error) error {
+	l := m.At(from)
+	if l == nil {
+		return errForeign
+	}
+	body, number, err := l.channel.Open(m.in, packet)
+	if err != nil {
+		return err
+	}
+	l.count(now, number, len(packet))
+	return deliver(l, number, body)
+}
+
+func (m *Mesh[T]) count(err error) {
+	switch {
+	case err == nil:
+	case errors.Is(err, seal.ErrKey):
+		m.WrongKey++
+	case errors.Is(err, seal.ErrReplayed):
+		m.Replayed++
+	case errors.Is(err, errForeign):
+		m.Foreign++
+	default:
+		m.Malformed++
+	}
+}

@@ -1,0 +1,100 @@
+package timeline
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/biota/biota/internal/store"
+)
+
+// Status is what has become of an event.
+type Status uint8
+
+// An event is first Predicted, and then one of the others.
+const (
+	Predicted Status = iota + 1
+	Confirmed
+	Cancelled
+)
+
+// Event is one delivery.
+type Event struct {
+	Value    any
+	Tick, ID uint64
+	Status   Status
+}
+
+// pending is an event that some run of its tick has emitted. It is judged only
+// when the tick is confirmed, so one that a correction removes and another
+// brings back is not delivered twice.
+type pending struct {
+	value, key any
+	id         uint64
+	order      int // its place in the latest run, or withdrawn
+}
+
+const withdrawn = math.MaxInt
+
+// unequal stands for an event that holds a NaN, and so does not equal itself.
+type unequal string
+
+func keyOf(value any) any {
+	if self := value; self != value {
+		return unequal(fmt.Sprintf("%#v", value))
+	}
+	return value
+}
+
+func (f *frame) withdraw() {
+	for i := range f.events {
+		f.events[i].order = withdrawn
+	}
+}
+
+// notice matches the events of the tick just run with those of its earlier runs.
+func (t *Timeline) notice(tick uint64) {
+	f := t.at(tick)
+	f.withdraw()
+	earlier, next, order := len(f.events), 0, 0
+	var unmatched map[any][]int // built only when the runs part ways
+	for value := range store.Of(t.World).LastEvents() {
+		key := keyOf(value)
+		order++
+		if next < earlier && f.events[next].key == key {
+			f.events[next].order = order
+			next++
+			continue
+		}
+		if next < earlier {
+			for unmatched = map[any][]int{}; next < earlier; next++ {
+				k := f.events[next].key
+				unmatched[k] = append(unmatched[k], next)
+			}
+		}
+		if same := unmatched[key]; len(same) > 0 {
+			f.events[same[0]].order, unmatched[key] = order, same[1:]
+			continue
+		}
+		t.lastEvent++
+		f.events = append(f.events, pending{value, key, t.lastEvent, order})
+		t.Events = append(t.Events, Event{value, tick, t.lastEvent, Predicted})
+	}
+}
+
+// resolve confirms a tick's events in the order of its last run, which is the
+// same on every peer, and cancels the rest.
+func (t *Timeline) resolve(tick uint64) {
+	f := t.at(tick)
+	slices.SortStableFunc(f.events, func(a, b pending) int { return cmp.Compare(a.order, b.order) })
+	for _, e := range f.events {
+		status := Cancelled
+		if e.order != withdrawn {
+			status = Confirmed
+		}
+		t.Events = append(t.Events, Event{e.value, tick, e.id, status})
+	}
+	clear(f.events)
+	f.events = f.events[:0]
+}

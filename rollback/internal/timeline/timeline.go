@@ -1,0 +1,183 @@
+// Package timeline runs a world ahead of its inputs, and mends it when they
+// turn out otherwise.
+package timeline
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/rollback/internal/inputs"
+	"github.com/biota/biota/rollback/internal/member"
+)
+
+// Config is what a Timeline runs.
+type Config struct {
+	World *biota.World
+	Log   *inputs.Log
+	Guess func(dst []byte, player int, tick uint64) // writes a missing input
+	Step  func(row []byte)                          // runs and ends one tick
+
+	Every uint64 // ticks between checkpoints, at which the checksum is taken
+	Ahead uint64 // the most ticks that will be unconfirmed
+	Keep  uint64 // how long after its confirmation a checkpoint may be asked for
+}
+
+// Timeline holds a snapshot from before each unconfirmed tick, and the row that
+// the tick ran with. Of confirmed ticks it holds only checkpoints, and the
+// latest tick for interpolation.
+type Timeline struct {
+	Config
+	Events []Event // appended to as they happen, and emptied by the caller
+
+	frames        []frame // a ring, by tick
+	base          uint64  // where the world was loaded
+	confirmed     uint64
+	reached       uint64 // the world's tick, as we left it
+	thinned, kept uint64 // before these, only checkpoints and nothing have snapshots
+	lastEvent     uint64
+}
+
+type frame struct {
+	before biota.Snapshot
+	sum    uint64 // of the world before the tick, at a checkpoint
+	row    []byte
+	events []pending
+}
+
+// New returns a timeline that starts at the world's tick.
+func New(c Config) *Timeline {
+	t := &Timeline{Config: c, frames: make([]frame, c.Ahead+c.Keep+2)}
+	width := c.Log.Width()
+	rows := make([]byte, len(t.frames)*width)
+	for i := range t.frames {
+		t.frames[i].row = rows[i*width:][:width]
+	}
+	t.Restart()
+	return t
+}
+
+func (t *Timeline) at(tick uint64) *frame { return &t.frames[tick%uint64(len(t.frames))] }
+
+// Restart begins again at the world's tick, after a load that ended all
+// snapshots. It cancels the events that were never confirmed.
+func (t *Timeline) Restart() {
+	for i := range uint64(len(t.frames)) {
+		f := t.at(t.confirmed + i)
+		f.before = biota.Snapshot{}
+		f.withdraw()
+		t.resolve(t.confirmed + i)
+	}
+	now := t.World.Tick()
+	t.base, t.reached, t.confirmed, t.thinned, t.kept = now, now, now, now, now
+	t.Log.Reset(now)
+}
+
+// Intact returns an error if something else has moved the world in time.
+func (t *Timeline) Intact() error {
+	if now := t.World.Tick(); now != t.reached {
+		return fmt.Errorf("the world went from tick %d to %d between updates: %s", t.reached, now, handsOff)
+	}
+	return nil
+}
+
+const handsOff = "only the session may advance, load, reset or restore it"
+
+// Confirmed returns the tick up to which the world ran on final inputs.
+func (t *Timeline) Confirmed() uint64 { return t.confirmed }
+
+// Previous returns the world as it was one tick ago, if that is held.
+func (t *Timeline) Previous() biota.Snapshot {
+	if t.World.Tick() == t.base {
+		return biota.Snapshot{}
+	}
+	return t.at(t.World.Tick() - 1).before
+}
+
+// Advance runs one tick, with guesses for the inputs that are missing.
+func (t *Timeline) Advance() {
+	tick := t.World.Tick()
+	f := t.at(tick)
+	if !f.before.Valid() {
+		f.before = t.World.Snapshot()
+	}
+	present, held := t.Log.Players(tick)
+	clear(f.row)
+	f.row[0] = byte(present)
+	for p := range present.All() {
+		if dst := t.Log.Input(f.row, p); held.Has(p) {
+			copy(dst, t.Log.Input(t.Log.Row(tick), p))
+		} else {
+			t.Guess(dst, p, tick)
+		}
+	}
+	t.Step(f.row)
+	t.reached = tick + 1
+	if tick < t.confirmed {
+		return
+	}
+	t.notice(tick)
+	if (tick+1)%t.Every == 0 {
+		t.at(tick + 1).sum = t.World.Checksum()
+	}
+}
+
+// wrong reports whether a tick ran with something that is now known to be false.
+func (t *Timeline) wrong(tick uint64) bool {
+	used, actual := t.at(tick).row, t.Log.Row(tick)
+	present, held := t.Log.Players(tick)
+	if present != member.Set(used[0]) {
+		// With nobody seated, nothing is known past the final rows.
+		return present != 0 || tick < t.Log.Final()
+	}
+	for p := range held.All() {
+		if !bytes.Equal(t.Log.Input(used, p), t.Log.Input(actual, p)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Correct rolls back to the first wrong guess, if there is one, and runs forward
+// to where the world was or to limit. It returns how many ticks it undid.
+func (t *Timeline) Correct(limit uint64) (int, error) {
+	now := t.World.Tick()
+	for tick := t.confirmed; tick < now; tick++ {
+		if t.wrong(tick) {
+			if err := t.restore(tick); err != nil {
+				return 0, err
+			}
+			t.runTo(min(now, limit))
+			return int(now - tick), nil
+		}
+	}
+	return 0, nil
+}
+
+func (t *Timeline) restore(tick uint64) error {
+	now := t.World.Tick()
+	if err := t.World.Restore(t.at(tick).before); err != nil {
+		return fmt.Errorf("cannot roll the world back to tick %d (%w): %s", tick, err, handsOff)
+	}
+	for later := tick + 1; later <= now; later++ {
+		t.at(later).before = biota.Snapshot{}
+	}
+	t.reached, t.thinned = tick, min(t.thinned, tick)
+	return nil
+}
+
+func (t *Timeline) runTo(tick uint64) {
+	for t.World.Tick() < tick {
+		t.Advance()
+	}
+}
+
+// Confirm passes each tick that ran on its final row to done, in order.
+func (t *Timeline) Confirm(done func(tick uint64, row []byte)) {
+	for end := min(t.Log.Final(), t.World.Tick()); t.confirmed < end && !t.wrong(t.confirmed); {
+		tick := t.confirmed
+		t.resolve(tick)
+		t.confirmed++
+		done(tick, t.Log.Row(tick))
+	}
+}

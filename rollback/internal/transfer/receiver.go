@@ -1,0 +1,54 @@
+package transfer
+
+import "github.com/biota/biota/rollback/internal/wire"
+
+// Receiver gathers one save. Its memory follows what has arrived, not the size
+// that a piece claims.
+type Receiver struct {
+	tick  uint64
+	exact bool
+	size  int            // 0 before the first piece
+	data  []byte         // the pieces before next
+	next  int            // the first piece missing
+	early [window][]byte // later ones, by index, modulo window
+}
+
+// Exactly returns a receiver for the save of one tick.
+func Exactly(tick uint64) *Receiver { return &Receiver{tick: tick, exact: true} }
+
+// AtLeast returns a receiver for a save of the given tick or any later one.
+func AtLeast(tick uint64) *Receiver { return &Receiver{tick: tick} }
+
+// Want returns what to ask the sender for.
+func (r *Receiver) Want() wire.Want {
+	w := wire.Want{Tick: r.tick, Exact: r.exact, Next: uint64(r.next)}
+	for i := range window {
+		if r.early[(r.next+i)%window] != nil {
+			w.Held[i/8] |= 1 << (i % 8)
+		}
+	}
+	return w
+}
+
+// Add takes a piece and reports whether it was of use. A piece of a later save
+// starts the transfer afresh.
+func (r *Receiver) Add(p *wire.Piece) bool {
+	if p.Tick > r.tick && !r.exact {
+		*r = Receiver{tick: p.Tick}
+	}
+	slot := &r.early[p.Index%window]
+	if p.Tick != r.tick || r.size != 0 && p.Size != r.size || p.Index < r.next || p.Index >= r.next+window || *slot != nil {
+		return false
+	}
+	r.size, *slot = p.Size, append([]byte(nil), p.Data...)
+	for slot = &r.early[r.next%window]; *slot != nil; slot = &r.early[r.next%window] {
+		r.data, *slot = append(r.data, *slot...), nil
+		r.next++
+	}
+	return true
+}
+
+// Done returns the save once it is whole.
+func (r *Receiver) Done() (Save, bool) {
+	return Save{r.tick, r.data}, r.size > 0 && len(r.data) == r.size
+}

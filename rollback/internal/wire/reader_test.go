@@ -1,0 +1,89 @@
+package wire
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/biota/biota/rollback/internal/member"
+)
+
+type message interface {
+	Append(dst []byte) []byte
+	Decode(src []byte) error
+}
+
+func blanks() []message { return []message{&Hello{}, &Status{}, &Piece{}} }
+
+// samples has one of each message, in the order of blanks, with every part in use.
+func samples() []message {
+	view := member.View{Line: member.Line{Match: 7, Branch: 8}, Epoch: 3, Cut: 900}
+	view.Admit(11, 0b101, 20)
+	view.Admit(1<<63, 0b10000000, 1000)
+	return []message{
+		&Hello{
+			Step: Answer, Peer: 5, Serial: 300, Cookie: Cookie{1}, Echo: Cookie{15: 2}, Floor: 9, Players: 0b110, Start: 4, Waiting: true,
+			Terms: Terms{Protocol: Protocol, Name: "game", Version: -2, Schema: 6, Input: 7, Players: 3, TickRate: 60, ChecksumEvery: 30},
+		},
+		&Status{
+			Stamp: Stamp{1, 65535, 12}, Line: view.Line, Epoch: 3, Hears: 0b1011, Member: true, Leaving: true, Follows: true,
+			Final: 1000, Known: 1004, Ack: 1009, Checked: 961, Tick: 1007, Phase: 200, View: view,
+			Vote: member.Vote{Promised: 17, Known: 1004, Horizon: 1100, Accepted: 8, Value: view.Next(0b101, 1002)},
+			Want: Want{Tick: 990, Exact: true, Next: 3, Held: [MaxHeld]byte{6}}, Wants: true,
+			Run:    Run{Rows: true, First: 999, Count: 4, Packed: []byte{0, 1, 9}},
+			SumsAt: 990, Sums: []uint64{1, 1 << 63}, Contact: Contact{7, "[::1]:7000"},
+		},
+		&Piece{Tick: 8, Size: PieceSize + 3, Index: 1, Data: []byte{1, 2, 3}},
+	}
+}
+
+func TestMessagesDecodeWholeOrNotAtAll(t *testing.T) {
+	for i, want := range samples() {
+		got, data := blanks()[i], want.Append(nil)
+		if err := got.Decode(data); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("decoded %+v, want %+v: %v", got, want, err)
+		}
+		for n := range data {
+			if got.Decode(data[:n]) == nil {
+				t.Errorf("a %T decoded from %d of its %d bytes", got, n, len(data))
+			}
+		}
+		if got.Decode(append(data, 0)) == nil {
+			t.Errorf("a %T decoded with a byte to spare", got)
+		}
+	}
+}
+
+func TestHelloOfAnotherProtocolStillSaysSo(t *testing.T) {
+	ours := samples()[0].(*Hello)
+	later, got := *ours, Hello{}
+	later.Terms.Protocol++
+	if err := got.Decode(append(later.Append(nil), "a new field"...)); err != nil || got.Cookie != ours.Cookie {
+		t.Fatalf("decoded %+v: %v", got, err)
+	}
+	if reason, want := ours.Terms.Differ(got.Terms), "its netplay protocol is 2 and ours is 1: run the same build on both"; reason != want {
+		t.Errorf("the reason is %q", reason)
+	}
+}
+
+// Whatever decodes must encode to something that decodes alike.
+func FuzzDecode(f *testing.F) {
+	for _, m := range samples() {
+		f.Add(m.Append(nil), uint8(2))
+	}
+	f.Fuzz(func(t *testing.T, data []byte, width uint8) {
+		for i, first := range blanks() {
+			if first.Decode(data) != nil {
+				continue
+			}
+			second := blanks()[i]
+			if err := second.Decode(first.Append(nil)); err != nil || !reflect.DeepEqual(first, second) {
+				t.Fatalf("%+v came back as %+v: %v", first, second, err)
+			}
+			if s, ok := first.(*Status); ok {
+				if records, _ := s.Run.Unpack(nil, int(width)); len(records) != s.Run.Count*int(width) {
+					t.Fatalf("%+v unpacked to %d bytes at width %d", s.Run, len(records), width)
+				}
+			}
+		}
+	})
+}

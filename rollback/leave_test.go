@@ -1,0 +1,57 @@
+package rollback_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/transport/simnet"
+)
+
+func TestGoodbyeSparesTheTimeoutAndTheQuorum(t *testing.T) {
+	p := playing(t, 2, near, rollback.Timeout(time.Minute))
+	p.run(time.Second)
+	p.machines[0].Leave() // player 1 alone would be no quorum
+	p.machines[0].dead = true
+	m := p.machines[1]
+	p.until("it is told", 200*time.Millisecond, m.heard(rollback.PlayerLeft))
+	p.finish()
+	if m.heard(rollback.WasCutOff)() || !m.heard(rollback.LeftAlone)() {
+		t.Errorf("told %v", m.notices)
+	}
+}
+
+func TestPeersThatExitWhenEndedAllConfirmTheLastTick(t *testing.T) {
+	for seed := range uint64(12) {
+		p := newParty(t, 2+int(seed%2), simnet.Link{}, rollback.StopAt(150))
+		p.net = simnet.New(seed)
+		p.net.SetLink(simnet.Link{Delay: 60 * time.Millisecond, Loss: 0.3})
+		p.spectator("watcher")
+		p.begin().until("all have exited", 20*time.Second, func() bool {
+			for _, m := range p.live() {
+				if m.Confirmed() == 150 {
+					m.Leave()
+				}
+				m.dead = m.is(rollback.Ended)
+			}
+			return len(p.live()) == 0
+		})
+		for _, m := range p.machines {
+			if m.Confirmed() != 150 || m.World().Checksum() != p.machines[0].World().Checksum() {
+				t.Errorf("seed %d: %s ended at tick %d with %016x", seed, m.addr, m.Confirmed(), m.World().Checksum())
+			}
+		}
+	}
+}
+
+func TestSpectatorEndsWhenAllPlayersHaveLeft(t *testing.T) {
+	p := playing(t, 2, near)
+	watcher := p.spectator("watcher")
+	p.run(2 * time.Second)
+	p.machines[0].Leave()
+	p.machines[1].Leave()
+	p.until("all have ended", 2*time.Second, func() bool { return p.all(func(m *machine) bool { return m.is(rollback.Ended) }) })
+	if watcher.Confirmed() < uint64(len(p.truth)) {
+		t.Errorf("it saw %d of %d ticks", watcher.Confirmed(), len(p.truth))
+	}
+}

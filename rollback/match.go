@@ -1,0 +1,73 @@
+package rollback
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/biota/biota/rollback/internal/member"
+	"github.com/biota/biota/rollback/internal/seal"
+	"github.com/biota/biota/transport"
+)
+
+// MaxPlayers is the most players in a match.
+const MaxPlayers = member.MaxPlayers
+
+// Match says who plays and how to reach them. The same Match starts a match or
+// enters one that is running, whichever the peers turn out to be doing.
+type Match struct {
+	Players int   // on all machines together, from 1 to MaxPlayers
+	Local   []int // those at this machine, counted from 0; none for a spectator
+
+	// Transport carries the packets, and the caller closes it. It may be nil
+	// if all players are local.
+	Transport transport.Transport
+
+	// Peers are the addresses of the other machines with players, in any order.
+	// To start, one of each pair must list the other. To enter a running
+	// match, one address is enough.
+	Peers []transport.Addr
+
+	Key Key
+}
+
+func (m Match) local() (local member.Set, err error) {
+	if m.Players < 1 || m.Players > MaxPlayers {
+		return 0, fmt.Errorf("Match.Players is %d: give 1 to %d", m.Players, MaxPlayers)
+	}
+	for _, p := range m.Local {
+		if p < 0 || p >= m.Players {
+			return 0, fmt.Errorf("Match.Local has player %d: give 0 to %d", p, m.Players-1)
+		}
+		if local.Has(p) {
+			return 0, fmt.Errorf("Match.Local has player %d twice: list each once", p)
+		}
+		local |= member.One(p)
+	}
+	switch {
+	case m.Transport == nil && local.Len() < m.Players:
+		return 0, errors.New("Match.Transport is nil, but not all players are local: give a transport")
+	case m.Transport != nil && m.Key.secret == nil:
+		return 0, errors.New("Match.Key is empty: give every peer NewKey of the same text")
+	}
+	return local, nil
+}
+
+// Key lets a peer into a match. It does not print its secret.
+type Key struct{ secret *seal.Key }
+
+// NewKey stretches text that the players share into a key. To slow guessing it
+// takes tens of milliseconds and 19 MiB, so keep the key for the next match.
+// Empty text gives the zero Key, which New refuses.
+func NewKey(text string) Key {
+	if text == "" {
+		return Key{}
+	}
+	secret := seal.Stretch(text)
+	return Key{&secret}
+}
+
+// offline is the transport of a match whose players are all local.
+type offline struct{}
+
+func (offline) Send(transport.Addr, []byte) error       { return nil }
+func (offline) Receive() (transport.Addr, []byte, bool) { return "", nil, false }

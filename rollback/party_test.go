@@ -1,0 +1,293 @@
+package rollback_test
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/sim"
+	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/simnet"
+)
+
+var testKey = sync.OnceValue(func() rollback.Key { return rollback.NewKey("a key for tests") })
+
+// party is some machines on a simulated network. As they run, it checks that no
+// two ever confirm different inputs, and that every event is delivered by the rules.
+type party struct {
+	t        testing.TB
+	net      *simnet.Network
+	game     sim.Game[Pad]
+	players  int
+	frame    time.Duration
+	opts     []rollback.Option
+	script   func(player int, tick uint64) Pad
+	machines []*machine
+	truth    [][]sim.Input[Pad] // the confirmed inputs, by tick
+	mayFail  bool               // an error from Update is kept, not fatal
+}
+
+type machine struct {
+	*rollback.Session[Pad]
+	addr   transport.Addr
+	local  []int
+	delay  int
+	clock  time.Time
+	drift  float64
+	asleep bool
+	dead   bool
+	apart  bool // it plays a match of its own
+	err    error
+
+	notices []rollback.Notice
+	hits    []rollback.Event[Hit]
+	shots   []rollback.Event[Shot]
+	open    map[uint64]bool // events predicted and not yet judged
+	lastID  uint64
+	ticks   []uint64 // that it confirmed
+}
+
+// plan is how to start one machine. Its zero fields take the party's defaults.
+type plan struct {
+	addr  transport.Addr
+	local []int
+	peers []transport.Addr
+	delay int
+	opts  []rollback.Option
+	game  *sim.Game[Pad]
+	key   rollback.Key
+	wrap  func(transport.Transport) transport.Transport
+}
+
+func address(player int) transport.Addr { return transport.Addr(fmt.Sprint("p", player)) }
+
+func oneWay(d time.Duration) simnet.Link { return simnet.Link{Delay: d} }
+
+func newParty(t testing.TB, players int, link simnet.Link, opts ...rollback.Option) *party {
+	p := &party{t: t, net: simnet.New(1), game: arena, players: players, frame: time.Second / 60, opts: opts, script: restless(1)}
+	p.net.SetLink(link)
+	return p
+}
+
+// playing returns a party with a machine for each player, once all are playing.
+func playing(t testing.TB, players int, link simnet.Link, opts ...rollback.Option) *party {
+	return newParty(t, players, link, opts...).begin()
+}
+
+func (p *party) begin() *party {
+	p.t.Helper()
+	for i := range p.players {
+		if !slices.ContainsFunc(p.machines, func(m *machine) bool { return slices.Contains(m.local, i) }) {
+			p.player(i)
+		}
+	}
+	p.until("the match starts", 10*time.Second, p.allIn)
+	return p
+}
+
+func (p *party) player(i int, opts ...rollback.Option) *machine {
+	return p.add(plan{local: []int{i}, delay: 2, opts: opts})
+}
+
+func (p *party) spectator(addr transport.Addr, opts ...rollback.Option) *machine {
+	return p.add(plan{addr: addr, opts: opts})
+}
+
+func (p *party) add(pl plan) *machine {
+	p.t.Helper()
+	if pl.addr == "" {
+		pl.addr = address(pl.local[0])
+	}
+	if pl.peers == nil {
+		for i := range p.players {
+			if !slices.Contains(pl.local, i) {
+				pl.peers = append(pl.peers, address(i))
+			}
+		}
+	}
+	if pl.game == nil {
+		pl.game = &p.game
+	}
+	if pl.key == (rollback.Key{}) {
+		pl.key = testKey()
+	}
+	for _, old := range p.machines {
+		old.dead = old.dead || old.addr == pl.addr
+	}
+	var via transport.Transport = p.net.Join(pl.addr)
+	if pl.wrap != nil {
+		via = pl.wrap(via)
+	}
+	m := &machine{addr: pl.addr, local: pl.local, delay: pl.delay, clock: time.Unix(1e9, 0), open: map[uint64]bool{}}
+	opts := slices.Concat(p.opts, []rollback.Option{
+		rollback.Delay(pl.delay),
+		rollback.OnConfirm(func(tick uint64, inputs []sim.Input[Pad]) { p.confirm(m, tick, inputs) }),
+	}, pl.opts)
+	match := rollback.Match{Players: p.players, Local: pl.local, Transport: via, Peers: pl.peers, Key: pl.key}
+	var err error
+	if m.Session, err = rollback.New(*pl.game, match, opts...); err != nil {
+		p.t.Fatal(err)
+	}
+	p.machines = append(p.machines, m)
+	return m
+}
+
+func (p *party) confirm(m *machine, tick uint64, inputs []sim.Input[Pad]) {
+	m.ticks = append(m.ticks, tick)
+	switch {
+	case m.apart:
+	case tick > uint64(len(p.truth)):
+		p.t.Fatalf("%s confirmed tick %d, and nobody has confirmed tick %d", m.addr, tick, len(p.truth))
+	case tick == uint64(len(p.truth)):
+		p.truth = append(p.truth, slices.Clone(inputs))
+	case !slices.Equal(p.truth[tick], inputs):
+		p.t.Fatalf("%s confirmed %v for tick %d, and another peer %v", m.addr, inputs, tick, p.truth[tick])
+	}
+}
+
+func (p *party) live() []*machine {
+	return slices.DeleteFunc(slices.Clone(p.machines), func(m *machine) bool { return m.dead })
+}
+
+func (p *party) step() {
+	p.net.Advance(p.frame)
+	for _, m := range p.machines {
+		m.clock = m.clock.Add(time.Duration(float64(p.frame) * (1 + m.drift)))
+		if m.dead || m.asleep {
+			continue
+		}
+		m.err = m.Update(m.clock, func(player int) Pad { return p.script(player, m.World().Tick()+uint64(m.delay)) })
+		if m.err != nil && !p.mayFail {
+			p.t.Fatalf("%s: %v", m.addr, m.err)
+		}
+		m.notices = append(m.notices, m.Notices()...)
+		m.hits = slices.AppendSeq(m.hits, rollback.Events[Hit](m.Session))
+		m.shots = slices.AppendSeq(m.shots, rollback.Events[Shot](m.Session))
+		for e := range rollback.Events[any](m.Session) {
+			p.judge(m, e)
+		}
+	}
+}
+
+func (p *party) judge(m *machine, e rollback.Event[any]) {
+	switch {
+	case e.Status == rollback.Predicted && e.ID > m.lastID:
+		m.open[e.ID], m.lastID = true, e.ID
+	case e.Status != rollback.Predicted && m.open[e.ID]:
+		delete(m.open, e.ID)
+	default:
+		p.t.Fatalf("%s: %+v is out of turn", m.addr, e)
+	}
+}
+
+func (p *party) run(d time.Duration) {
+	for range d / p.frame {
+		p.step()
+	}
+}
+
+// wait runs until done, and reports whether that came within the limit.
+func (p *party) wait(limit time.Duration, done func() bool) bool {
+	for end := p.net.Now() + limit; !done(); p.step() {
+		if p.net.Now() > end {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *party) until(what string, limit time.Duration, done func() bool) {
+	p.t.Helper()
+	if p.wait(limit, done) {
+		return
+	}
+	for _, m := range p.live() {
+		epoch, taken, seated := m.Seats()
+		p.t.Logf("%s %v is %v at tick %d, confirmed %d; epoch %d of %08b, seated %v, voting %v; %v",
+			m.addr, m.local, m.State(), m.World().Tick(), m.Confirmed(), epoch, taken, seated, m.Voting(), m.notices)
+	}
+	p.t.Fatalf("waited %v in vain until %s", limit, what)
+}
+
+func (p *party) all(holds func(*machine) bool) bool {
+	return !slices.ContainsFunc(p.machines, func(m *machine) bool { return !m.dead && !holds(m) })
+}
+
+func (p *party) allIn() bool {
+	return p.all(func(m *machine) bool { return m.is(rollback.Playing) || m.is(rollback.Watching) })
+}
+
+// split cuts both ways between one side and everybody else.
+func (p *party) split(side ...*machine) {
+	for _, a := range side {
+		for _, b := range p.machines {
+			if !slices.Contains(side, b) {
+				p.net.Cut(a.addr, b.addr)
+				p.net.Cut(b.addr, a.addr)
+			}
+		}
+	}
+}
+
+// finish plays a little longer, and checks every live machine against a plain
+// offline run of the confirmed inputs.
+func (p *party) finish() {
+	p.t.Helper()
+	var stop uint64
+	for _, m := range p.live() {
+		stop = max(stop, m.World().Tick()+uint64(m.delay)+10)
+	}
+	for _, m := range p.live() {
+		m.SetStop(stop)
+	}
+	p.until("all confirm the last tick", time.Minute, func() bool {
+		return p.all(func(m *machine) bool { return m.Confirmed() == stop })
+	})
+	offline, err := p.game.NewWorld(p.players)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	hits := make([][]Hit, stop)
+	for tick, inputs := range p.truth[:stop] {
+		p.game.Advance(offline, inputs)
+		hits[tick] = slices.Collect(biota.Events[Hit](offline))
+	}
+	for _, m := range p.live() {
+		if got, want := m.World().Checksum(), offline.Checksum(); got != want {
+			p.t.Fatalf("%s ends at %016x and the offline run at %016x: %v", m.addr, got, want, biota.Diff(m.World(), offline))
+		}
+		if len(m.open) > 0 {
+			p.t.Fatalf("%s has %d events that were neither confirmed nor cancelled", m.addr, len(m.open))
+		}
+		p.checkHits(m, hits)
+	}
+}
+
+func (p *party) checkHits(m *machine, want [][]Hit) {
+	got := map[uint64][]Hit{}
+	for _, e := range m.hits {
+		if e.Status == rollback.Confirmed {
+			got[e.Tick] = append(got[e.Tick], e.Value)
+		}
+	}
+	for _, tick := range m.ticks {
+		if !slices.Equal(got[tick], want[tick]) {
+			p.t.Fatalf("%s confirmed the hits %v at tick %d, and the offline run has %v", m.addr, got[tick], tick, want[tick])
+		}
+	}
+}
+
+func (m *machine) is(s rollback.State) bool { return m.State() == s }
+
+// told returns the notices of one kind.
+func (m *machine) told(kind rollback.NoticeKind) []rollback.Notice {
+	return slices.DeleteFunc(slices.Clone(m.notices), func(n rollback.Notice) bool { return n.Kind != kind })
+}
+
+func (m *machine) heard(kind rollback.NoticeKind) func() bool {
+	return func() bool { return len(m.told(kind)) > 0 }
+}

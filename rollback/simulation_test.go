@@ -1,0 +1,279 @@
+package rollback_test
+
+import (
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/sim"
+	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/simnet"
+)
+
+func fromEnv(t *testing.T, name string, otherwise uint64) uint64 {
+	text := os.Getenv(name)
+	if text == "" {
+		return otherwise
+	}
+	n, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		t.Fatalf("%s is %q: give a whole number", name, text)
+	}
+	return n
+}
+
+// One seed decides the match's shape, the network and every fault. A stormy
+// phase is followed by a healed one, in which everybody must get back in and
+// end where an offline run of the confirmed inputs does.
+func TestSimulatedMatchesEndAsTheOfflineRunDoes(t *testing.T) {
+	first, count := fromEnv(t, "BIOTA_FIRST_SEED", 1), fromEnv(t, "BIOTA_SEEDS", 40)
+	seen := map[string]int{}
+	for seed := first; seed < first+count; seed++ {
+		if !t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { simulate(t, seed, seen) }) {
+			t.Fatalf("seed %d failed: run it alone with BIOTA_FIRST_SEED=%[1]d BIOTA_SEEDS=1", seed)
+		}
+	}
+	t.Logf("%d seeds: %v", count, seen)
+	for _, what := range []string{"rollbacks", "cancelled events", "players left", "players rejoined", "cut off", "states loaded", "faults in a vote"} {
+		if count >= 40 && seen[what] == 0 {
+			t.Errorf("%d seeds had no %s, so they prove little", count, what)
+		}
+	}
+}
+
+type storm struct {
+	*party
+	rng     *rand.Rand
+	seen    map[string]int
+	timeout time.Duration
+	groups  [][]int  // the players of each machine
+	anchor  *machine // never exits, so that some copy of the match survives
+	names   int
+	wakeAt  map[*machine]time.Duration
+	guesses bool // a machine that started the match has to guess
+	forkAt  int  // the tick from which the anchor played on, or 0
+}
+
+func (s *storm) upTo(d time.Duration) time.Duration { return time.Duration(s.rng.Int64N(int64(d) + 1)) }
+
+func pick[T any](rng *rand.Rand, from ...T) T { return from[rng.IntN(len(from))] }
+
+func simulate(t *testing.T, seed uint64, seen map[string]int) {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	s := &storm{rng: rng, seen: seen, wakeAt: map[*machine]time.Duration{}}
+	rate := pick(rng, 15, 15, 20, 20, 30, 60)
+	s.timeout = 1500*time.Millisecond + s.upTo(time.Second)
+	s.party = &party{
+		t: t, net: simnet.New(seed), game: arena, players: 2 + rng.IntN(7), script: restless(seed),
+		frame: time.Second / time.Duration(rate),
+		opts:  []rollback.Option{rollback.TickRate(rate), rollback.Timeout(s.timeout), rollback.ChecksumEvery(pick(rng, 1, 7, 30))},
+	}
+	link := simnet.Link{
+		Delay: pick(rng, s.upTo(150*time.Millisecond), s.upTo(150*time.Millisecond), 150*time.Millisecond), Jitter: s.upTo(30 * time.Millisecond),
+		Loss: pick(rng, 0, rng.Float64()/4, 0.25), Duplicate: rng.Float64() / 20, Reorder: rng.Float64() / 10,
+	}
+	s.net.SetLink(link)
+
+	for _, p := range rng.Perm(s.players) {
+		if last := len(s.groups) - 1; last > 0 && rng.IntN(3) == 0 {
+			s.groups[last] = append(s.groups[last], p)
+		} else {
+			s.groups = append(s.groups, []int{p})
+		}
+	}
+	for _, g := range s.groups {
+		s.launch(g, address(g[0]))
+	}
+	s.anchor = pick(rng, s.machines...)
+	s.until("the match starts", 30*time.Second, s.allIn)
+	s.rage(4*time.Second + s.upTo(5*time.Second))
+	s.heal()
+	s.finish()
+	s.audit()
+}
+
+// launch starts a machine, which knows where the anchor and the first machines are.
+func (s *storm) launch(local []int, addr transport.Addr) {
+	peers := []transport.Addr{}
+	for _, g := range s.groups {
+		if known := address(g[0]); known != addr {
+			peers = append(peers, known)
+		}
+	}
+	window := pick(s.rng, 0, 2, 8, 8, 12)
+	if s.anchor == nil && !s.guesses {
+		window, s.guesses = 8, true
+	}
+	m := s.add(plan{addr: addr, local: local, peers: peers, delay: s.rng.IntN(4),
+		opts: []rollback.Option{rollback.Window(window), rollback.ConnectTimeout(0)}})
+	m.drift = (s.rng.Float64() - 0.5) / 25
+}
+
+func (s *storm) stranger() transport.Addr {
+	s.names++
+	return transport.Addr(fmt.Sprint("new", s.names))
+}
+
+// restart brings back the machines that exited, each with the given chance.
+func (s *storm) restart(chance float64) {
+	for _, g := range s.groups {
+		held := slices.ContainsFunc(s.live(), func(m *machine) bool { return slices.Equal(m.local, g) && !m.is(rollback.Leaving) })
+		if !held && s.rng.Float64() < chance {
+			s.launch(g, pick(s.rng, address(g[0]), s.stranger()))
+		}
+	}
+}
+
+func (s *storm) rage(d time.Duration) {
+	for end := s.net.Now() + d; s.net.Now() < end; s.step() {
+		for _, m := range s.live() {
+			m.asleep = s.net.Now() < s.wakeAt[m]
+			m.dead = m.is(rollback.Ended)
+			// A second failure is most dangerous while the first is being agreed on.
+			if m.Voting() && s.rng.Float64() < s.frame.Seconds()/2 || m.Accepted() && s.rng.Float64() < s.frame.Seconds() {
+				s.seen["faults in a vote"]++
+				s.strike(m)
+			}
+		}
+		if s.rng.Float64() > s.frame.Seconds()*1.3 {
+			continue
+		}
+		switch s.rng.IntN(8) {
+		case 0:
+			s.net.HealAll()
+		case 1, 2:
+			s.restart(0.7)
+		case 3:
+			s.launch(nil, s.stranger())
+		default:
+			s.strike(pick(s.rng, s.live()...))
+		}
+	}
+}
+
+func (s *storm) strike(m *machine) {
+	kind := s.rng.IntN(8)
+	switch {
+	case kind == 0 && m != s.anchor:
+		m.dead = true
+	case kind == 1 && m != s.anchor:
+		m.Leave()
+		m.dead = s.rng.IntN(2) == 0 // it exits at once, or lingers
+	case kind <= 2:
+		s.wakeAt[m] = s.net.Now() + s.upTo(3*s.timeout)
+	case kind == 3:
+		s.split(append(slices.DeleteFunc(s.live(), func(*machine) bool { return s.rng.IntN(3) > 0 }), m)...)
+	case kind == 4:
+		s.net.Cut(m.addr, pick(s.rng, s.live()...).addr)
+	default: // it is deaf or mute, to some or to all
+		share := pick(s.rng, 0.5, 1)
+		for _, other := range s.live() {
+			if s.rng.Float64() >= share {
+				continue
+			}
+			if kind == 5 {
+				s.net.Cut(other.addr, m.addr)
+			} else {
+				s.net.Cut(m.addr, other.addr)
+			}
+		}
+	}
+}
+
+func (s *storm) heal() {
+	s.net.HealAll()
+	for _, m := range s.machines {
+		m.asleep = false
+		m.dead = m.dead || m.is(rollback.Leaving) || m.is(rollback.Ended)
+	}
+	s.restart(1)
+	everybodyPlays := func() bool {
+		last := len(s.truth) - 1
+		return s.allIn() && last >= 0 && !slices.ContainsFunc(s.truth[last], func(in sim.Input[Pad]) bool { return !in.Present })
+	}
+	var stuckFor time.Duration
+	healedAt := len(s.truth)
+	s.until("everybody is back", 90*time.Second, func() bool {
+		if stuckFor += s.frame; !s.doomed() {
+			stuckFor = 0
+		} else if stuckFor > 2*s.timeout && s.anchor.is(rollback.CutOff) {
+			s.playOn()
+			stuckFor, healedAt = 0, len(s.truth)
+		}
+		return everybodyPlays() && len(s.truth) > healedAt+20
+	})
+}
+
+// doomed reports whether too many have exited for any side to go on.
+func (s *storm) doomed() bool {
+	var newest uint64
+	var taken, living uint8
+	for _, m := range s.live() {
+		if epoch, seats, _ := m.Seats(); epoch > newest {
+			newest, taken = epoch, seats
+		}
+	}
+	for _, m := range s.live() {
+		if _, _, seated := m.Seats(); seated {
+			for _, p := range m.local {
+				living |= 1 << p & taken
+			}
+		}
+	}
+	have, of := 2*bits.OnesCount8(living), bits.OnesCount8(taken)
+	return have < of || have == of && living&taken&-taken == 0
+}
+
+// playOn does what people would: one plays on, and the others join anew.
+func (s *storm) playOn() {
+	s.seen["played on"]++
+	for _, m := range s.live() {
+		m.dead = m != s.anchor
+	}
+	s.anchor.PlayOn()
+	s.truth = s.truth[:s.anchor.Confirmed()]
+	s.forkAt = int(s.anchor.World().Tick()) + 1
+	s.restart(1)
+}
+
+func (s *storm) audit() {
+	for tick, inputs := range s.truth {
+		for p, in := range inputs {
+			// Nobody is asked for the ticks within the first input delay.
+			unasked := tick < 3 || s.forkAt > 0 && tick < s.forkAt+3 && slices.Contains(s.anchor.local, p)
+			if want := s.script(p, uint64(tick)); in.Value != want && in.Present && (!unasked || in.Value != Pad{}) {
+				s.t.Fatalf("player %d submitted %v for tick %d, and %v was confirmed", p, want, tick, in.Value)
+			}
+		}
+	}
+	rollbacks := 0
+	for _, m := range s.machines {
+		stats := m.Stats()
+		rollbacks += int(stats.Rollbacks)
+		if stats.Dropped.Malformed+stats.Dropped.Oversized+stats.SendErrors > 0 {
+			s.t.Errorf("%s: honest peers gave %+v", m.addr, stats)
+		}
+		for what, kind := range map[string]rollback.NoticeKind{
+			"players left": rollback.PlayerLeft, "players rejoined": rollback.PlayerJoined,
+			"cut off": rollback.WasCutOff, "states loaded": rollback.StateLoaded,
+		} {
+			s.seen[what] += len(m.told(kind))
+		}
+		for _, e := range m.shots {
+			if e.Status == rollback.Cancelled {
+				s.seen["cancelled events"]++
+			}
+		}
+	}
+	s.seen["rollbacks"] += rollbacks
+	s.seen["ticks"] += len(s.truth)
+	if rollbacks == 0 {
+		s.seen["seeds with no rollback"]++
+	}
+}
