@@ -167,10 +167,10 @@ func (p *program) effectsOfFunc(f *flow.Func) *effects {
 	for n := range f.Nodes() {
 		e.Crosses = add(e.Crosses, p.exportedCrossings(f, n)...)
 		if ret, ok := n.(*ast.ReturnStmt); ok {
-			e.Returns = union(e.Returns, exported(f, p.tracer.returned(f, ret))...)
+			e.Returns = union(e.Returns, p.tracer.returned(f, ret)...)
 		}
 	}
-	e.Passes = exported(f, p.tracer.passed(f))
+	e.Returns, e.Passes = exported(f, e.Returns), exported(f, p.tracer.passed(f))
 	e.Takes, e.Gives = p.ownersTaken(f), p.givesOwner(f)
 	e.Types = p.typeParamUses(f)
 	s.found[f] = e
@@ -221,6 +221,10 @@ func exported(f *flow.Func, origins []origin) (kept []origin) {
 			}
 			o.param = nil
 		case fromRead, fromWrite:
+			// If f gives out both kinds, its caller is trusted to know which it asked for.
+			if slices.ContainsFunc(origins, func(other origin) bool { return other.Kind == fromWrite && other.Path == o.Path }) {
+				o.Kind = fromWrite
+			}
 			o.World, _ = exportedWorld(f, o.World)
 			o.site = nil
 		}

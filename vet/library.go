@@ -52,8 +52,12 @@ var boundaries = map[string][]string{
 		"World.Sweep", "World.EndTick", "World.Collect", "World.Snapshot", "World.Restore", "World.Predict",
 		"World.Clone", "World.Checksum", "World.Merge", "World.Interpolate", "World.Reset", "Diff",
 	},
-	savePath:                {"Write", "WriteFile", "Read", "ReadFile"},
-	simPath:                 {"Game.Advance", "History.Record", "History.Rewind"},
+	savePath: {"Write", "WriteFile", "Read", "ReadFile"},
+	simPath:  {"Game.Advance", "History.Record", "History.Rewind"},
+	biotaPath + "/replay": {
+		"Capture", "Create", "NewRecorder", "Recorder.Advance", "Recorder.Close",
+		"NewPlayer", "Player.Step", "Player.Seek", "Player.Update", "Player.Interpolate",
+	},
 	biotaPath + "/rollback": {"Session.Update"},
 }
 

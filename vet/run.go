@@ -78,7 +78,7 @@ func load(ctx context.Context, config Config, patterns []string) ([]*packages.Pa
 		return nil, fmt.Errorf("listing packages with the go command: %w", err)
 	}
 	if len(pkgs) == 0 {
-		return nil, fmt.Errorf("no packages match %q: run it in a Go module, with a pattern such as ./...", strings.Join(patterns, " "))
+		return nil, fmt.Errorf("no packages match %q: use a pattern such as ./... inside a Go module", strings.Join(patterns, " "))
 	}
 	var faults []error
 	for pkg := range packages.Postorder(pkgs) {

@@ -105,7 +105,10 @@ func (t *tracer) base(e ast.Expr) []origin {
 		if _, array := flow.Core(t.Info.TypeOf(e.X)).(*types.Array); array {
 			return t.address(t.Access(e.X))
 		}
-		if high := t.Info.Types[e.High].Value; high != nil && constant.Sign(high) == 0 {
+		if t.isZero(e.Max) {
+			return nil
+		}
+		if t.isZero(e.High) {
 			return whole(t.origins(e.X))
 		}
 		return t.origins(e.X)
@@ -122,6 +125,11 @@ func (t *tracer) base(e ast.Expr) []origin {
 		}
 	}
 	return nil
+}
+
+func (p *program) isZero(e ast.Expr) bool {
+	v := p.Info.Types[e].Value
+	return v != nil && constant.Sign(v) == 0
 }
 
 func (t *tracer) called(c *call) []origin {

@@ -17,7 +17,7 @@ import (
 // "// want" and quoted patterns lists the findings on its line, and every other
 // line must have none. It is loaded once, which is most of the tests' cost.
 var gameFindings = sync.OnceValues(func() ([]Finding, error) {
-	return Run(context.Background(), Config{Dir: "testdata/game"}, "./...")
+	return Run(context.Background(), Config{Dir: "testdata/game", Tests: true}, "./...")
 })
 
 // useWorkspace has the go command use testdata's workspace, whatever GOWORK says.

@@ -40,6 +40,7 @@ func copies(w *biota.World, r ref) {
 	deep.Items[0] = 1
 	items := append([]int(nil), c.Items...)
 	items[0] = 1
+	items = append(c.Items[:0:0], c.Items...)
 	copy(items, c.Items)
 	_ = slices.IsSorted(c.Items)
 	for span := range biota.All[model.Critter](w).ReadSpans() {
@@ -67,6 +68,15 @@ func listsOfPointers(w *biota.World) {
 	list[0] = list[1]
 	delete(byHP, 0)
 }
+
+func lookUp(w *biota.World, r ref, write bool) *model.Critter {
+	if write {
+		return r.Write(w)
+	}
+	return r.Read(w)
+}
+
+func eitherKind(w *biota.World, r ref) { lookUp(w, r, true).HP++ }
 
 type file struct{}
 
