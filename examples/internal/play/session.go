@@ -1,0 +1,81 @@
+package play
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/save"
+)
+
+// Session is one run of a game, with a window or without.
+type Session[I comparable] struct {
+	Game    Game[I]
+	Options Options
+	Driver  Driver[I]
+
+	// RealTime holds a headless run to TickRate.
+	RealTime bool
+
+	// Between, if set, is called in every Update while no tick is running and
+	// nothing is being drawn. It is the one place where a tool may touch the world.
+	Between func()
+}
+
+// Open sets up or loads the world and picks the driver that the options ask for.
+func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
+	w, err := g.Rules.NewWorld(o.Players, biota.Seed(o.Seed))
+	if err != nil {
+		return nil, err
+	}
+	if o.Load != "" {
+		if _, err := save.ReadFile(o.Load, w); err != nil {
+			return nil, fileError(err)
+		}
+		if w.Tick() > o.Ticks {
+			return nil, fmt.Errorf("%s is at tick %d, but the run stops at %d: raise -ticks", o.Load, w.Tick(), o.Ticks)
+		}
+		if g.Players != nil {
+			o.Players = g.Players(w)
+		}
+	}
+
+	s := &Session[I]{Game: g, Options: o}
+	if o.Replay != "" {
+		playback, err := newPlayback(g, w, o)
+		if err != nil {
+			return nil, err
+		}
+		s.Driver, s.Options.Players = playback, playback.File.Info().Players
+	} else if g.Connect != nil {
+		if s.Driver, err = g.Connect(w, o); err != nil {
+			return nil, err
+		}
+		s.RealTime = s.Driver != nil
+	}
+	if s.Driver == nil {
+		s.Driver = newLocal(g, w, o)
+	}
+	return s, nil
+}
+
+// World returns the world that is being played.
+func (s *Session[I]) World() *biota.World { return s.Driver.World() }
+
+// Update does a frame's work, as [Driver] describes it.
+func (s *Session[I]) Update(now time.Time, input func(player int) I, ticked func()) error {
+	if s.Between != nil {
+		s.Between()
+	}
+	return s.Driver.Update(now, input, ticked)
+}
+
+// Close ends a run that stopped with the given error, or with nil, and returns
+// that with its own. Only a run that went well writes the -save file.
+func (s *Session[I]) Close(err error) error {
+	if err == nil && s.Options.Save != "" {
+		err = save.WriteFile(s.Options.Save, s.World())
+	}
+	return errors.Join(err, s.Driver.Close())
+}
