@@ -1,0 +1,124 @@
+package tape
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/klauspost/compress/flate"
+)
+
+const (
+	maxHead    = 3*10 + 16 // the fields before a chunk's data, at their longest
+	maxPayload = MaxSave + MaxSave/8
+)
+
+// errShort says that the file ends inside a chunk.
+var errShort = errors.New("the file ends inside a chunk")
+
+// chunk is what the start of a chunk says of it.
+type chunk struct {
+	Keyframe // other kinds set only Offset, Position and Size
+	kind     byte
+	ticks    int
+	end      int64 // of the chunk, or of its frame if that is damaged
+	headSize int
+}
+
+// chunkAt reads the start of a chunk. The payload's CRC is left to [File.data].
+func (f *File) chunkAt(offset int64) (c chunk, err error) {
+	c.Offset, c.end = offset, offset+frameSize
+	if c.end > f.size {
+		return c, errShort
+	}
+	b := make([]byte, min(frameSize+maxHead, f.size-offset))
+	if err := f.read(b, offset); err != nil {
+		return c, err
+	}
+	length := int64(le.Uint32(b[1:]))
+	if !endsInCRC(b[:frameSize]) || length > maxPayload {
+		return c, damaged(offset, "a chunk's kind or length is wrong")
+	}
+	if c.kind, c.end = b[0], c.end+length+crcSize; c.end > f.size {
+		return c, errShort
+	}
+	head := b[frameSize:][:min(length, maxHead)]
+	r := fields{rest: head}
+	switch c.kind {
+	case kindHeader:
+	case kindKeyframe:
+		c.Keyframe = r.keyframe()
+		c.Offset = offset
+	case kindTicks:
+		c.Position, c.ticks, c.Size = r.count(MaxTicks), r.count(maxChunkTicks), r.count(maxOps)
+	case kindEnd:
+		c.Position = r.count(MaxTicks)
+	default:
+		return c, damaged(offset, "a chunk is of the unknown kind %#02x", c.kind)
+	}
+	if r.bad {
+		return c, damaged(offset, "a chunk's numbers are missing or out of range")
+	}
+	c.headSize = len(head) - len(r.rest)
+	return c, nil
+}
+
+// data reads a chunk's payload into buf, checks it, and returns the part after
+// the fields that [File.chunkAt] read.
+func (f *File) data(c chunk, buf *[]byte) ([]byte, error) {
+	n := int(c.end - c.Offset - frameSize)
+	*buf = slices.Grow((*buf)[:0], n+len(lastBlock))[:n]
+	if err := f.read(*buf, c.Offset+frameSize); err != nil {
+		return nil, err
+	}
+	if !endsInCRC(*buf) {
+		return nil, damaged(c.Offset, "a chunk fails its CRC")
+	}
+	return (*buf)[c.headSize : n-crcSize], nil
+}
+
+func (f *File) read(b []byte, offset int64) error {
+	n, err := f.src.ReadAt(b, offset)
+	switch {
+	case n == len(b):
+		return nil
+	case errors.Is(err, io.EOF):
+		return damaged(offset+int64(n), "the file has shrunk since it was opened")
+	}
+	return err
+}
+
+// lastBlock is an empty final block, which ends a DEFLATE stream that was flushed.
+var lastBlock = []byte{1, 0, 0, 0xff, 0xff}
+
+// inflater unpacks chunks, and keeps its buffers from one to the next.
+type inflater struct {
+	packed []byte
+	src    bytes.Reader
+	flate  io.Reader
+}
+
+// unpack returns what a chunk holds, in dst's memory. window is the data before it.
+func (z *inflater) unpack(f *File, c chunk, window, dst []byte) ([]byte, error) {
+	packed, err := f.data(c, &z.packed)
+	if err != nil {
+		return nil, err
+	}
+	if c.kind == kindTicks {
+		packed = append(packed, lastBlock...)
+	}
+	z.src.Reset(packed)
+	if z.flate == nil {
+		z.flate = flate.NewReaderDict(&z.src, window)
+	} else if err := z.flate.(flate.Resetter).Reset(&z.src, window); err != nil {
+		return nil, err
+	}
+	// The size may be forged, so the buffer grows with what really comes out.
+	out := bytes.NewBuffer(slices.Grow(dst[:0], min(c.Size, 16*len(packed))+bytes.MinRead))
+	_, err = out.ReadFrom(io.LimitReader(z.flate, int64(c.Size)+1))
+	if err != nil || out.Len() != c.Size || z.src.Len() > 0 {
+		return nil, damaged(c.Offset, "a chunk does not unpack to its %d bytes", c.Size)
+	}
+	return out.Bytes(), nil
+}

@@ -1,0 +1,127 @@
+package tape
+
+import (
+	"bytes"
+	"io"
+	"math"
+)
+
+// Cursor reads a replay forwards from a keyframe. At each position it gives the
+// marks that stand there, and then the tick that leads on.
+type Cursor struct {
+	Position int
+	Base     Keyframe // the last that it passed
+	Cells    []byte   // after Tick, that tick's inputs
+
+	file   *File
+	chunk  chunk
+	ops    fields
+	run    int // ticks to play before the next op
+	left   int // ticks of the chunk that no op has played yet
+	window []byte
+	buf    []byte
+	z      *inflater
+}
+
+// Mark is a checksum or a keyframe.
+type Mark struct {
+	Keyframe // a bare checksum sets only Position, Tick and Checksum
+	Whole    bool
+}
+
+// Cursor returns a cursor whose first mark is k.
+func (f *File) Cursor(k Keyframe) *Cursor {
+	return &Cursor{
+		Position: k.Position, Base: k, Cells: make([]byte, f.Players*f.CellSize()),
+		file: f, chunk: chunk{end: k.Offset}, z: new(inflater),
+	}
+}
+
+// Clone returns a cursor at the same place, for the same goroutine.
+func (c *Cursor) Clone() *Cursor {
+	d := *c
+	d.Cells, d.ops.rest, d.window, d.buf = bytes.Clone(c.Cells), bytes.Clone(c.ops.rest), bytes.Clone(c.window), nil
+	return &d
+}
+
+// Mark returns the next mark at this position, if there is one.
+func (c *Cursor) Mark() (m Mark, ok bool, err error) {
+	for c.run == 0 && !ok && err == nil {
+		switch {
+		case len(c.ops.rest) > 0:
+			m, ok, err = c.op()
+		case c.left > 0 || c.ops.bad:
+			err = c.malformed()
+		case c.chunk.end < c.file.whole:
+			m, ok, err = c.nextChunk()
+		default:
+			return m, false, nil
+		}
+	}
+	return m, ok, err
+}
+
+// Tick passes the marks that are left and moves on by one tick. At the end it
+// returns io.EOF.
+func (c *Cursor) Tick() error {
+	for c.run == 0 {
+		if _, ok, err := c.Mark(); err != nil {
+			return err
+		} else if !ok && c.run == 0 {
+			return io.EOF
+		}
+	}
+	c.run--
+	c.Position++
+	return nil
+}
+
+// Damaged returns an error that blames the chunk being read.
+func (c *Cursor) Damaged(cause error) error { return damaged(c.chunk.Offset, "%v", cause) }
+
+func (c *Cursor) malformed() error {
+	c.ops = fields{bad: true} // so that every later call fails too
+	return damaged(c.chunk.Offset, "the inputs after position %d are malformed", c.Position)
+}
+
+func (c *Cursor) op() (m Mark, ok bool, err error) {
+	op := c.ops.count(math.MaxInt32)
+	switch code, n := op&(1<<opBits-1), op>>opBits; {
+	case code == opPlay && n > 0 && n <= c.left:
+		c.run, c.left = n, c.left-n
+	case code == opChecksum && n == 0:
+		m.Keyframe, ok = Keyframe{Position: c.Position, Tick: c.Base.TickAt(c.Position), Checksum: c.ops.word()}, true
+	case (code == opPresent || code == opAbsent) && n < c.file.Players:
+		cell := c.Cells[n*c.file.CellSize():]
+		cell[0] = byte(opAbsent - code)
+		copy(cell[1:], c.ops.take(c.file.InputSize))
+	default:
+		c.ops.bad = true
+	}
+	if c.ops.bad {
+		return Mark{}, false, c.malformed()
+	}
+	return m, ok, nil
+}
+
+func (c *Cursor) nextChunk() (m Mark, ok bool, err error) {
+	next, err := c.file.wholeChunkAt(c.chunk.end)
+	if err != nil {
+		return m, false, err
+	}
+	switch next.kind {
+	case kindKeyframe:
+		clear(c.Cells)
+		c.Base, c.window = next.Keyframe, c.window[:0]
+		m, ok = Mark{next.Keyframe, true}, true
+	case kindTicks:
+		if c.buf, err = c.z.unpack(c.file, next, c.window, c.buf); err != nil {
+			return m, false, err
+		}
+		c.ops, c.left = fields{rest: c.buf}, next.ticks
+		c.window = append(c.window, c.buf...)
+		c.window = c.window[:copy(c.window, c.window[max(0, len(c.window)-windowSize):])]
+	}
+	c.chunk = next
+	return m, ok, nil
+}

@@ -1,0 +1,192 @@
+// Package tape reads and writes the replay file, which docs/replays.md specifies.
+// It knows nothing of worlds: to it an input and a save are bytes.
+package tape
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math"
+)
+
+// Magic starts every replay.
+const Magic = "\x89BIOREP\n"
+
+// Version is the format that this package writes, and the newest that it reads.
+const Version = 1
+
+// The limits of format 1. They bound what a forged file can make a reader do.
+const (
+	MaxName     = 1 << 10
+	MaxTickRate = 1_000_000
+	MaxInputs   = 1 << 18 // all players' cells together
+	MaxSave     = 1 << 30
+	MaxTicks    = math.MaxInt32
+
+	maxChunkTicks = 1 << 16
+	maxOps        = 1 << 21
+	windowSize    = 1 << 15
+)
+
+const (
+	preambleSize = len(Magic) + 8
+	frameSize    = 9 // kind, length and their CRC
+	crcSize      = 4
+)
+
+// The kinds of chunk.
+const (
+	kindHeader   = 'H'
+	kindKeyframe = 'K'
+	kindTicks    = 'T'
+	kindEnd      = 'E'
+)
+
+// An op in a ticks chunk is a uvarint: one of these, and an operand above it.
+const (
+	opPlay = iota
+	opPresent
+	opAbsent
+	opChecksum
+	opBits = 2
+)
+
+// What can be wrong with a file, as package replay describes it.
+var (
+	ErrNotReplay = errors.New("not a replay")
+	ErrNewer     = errors.New("the replay is in a newer format")
+	ErrDamaged   = errors.New("the replay is damaged")
+	ErrCut       = errors.New("the replay is cut short")
+)
+
+var (
+	le         = binary.LittleEndian
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+)
+
+func damaged(offset int64, format string, args ...any) error {
+	return fmt.Errorf("%w at byte %d: %s: use another copy", ErrDamaged, offset, fmt.Sprintf(format, args...))
+}
+
+// Header says which game a replay is of.
+type Header struct {
+	Game        string
+	GameVersion int64
+	Players     int
+	TickRate    int
+	InputSize   int
+	InputShape  uint64
+	Fingerprint uint64
+}
+
+// CellSize is the length of one player's input: a byte that is 1 if the player
+// is present, then the value.
+func (h Header) CellSize() int { return 1 + h.InputSize }
+
+// Check returns an error if the format cannot hold h.
+func (h Header) Check() error {
+	switch {
+	case len(h.Game) > MaxName:
+		return fmt.Errorf("the game's name has %d bytes, and may have %d", len(h.Game), MaxName)
+	case h.TickRate < 1 || h.TickRate > MaxTickRate:
+		return fmt.Errorf("the tick rate is %d, and must be from 1 to %d", h.TickRate, MaxTickRate)
+	case h.Players < 0 || h.InputSize >= MaxInputs || h.Players > MaxInputs/h.CellSize():
+		return fmt.Errorf("%d players with inputs of %d bytes do not fit the %d bytes of a tick", h.Players, h.InputSize, MaxInputs)
+	}
+	return nil
+}
+
+func (h Header) append(b []byte) []byte {
+	b = append(appendCounts(b, len(h.Game)), h.Game...)
+	b = le.AppendUint64(b, uint64(h.GameVersion))
+	b = appendCounts(b, h.Players, h.TickRate, h.InputSize)
+	return le.AppendUint64(le.AppendUint64(b, h.InputShape), h.Fingerprint)
+}
+
+func (r *fields) header() (h Header) {
+	h.Game = string(r.take(r.count(MaxName)))
+	h.GameVersion = int64(r.word())
+	h.Players, h.TickRate, h.InputSize = r.count(MaxInputs), r.count(MaxTickRate), r.count(MaxInputs)
+	h.InputShape, h.Fingerprint = r.word(), r.word()
+	return h
+}
+
+// Keyframe describes a whole state.
+type Keyframe struct {
+	Position int
+	Tick     uint64
+	Checksum uint64
+	Jump     bool  // the ticks before it do not lead to it
+	Size     int   // of the save
+	Offset   int64 // of its chunk; set when read
+}
+
+func (k Keyframe) append(b []byte) []byte {
+	jump := 0
+	if k.Jump {
+		jump = 1
+	}
+	return le.AppendUint64(le.AppendUint64(appendCounts(b, k.Position, jump, k.Size), k.Tick), k.Checksum)
+}
+
+func (r *fields) keyframe() Keyframe {
+	return Keyframe{Position: r.count(MaxTicks), Jump: r.count(1) == 1, Size: r.count(MaxSave), Tick: r.word(), Checksum: r.word()}
+}
+
+func appendCounts(b []byte, counts ...int) []byte {
+	for _, n := range counts {
+		b = binary.AppendUvarint(b, uint64(n))
+	}
+	return b
+}
+
+// appendCRC adds the CRC of b[from:].
+func appendCRC(b []byte, from int) []byte {
+	return le.AppendUint32(b, crc32.Checksum(b[from:], castagnoli))
+}
+
+// endsInCRC reports whether b ends in the CRC of the rest of it.
+func endsInCRC(b []byte) bool {
+	n := len(b) - crcSize
+	return crc32.Checksum(b[:n], castagnoli) == le.Uint32(b[n:])
+}
+
+func appendChunk(b []byte, kind byte, payload []byte) []byte {
+	start := len(b)
+	b = appendCRC(le.AppendUint32(append(b, kind), uint32(len(payload))), start)
+	return appendCRC(append(b, payload...), start+frameSize)
+}
+
+// fields reads numbers from bytes. After one is missing or too large, bad is set
+// and the rest read as zero.
+type fields struct {
+	rest []byte
+	bad  bool
+}
+
+func (r *fields) take(n int) (b []byte) {
+	if n > len(r.rest) {
+		*r = fields{bad: true}
+		return nil
+	}
+	b, r.rest = r.rest[:n], r.rest[n:]
+	return b
+}
+
+func (r *fields) count(limit int) int {
+	v, n := binary.Uvarint(r.rest)
+	if n <= 0 || v > uint64(limit) {
+		*r = fields{bad: true}
+		return 0
+	}
+	r.rest = r.rest[n:]
+	return int(v)
+}
+
+func (r *fields) word() uint64 {
+	if b := r.take(8); b != nil {
+		return le.Uint64(b)
+	}
+	return 0
+}

@@ -1,0 +1,103 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/internal/report"
+	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/tape"
+	"github.com/biota/biota/sim"
+)
+
+// Moment is a place in a recording.
+type Moment struct {
+	Position int
+	Tick     uint64 // the world's
+}
+
+// String gives the tick, and the position too where that differs.
+func (m Moment) String() string {
+	if uint64(m.Position) == m.Tick {
+		return fmt.Sprintf("tick %d", m.Tick)
+	}
+	return fmt.Sprintf("tick %d (position %d)", m.Tick, m.Position)
+}
+
+// Divergence is the error of a replay that the game no longer plays as recorded.
+type Divergence struct {
+	Good Moment // the last that matched the recording
+	Bad  Moment // the first that did not
+
+	// Differences are those at Keyframe, the first from Bad on. A is as recorded
+	// and B as played. There are none if a jump or a cut comes before a keyframe,
+	// or if the game matches again by then.
+	Keyframe    Moment
+	Differences []biota.Difference
+}
+
+// Error says between which ticks the game diverged, and lists the first differences.
+func (d *Divergence) Error() string {
+	text := fmt.Sprintf("replay: the game diverged from the recording between %v and %v: it has changed, or is not deterministic", d.Good, d.Bad)
+	if len(d.Differences) > 0 {
+		text += fmt.Sprintf("\nat the keyframe of %v:%s", d.Keyframe, report.Differences(d.Differences, "recorded", "played"))
+	}
+	return text
+}
+
+// check compares the world with a mark that is no jump.
+func (p *Player[I]) check(m tape.Mark) (*Divergence, error) {
+	if !p.sameSchema && !m.Whole {
+		return nil, nil
+	}
+	if !p.sameSchema {
+		recorded, err := p.recorded(m.Keyframe)
+		if err != nil {
+			return nil, err
+		}
+		m.Checksum = recorded.Checksum()
+	}
+	if p.world.Checksum() == m.Checksum {
+		p.good = m.Position
+		return nil, nil
+	}
+	d := &Divergence{Good: Moment{p.good, m.Tick - uint64(m.Position-p.good)}, Bad: Moment{m.Position, m.Tick}}
+	var err error
+	p.world.Predict(func() { err = p.findFields(d, m) })
+	return d, err
+}
+
+// findFields plays on from m to the next keyframe, and compares the world with it.
+func (p *Player[I]) findFields(d *Divergence, m tape.Mark) error {
+	c, inputs := p.cursor.Clone(), make([]sim.Input[I], len(p.inputs))
+	for !m.Whole {
+		var ok bool
+		var err error
+		if m, ok, err = c.Mark(); err == nil && !ok {
+			if err = p.codec.next(c, inputs); err == nil {
+				p.game.Advance(p.world, inputs)
+			}
+		}
+		if errors.Is(err, io.EOF) || m.Jump {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	recorded, err := p.recorded(m.Keyframe)
+	if err == nil {
+		d.Keyframe, d.Differences = Moment{m.Position, m.Tick}, biota.Diff(recorded, p.world)
+	}
+	return err
+}
+
+// recorded returns a keyframe in a world of its own.
+func (p *Player[I]) recorded(k tape.Keyframe) (*biota.World, error) {
+	played := store.Of(p.world)
+	blank := played.Blank()
+	blank.Services = played.Services // OnLoad may need them
+	w := store.Wrap(blank).(*biota.World)
+	return w, p.read(k, w)
+}

@@ -1,0 +1,79 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/tape"
+	"github.com/biota/biota/sim"
+)
+
+// Inputs yields the inputs of each tick in turn, without playing them. The slice
+// is reused. It ends after an error, such as that f is not of this game; the
+// game's version and schema may differ.
+func Inputs[I comparable](f *File, game sim.Game[I]) iter.Seq2[[]sim.Input[I], error] {
+	return func(yield func([]sim.Input[I], error) bool) {
+		codec, err := codecOf(f, game)
+		inputs := make([]sim.Input[I], f.tape.Players)
+		for c := f.tape.Cursor(f.tape.First); err == nil; {
+			if err = f.blame(codec.next(c, inputs)); err == nil && !yield(inputs, nil) {
+				return
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			yield(nil, err)
+		}
+	}
+}
+
+// codec converts between a tick's inputs and its cells.
+type codec[I comparable] struct{ plan.Codec[I] }
+
+func codecFor[I comparable]() (codec[I], error) {
+	c, err := plan.CodecFor[I]()
+	return codec[I]{c}, failed(err)
+}
+
+// codecOf returns an error unless f holds inputs of game.
+func codecOf[I comparable](f *File, game sim.Game[I]) (codec[I], error) {
+	c, err := codecFor[I]()
+	switch h := f.tape.Header; {
+	case err != nil:
+	case h.Game != game.Name:
+		err = f.blame(fmt.Errorf("%w: it was recorded by %q, and this is %q", ErrOtherGame, h.Game, game.Name))
+	case h.InputSize != c.Size() || h.InputShape != c.Type().Shape():
+		err = f.blame(fmt.Errorf("%w: version %d of %q recorded inputs with other fields than %s has: play it with that version, or load its keyframes",
+			ErrOtherGame, h.GameVersion, h.Game, c.Type().Go))
+	}
+	return c, err
+}
+
+func (c codec[I]) appendCells(cells []byte, inputs []sim.Input[I]) []byte {
+	for _, in := range inputs {
+		present := byte(0)
+		if in.Present {
+			present = 1
+		}
+		cells = c.Append(append(cells, present), in.Value)
+	}
+	return cells
+}
+
+// next moves the cursor on by a tick, and fills in that tick's inputs.
+func (c codec[I]) next(at *tape.Cursor, inputs []sim.Input[I]) error {
+	if err := at.Tick(); err != nil {
+		return err
+	}
+	for player := range inputs {
+		cell := at.Cells[player*(1+c.Size()):]
+		value, err := c.Decode(cell[1:])
+		if err != nil {
+			return at.Damaged(err)
+		}
+		inputs[player] = sim.Input[I]{Value: value, Present: cell[0] == 1}
+	}
+	return nil
+}

@@ -1,0 +1,223 @@
+package replay
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/internal/tape"
+	"github.com/biota/biota/save"
+	"github.com/biota/biota/sim"
+)
+
+// Player plays a replay in a world, and checks the world against the recorded
+// checksums. Its world is always the state at its position; after a jump that
+// stands there, if one does. Do not change that world.
+//
+// A Player serves the goroutine that uses the world. The calls that move it are
+// boundaries, and may end the world's snapshots.
+type Player[I comparable] struct {
+	file  *File
+	game  sim.Game[I]
+	world *biota.World
+	playSettings
+	sameSchema bool // or else checksums cannot be compared
+
+	codec  codec[I]
+	inputs []sim.Input[I]
+	cursor *tape.Cursor
+	good   int   // the last position known to match the recording
+	adrift bool  // it has diverged, and has not reached a keyframe since
+	broken error // the file failed; only a seek goes on from here
+
+	waypoints waypoints
+	transport
+}
+
+// PlayOption sets up a [Player].
+type PlayOption struct{ apply func(*playSettings) }
+
+type playSettings struct {
+	anyVersion bool
+	loading    []save.Option
+}
+
+// AnyVersion plays a replay from another version of the game, to see whether and
+// where it diverges. If the schema has changed, only keyframes can be compared.
+func AnyVersion() PlayOption { return PlayOption{func(s *playSettings) { s.anyVersion = true }} }
+
+// Loading gives the options with which keyframes are loaded, such as [save.MaxBytes].
+func Loading(opts ...save.Option) PlayOption {
+	return PlayOption{func(s *playSettings) { s.loading = append(s.loading, opts...) }}
+}
+
+// NewPlayer loads the start of the replay into w, which must have the game's schema.
+// It returns an [ErrOtherGame], and leaves w alone, if f is not of this game.
+func NewPlayer[I comparable](f *File, game sim.Game[I], w *biota.World, opts ...PlayOption) (*Player[I], error) {
+	codec, err := codecOf(f, game)
+	if err = cmp.Or(playable(game, w), err); err != nil {
+		return nil, err
+	}
+	h := f.tape.Header
+	p := &Player[I]{
+		file: f, game: game, world: w, sameSchema: h.Fingerprint == fingerprint(w),
+		codec: codec, inputs: make([]sim.Input[I], h.Players), transport: transport{speed: 1},
+	}
+	for _, opt := range opts {
+		if opt.apply != nil {
+			opt.apply(&p.playSettings)
+		}
+	}
+	const remedy = "play it with the build that recorded it, or try with replay.AnyVersion"
+	switch {
+	case p.anyVersion:
+	case h.GameVersion != int64(game.Version):
+		return nil, f.blame(fmt.Errorf("%w: it was recorded by version %d of %q, and this is version %d: %s", ErrOtherGame, h.GameVersion, h.Game, game.Version, remedy))
+	case !p.sameSchema:
+		return nil, f.blame(fmt.Errorf("%w: the registered types of %q have changed since it was recorded: %s", ErrOtherGame, h.Game, remedy))
+	}
+	if err := p.Seek(0); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// World returns the world that the replay plays in.
+func (p *Player[I]) World() *biota.World { return p.world }
+
+// Position returns how many of the recording's ticks lie behind.
+func (p *Player[I]) Position() int { return p.cursor.Position }
+
+// Len returns the last position.
+func (p *Player[I]) Len() int { return p.file.tape.Ticks }
+
+// Inputs returns the inputs of the tick that was played last, good until the next.
+// They are zero after a seek that played none.
+func (p *Player[I]) Inputs() []sim.Input[I] { return p.inputs }
+
+// Step plays one tick. At the end it returns io.EOF, also if the replay was cut.
+//
+// It returns a *[Divergence] if the world no longer matches the recording. The
+// tick has been played even so, and playback can go on: the next keyframe puts
+// the world right, and nothing more is reported until then.
+func (p *Player[I]) Step() error {
+	p.previous.Release()
+	return p.step()
+}
+
+func (p *Player[I]) step() error {
+	if p.broken != nil || p.cursor.Position == p.Len() {
+		return cmp.Or(p.broken, io.EOF)
+	}
+	if err := p.codec.next(p.cursor, p.inputs); err != nil {
+		return p.fail(err)
+	}
+	p.game.Advance(p.world, p.inputs)
+	return p.arrive()
+}
+
+// arrive acts on the marks at the cursor's position.
+func (p *Player[I]) arrive() (diverged error) {
+	for {
+		m, ok, err := p.cursor.Mark()
+		if ok && !m.Jump && !p.adrift {
+			var d *Divergence
+			if d, err = p.check(m); d != nil {
+				diverged, p.adrift = d, true
+				p.waypoints.clear()
+			}
+		}
+		if err == nil && m.Whole && (m.Jump || p.adrift) {
+			err = p.load(m.Keyframe)
+		}
+		if err != nil {
+			return p.fail(err)
+		}
+		if !ok {
+			break
+		}
+	}
+	if !p.adrift {
+		p.waypoints.pass(p.world, p.cursor, p.good)
+	}
+	return diverged
+}
+
+func (p *Player[I]) fail(err error) error {
+	p.broken = p.file.blame(err)
+	return p.broken
+}
+
+// load puts a keyframe in the player's world.
+func (p *Player[I]) load(k tape.Keyframe) error {
+	if err := p.read(k, p.world); err != nil {
+		return err
+	}
+	p.good, p.adrift = k.Position, false
+	p.waypoints.clear()
+	return nil
+}
+
+func (p *Player[I]) read(k tape.Keyframe, w *biota.World) error {
+	data, err := p.file.tape.Save(k.Offset)
+	if err != nil {
+		return err
+	}
+	if _, err := save.Read(bytes.NewReader(data), w, p.loading...); err != nil {
+		return fmt.Errorf("the keyframe at position %d does not load: %w", k.Position, err)
+	}
+	if w.Tick() != k.Tick || p.sameSchema && w.Checksum() != k.Checksum {
+		return fmt.Errorf("the keyframe at position %d does not load as the state that was recorded: either an OnLoad changes a field that is not tagged -, or %w", k.Position, ErrDamaged)
+	}
+	return nil
+}
+
+// Seek goes to a position, which it brings within the recording. It simulates
+// from the nearest earlier state that it has, so at most one keyframe interval.
+// A short way back, as in Seek(p.Position()-1), is usually much less.
+//
+// If it meets a *[Divergence] it returns that, and arrives even so.
+func (p *Player[I]) Seek(position int) (diverged error) {
+	position = min(max(position, 0), p.Len())
+	p.previous.Release()
+	if err := p.approach(position); err != nil {
+		return err
+	}
+	for p.cursor.Position < position {
+		err := p.step()
+		if p.broken != nil {
+			return err
+		}
+		diverged = cmp.Or(diverged, err)
+	}
+	return diverged
+}
+
+// approach goes to the latest state at hand that is not past the position.
+func (p *Player[I]) approach(position int) error {
+	k, err := p.file.tape.KeyframeAt(position)
+	if err != nil {
+		return p.file.blame(err)
+	}
+	if p.cursor != nil && p.broken == nil {
+		if at := p.cursor.Position; k.Position <= at && at <= position {
+			return nil
+		}
+		if way, ok := p.waypoints.rewind(p.world, k.Position, position); ok {
+			p.cursor, p.good, p.adrift = way.cursor.Clone(), way.good, false
+			clear(p.inputs)
+			return nil
+		}
+	}
+	p.cursor, p.broken = p.file.tape.Cursor(k), nil
+	clear(p.inputs)
+	if _, _, err = p.cursor.Mark(); err == nil {
+		err = p.load(k)
+	}
+	if err != nil {
+		return p.fail(err)
+	}
+	return p.arrive()
+}

@@ -1,0 +1,203 @@
+package replay
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/internal/tape"
+	"github.com/biota/biota/sim"
+)
+
+// Recorder plays a game's ticks and records them. It notices by the checksum when
+// anything else has changed the world, such as a rewind, a load or an edit, and
+// records the result as a keyframe.
+//
+// A Recorder serves the goroutine that changes the world, and must be closed.
+type Recorder[I comparable] struct {
+	game   sim.Game[I]
+	world  *biota.World
+	writer *Writer[I]
+	file   *os.File // nil unless the Recorder opened it
+
+	sum      uint64 // of the state that the recording has reached
+	kept     detail // what the recording holds of that state
+	stepping bool   // stays set if Step panics
+	err      error  // what ended the recording
+}
+
+type detail int
+
+const (
+	nothing detail = iota
+	itsChecksum
+	aKeyframe
+)
+
+// Create starts recording w, from its present state, in a file that it creates or
+// replaces. If it cannot record, it leaves an existing file alone. It is a boundary.
+func Create[I comparable](path string, game sim.Game[I], w *biota.World, players int, opts ...Option) (*Recorder[I], error) {
+	return startRecorder(game, w, players, opts, func(r *Recorder[I]) (_ io.Writer, err error) {
+		r.file, err = os.Create(path)
+		return r.file, err
+	})
+}
+
+// NewRecorder is [Create] for any destination. Another goroutine writes to dst,
+// so use it only between a Flush and the next tick, or after Close.
+func NewRecorder[I comparable](dst io.Writer, game sim.Game[I], w *biota.World, players int, opts ...Option) (*Recorder[I], error) {
+	return startRecorder(game, w, players, opts, func(*Recorder[I]) (io.Writer, error) { return dst, nil })
+}
+
+func startRecorder[I comparable](game sim.Game[I], w *biota.World, players int, opts []Option, open func(*Recorder[I]) (io.Writer, error)) (*Recorder[I], error) {
+	if err := playable(game, w); err != nil {
+		return nil, err
+	}
+	writer, err := prepareWriter(game, players, opts)
+	if err != nil {
+		return nil, err
+	}
+	start, err := Capture(w)
+	if err = cmp.Or(err, writer.fits(start)); err != nil {
+		return nil, err
+	}
+	r := &Recorder[I]{game: game, world: w, writer: writer, sum: start.checksum, kept: aKeyframe}
+	dst, err := open(r)
+	if err != nil {
+		return nil, failed(err)
+	}
+	writer.tape = tape.NewWriter(dst, writer.header)
+	if r.err = cmp.Or(writer.Jump(start), writer.Flush()); r.err != nil {
+		return nil, r.Close()
+	}
+	return r, nil
+}
+
+// Advance plays one tick, as the game's Advance does, and records it. It adds a
+// checksum to the tick's cost, and at a keyframe a save. It is a boundary.
+//
+// After an error, such as a full disk, the game goes on unrecorded: each call
+// plays its tick and returns that error, and what was written can be played.
+//
+// If Step panics, the inputs that made it panic are flushed first.
+func (r *Recorder[I]) Advance(inputs []sim.Input[I]) error {
+	if r.err == nil && r.world.Predicting() {
+		panic("replay: Advance was called inside Predict, which would record a tick that is taken back: call the game's Advance there")
+	}
+	if r.err == nil {
+		r.err = r.noticeJump()
+	}
+	if r.err == nil {
+		r.err = r.writer.add(inputs)
+	}
+	r.step(inputs)
+	if r.err == nil {
+		r.err = r.finishTick()
+	}
+	return r.err
+}
+
+func (r *Recorder[I]) step(inputs []sim.Input[I]) {
+	defer func() {
+		if r.stepping && r.err == nil {
+			r.err = r.writer.Flush()
+		}
+	}()
+	r.stepping = true
+	r.game.Advance(r.world, inputs)
+	r.stepping = false
+}
+
+func (r *Recorder[I]) finishTick() (err error) {
+	r.sum, r.kept = r.world.Checksum(), nothing
+	switch checksum, keyframe := r.writer.Due(r.writer.tick); {
+	case r.world.Tick() != r.writer.tick: // Step reset or loaded the world
+		err = r.jump()
+	case keyframe:
+		err = r.keep(r.writer.Keyframe)
+	case checksum:
+		r.kept, err = itsChecksum, r.writer.Checksum(r.sum)
+	}
+	r.writer.sendIfDue()
+	return err
+}
+
+func (r *Recorder[I]) noticeJump() error {
+	if r.stepping || r.world.Checksum() != r.sum {
+		return r.jump()
+	}
+	return nil
+}
+
+func (r *Recorder[I]) jump() error {
+	// Without this, the jump would hide a divergence since the last checksum.
+	if r.kept == nothing && !r.stepping {
+		if err := r.writer.Checksum(r.sum); err != nil {
+			return err
+		}
+	}
+	return r.keep(r.writer.Jump)
+}
+
+func (r *Recorder[I]) keep(record func(State) error) error {
+	s, err := Capture(r.world)
+	if err != nil {
+		return err
+	}
+	r.sum, r.kept = s.checksum, aKeyframe
+	return record(s)
+}
+
+// Flush returns once the destination has all the ticks so far, and a file from
+// [Create] has them on disk.
+func (r *Recorder[I]) Flush() error {
+	if r.err == nil {
+		r.err = cmp.Or(r.writer.Flush(), r.sync())
+	}
+	return r.err
+}
+
+func (r *Recorder[I]) sync() error {
+	if r.file == nil {
+		return nil
+	}
+	// A pipe or a terminal has nothing to sync, and says so with an error.
+	if info, err := r.file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return failed(err)
+	}
+	return failed(r.file.Sync())
+}
+
+// Close records the world's last state, flushes, and closes a file from [Create].
+// It returns the error that ended the recording, if one did; that replay reads as
+// cut. Closing again does nothing. It is a boundary.
+func (r *Recorder[I]) Close() error {
+	if errors.Is(r.err, errClosed) {
+		return nil
+	}
+	if r.err == nil && !r.stepping {
+		r.err = r.keepLastState()
+	}
+	err := cmp.Or(r.err, r.writer.close(r.err == nil), r.sync())
+	if r.file != nil {
+		err = cmp.Or(err, failed(r.file.Close()))
+	}
+	r.err = errClosed
+	return err
+}
+
+// keepLastState ends on a keyframe, so that a late divergence has its fields too.
+func (r *Recorder[I]) keepLastState() error {
+	s, err := Capture(r.world) // first, since it returns what Checksum panics with
+	switch {
+	case err != nil:
+		return err
+	case s.checksum != r.sum:
+		return r.jump()
+	case r.kept != aKeyframe:
+		return r.writer.Keyframe(s)
+	}
+	return nil
+}
