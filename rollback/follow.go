@@ -26,14 +26,16 @@ type following struct {
 	download *transfer.Receiver // from the feed
 	chasing  bool               // the state is fresh, and the lag is that of fetching it
 	ready    bool
+	fed      bool // the feed is on the side that goes on
 }
 
 func (n *node) follow() {
-	n.ready = false
+	n.ready, n.fed = false, false
 	if n.sit(); n.view.Epoch == 0 || n.seated || n.leaving {
 		return
 	}
 	feed := n.chooseFeed()
+	n.fed = feed != nil && feed.Peer.Quorum
 	if n.over() {
 		n.leave()
 	}
@@ -69,12 +71,12 @@ func (n *node) chooseFeed() *peer {
 	feed := n.mesh.To(n.feed)
 	if !n.source(feed) {
 		feed = nil
-	} else if n.now-n.fedAt < quiet {
+	} else if n.now-n.fedAt < quiet && feed.Peer.Quorum {
 		return feed
 	}
 	best := feed
 	for _, l := range n.mesh.Links {
-		if n.source(l) && n.lively(l) && (!n.lively(best) || l.Peer.Final > best.Peer.Final) {
+		if n.source(l) && n.lively(l) && (!n.lively(best) || richer(l, best)) {
 			best = l
 		}
 	}
@@ -84,6 +86,13 @@ func (n *node) chooseFeed() *peer {
 		n.feed, n.fedAt, n.download = best.ID, n.now, nil
 	}
 	return best
+}
+
+func richer(a, b *peer) bool {
+	if a.Peer.Quorum != b.Peer.Quorum {
+		return a.Peer.Quorum
+	}
+	return a.Peer.Final > b.Peer.Final
 }
 
 // over reports whether a spectator has seen all of a match that everybody left.

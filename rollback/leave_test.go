@@ -55,3 +55,14 @@ func TestSpectatorEndsWhenAllPlayersHaveLeft(t *testing.T) {
 		t.Errorf("it saw %d of %d ticks", watcher.Confirmed(), len(p.truth))
 	}
 }
+
+func TestGoodbyeThatReachesOneReachesAll(t *testing.T) {
+	p := newParty(t, 5, near, rollback.Timeout(time.Minute))
+	many := p.add(plan{local: []int{0, 1, 2}})
+	p.begin().run(time.Second)
+	p.net.Cut("p0", "p3")
+	many.Leave()
+	many.dead = true
+	p.until("it is told", time.Second, p.machines[1].heard(rollback.PlayerLeft))
+	p.finish()
+}

@@ -18,6 +18,7 @@ type membership struct {
 	vote      member.Vote
 	side      member.Set // the players that we would go on with
 	quorum    bool
+	resigned  member.Set // shared among members, so that all come to count a quorum alike
 	patientTo time.Duration
 	others    []member.Other
 }
@@ -69,7 +70,7 @@ func (n *node) hears() member.Set {
 // reaches reports whether a member of our view counts as up. One that has just
 // been seated has a time-out's grace to take its seat.
 func (n *node) reaches(l *peer) bool {
-	if l == nil || l.Peer.Leaving {
+	if l == nil || l.Peer.Leaving || n.resigned&l.Players != 0 {
 		return false
 	}
 	if n.mate(l, &l.Peer.Status) {
@@ -94,6 +95,11 @@ func (n *node) adopt(v member.View) {
 	} else {
 		n.log.Keep(0)
 		n.quorum = false
+	}
+	for p := range n.resigned.All() {
+		if v.Seats[p] != n.view.Seats[p] {
+			n.resigned &^= member.One(p)
+		}
 	}
 	n.view, n.viewAt, n.vote, n.seated = v, n.now, member.Vote{}, kept
 	n.mesh.Self.Waiting = false
@@ -170,18 +176,24 @@ func (n *node) agree() {
 
 // survey fills others with what we know of each other member.
 func (n *node) survey() {
+	for _, l := range n.mesh.Links {
+		s := &l.Peer.Status
+		if s.Member && n.level(s) {
+			n.resigned |= s.Resigned &^ n.local
+		}
+		if s.Leaving && s.Line == n.view.Line && (s.Epoch < n.view.Epoch || n.level(s) && !s.Vote.Cast()) {
+			n.resigned |= n.view.Held(l.ID)
+		}
+	}
 	n.others = n.others[:0]
 	for rest := n.view.Taken() &^ n.local; rest != 0; {
 		id := n.view.Seats[rest.Lowest()].Peer
 		l := n.mesh.To(id)
 		o := member.Other{Players: n.view.Held(id), Up: n.reaches(l), Hears: ^member.Set(0)}
-		if l != nil {
-			s := &l.Peer.Status
-			if s.Member && n.level(s) {
-				o.Hears, o.Vote = s.Hears, &s.Vote
-			}
-			o.Resigned = s.Leaving && s.Line == n.view.Line && (s.Epoch < n.view.Epoch || n.level(s) && !s.Vote.Cast())
+		if l != nil && l.Peer.Member && n.level(&l.Peer.Status) {
+			o.Hears, o.Vote = l.Peer.Hears, &l.Peer.Vote
 		}
+		o.Resigned = n.resigned.Covers(o.Players)
 		n.others = append(n.others, o)
 		rest &^= o.Players
 	}
@@ -202,7 +214,7 @@ func (s *Session[I]) PlayOn() {
 	v.Branch = max(1, uint32(n.id())+uint32(v.Epoch))
 	if n.seated {
 		n.log.Keep(n.local)
-		n.view, n.vote, n.quorum, n.side = v, member.Vote{}, true, n.local
+		n.view, n.vote, n.quorum, n.side, n.resigned = v, member.Vote{}, true, n.local, 0
 		return
 	}
 	v.Admit(n.id(), n.local, v.Cut)

@@ -63,7 +63,7 @@ func (n *node) sendStatus(l *peer, hears member.Set) {
 func (n *node) statusFor(l *peer, hears member.Set) *wire.Status {
 	s, p := &n.status, &l.Peer
 	*s = wire.Status{
-		Stamp: l.Stamp(n.now), Line: n.view.Line, Epoch: n.view.Epoch, Hears: hears,
+		Stamp: l.Stamp(n.now), Line: n.view.Line, Epoch: n.view.Epoch, Hears: hears, Resigned: n.resigned,
 		Member: n.seated, Quorum: n.quorum, Leaving: n.leaving, Ready: n.ready,
 		Follows: l.ID == n.feed && n.loaded && n.download == nil && !n.leaving,
 		Known:   n.acknowledged(), Checked: n.line.Checkpoint(p.compared),

@@ -43,7 +43,7 @@ func (n *node) state() State {
 		return Connecting
 	case n.seated && n.quorum:
 		return Playing
-	case n.seated || n.entered && n.feed == 0:
+	case n.seated || n.entered && !n.fed:
 		return CutOff
 	case n.local == 0 && n.loaded && n.download == nil:
 		return Watching

@@ -25,7 +25,7 @@ func samples() []message {
 			Terms: Terms{Protocol: Protocol, Name: "game", Version: -2, Schema: 6, Input: 7, Players: 3, TickRate: 60, ChecksumEvery: 30},
 		},
 		&Status{
-			Stamp: Stamp{1, 65535, 12}, Line: view.Line, Epoch: 3, Hears: 0b1011, Member: true, Leaving: true, Follows: true,
+			Stamp: Stamp{1, 65535, 12}, Line: view.Line, Epoch: 3, Hears: 0b1011, Resigned: 0b100, Member: true, Leaving: true, Follows: true,
 			Final: 1000, Known: 1004, Ack: 1009, Checked: 961, Tick: 1007, Phase: 200, View: view,
 			Vote: member.Vote{Promised: 17, Known: 1004, Horizon: 1100, Accepted: 8, Value: view.Next(0b101, 1002)},
 			Want: Want{Tick: 990, Exact: true, Next: 3, Held: [MaxHeld]byte{6}}, Wants: true,

@@ -23,8 +23,9 @@ const (
 type Status struct {
 	Stamp
 	member.Line
-	Epoch uint64
-	Hears member.Set
+	Epoch    uint64
+	Hears    member.Set
+	Resigned member.Set // those known to have left without voting in this epoch
 
 	Member  bool // it holds seats in its view
 	Quorum  bool // it is on the side that goes on
@@ -75,7 +76,7 @@ func (s *Status) Append(dst []byte) []byte {
 	view, vote, run, sums, contact := s.View.Epoch != 0, s.Vote.Cast(), s.Run.Count > 0, len(s.Sums) > 0, s.Contact.Addr != ""
 	dst = append(dst, KindStatus,
 		pack(s.Member, s.Quorum, s.Leaving, s.Ready, s.Follows),
-		pack(view, vote, s.Wants, run, sums, contact), byte(s.Hears), s.Phase)
+		pack(view, vote, s.Wants, run, sums, contact), byte(s.Hears), byte(s.Resigned), s.Phase)
 	dst = little.AppendUint16(little.AppendUint16(dst, s.Sent), s.Echo)
 	dst = appendNumbers(little.AppendUint32(dst, s.Match), uint64(s.Branch), s.Held, s.Epoch, s.Final)
 	dst = appendNear(dst, s.Final, s.Known, s.Ack, s.Checked, s.Tick)
@@ -115,7 +116,7 @@ func (s *Status) Decode(src []byte) error {
 	r.require(r.byte() == KindStatus)
 	r.flags(&s.Member, &s.Quorum, &s.Leaving, &s.Ready, &s.Follows)
 	r.flags(&view, &vote, &s.Wants, &run, &sums, &contact)
-	s.Hears, s.Phase = member.Set(r.byte()), r.byte()
+	s.Hears, s.Resigned, s.Phase = member.Set(r.byte()), member.Set(r.byte()), r.byte()
 	s.Sent, s.Echo = uint16(r.fixed(2)), uint16(r.fixed(2))
 	s.Match, s.Branch = uint32(r.fixed(4)), uint32(r.upTo(1<<32-1))
 	s.Held, s.Epoch, s.Final = r.number(), r.number(), r.number()
