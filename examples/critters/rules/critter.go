@@ -106,18 +106,22 @@ func (c *Critter) move(w *biota.World) {
 		}
 	}
 	c.Vel = c.Vel.Add(accel)
-	c.Pos.X, c.Vel.X = bounce(c.Pos.X+c.Vel.X, c.Vel.X, c.Radius, Width*px-c.Radius)
-	c.Pos.Y, c.Vel.Y = bounce(c.Pos.Y+c.Vel.Y, c.Vel.Y, c.Radius, Height*px-c.Radius)
+	free := c.Pos.Add(c.Vel)
+	c.Pos = inArena(free, c.Radius)
+	if c.Team == Players {
+		return // a ship slides along a wall, facing the way that it is steered
+	}
+	if c.Pos.X != free.X {
+		c.Vel.X /= -2
+	}
+	if c.Pos.Y != free.Y {
+		c.Vel.Y /= -2
+	}
 }
 
-func bounce(pos, vel, lo, hi fixed.Num) (fixed.Num, fixed.Num) {
-	switch {
-	case pos < lo:
-		return lo, vel.Abs() / 2
-	case pos > hi:
-		return hi, -vel.Abs() / 2
-	}
-	return pos, vel
+// inArena returns the nearest place to p that is at least margin from the walls.
+func inArena(p fixed.Vec2, margin fixed.Num) fixed.Vec2 {
+	return p.Clamp(fixed.Vec2{X: margin, Y: margin}, fixed.Vec2{X: Width*px - margin, Y: Height*px - margin})
 }
 
 // countDown takes one tick off a timer that stops at zero.

@@ -80,5 +80,5 @@ func (t *turn) fly(b *Bullet, by *Seat) bool {
 			return true
 		}
 	}
-	return b.Pos != b.Pos.Clamp(fixed.Vec2{}, fixed.Vec2{X: Width * px, Y: Height * px})
+	return b.Pos != inArena(b.Pos, 0)
 }

@@ -29,8 +29,7 @@ const PickupTicks = 10 * second
 func (t *turn) drop(gift Gift, at fixed.Vec2) {
 	const radius = 12 * px
 	art := [gifts]Art{"heart", "spread", "rapid", "aegis"}[gift]
-	at = at.Clamp(fixed.Vec2{X: radius, Y: radius}, fixed.Vec2{X: Width*px - radius, Y: Height*px - radius})
-	biota.Create(t.w, Pickup{Gift: gift, Body: Body{Pos: at, Radius: radius, Sprite: Still{art}}})
+	biota.Create(t.w, Pickup{Gift: gift, Body: Body{Pos: inArena(at, radius), Radius: radius, Sprite: Still{art}}})
 }
 
 func (t *turn) agePickups() {

@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/biota/biota"
+import (
+	"github.com/biota/biota"
+	"github.com/biota/biota/fixed"
+)
 
 const (
 	// DashTicks is the time from one dash to the next.
@@ -10,6 +13,7 @@ const (
 
 	novaDamage = 12
 	thrust     = px / 2
+	crawl      = px / 4096 // too slow to see, but it keeps a resting ship's heading
 	catchReach = 8 * px
 )
 
@@ -26,6 +30,9 @@ func (p Pilot) control(t *turn, self Creature) {
 	in, _ := t.input(int(p.Seat))
 
 	ship.Vel = ship.Vel.Add(in.Move.vec().Scale(thrust))
+	if ship.Vel.Within(fixed.Vec2{}, crawl) {
+		ship.Vel = ship.Vel.WithLen(crawl)
+	}
 	if countDown(&seat.DashWait); in.Dash && seat.DashWait == 0 {
 		t.dash(ship, seat, in.Move)
 	}
@@ -55,7 +62,10 @@ func (p Pilot) control(t *turn, self Creature) {
 // dash is a burst of speed during which nothing hurts.
 func (t *turn) dash(ship *Armed, seat *Seat, dir Dir) {
 	seat.DashWait = DashTicks
-	ship.Vel = dir.vec().Scale(16 * px)
+	if dir != 0 {
+		ship.Vel = dir.vec()
+	}
+	ship.Vel = ship.Vel.WithLen(16 * px)
 	ship.Shield = max(ship.Shield, second/3)
 	emit(t.w, Dashed, Ship, ship.Pos)
 	if seat.Charge >= t.match.FullCharge() {

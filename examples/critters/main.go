@@ -1,0 +1,49 @@
+// Critters is an arena shooter for one to four players, on one machine or online.
+// Its rules are in the package rules; this one draws them. See README.md.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"strconv"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/examples/critters/rules"
+	"github.com/biota/biota/examples/internal/online"
+	"github.com/biota/biota/examples/internal/play"
+	"github.com/biota/biota/examples/internal/window"
+)
+
+func main() {
+	window.Main(window.Game[rules.Input]{
+		Game: newGame(), Title: "Critters", Width: screenWidth, Height: screenHeight, NewView: newView,
+	})
+}
+
+func newGame() play.Game[rules.Input] {
+	crowd, network := rules.DefaultCrowd, new(online.Flags)
+	g := play.Game[rules.Input]{
+		Rules:      rules.Game(crowd),
+		Bot:        rules.Bot,
+		MaxPlayers: rules.MaxPlayers,
+		Players:    func(w *biota.World) int { return len(matchOf(w).Seats) },
+	}
+	// The crowd is known only once the flags are parsed.
+	g.Rules.Setup = func(w *biota.World, players int) { rules.Game(crowd).Setup(w, players) }
+	g.Flags = func(fs *flag.FlagSet) {
+		usage := fmt.Sprintf("stock a new arena with a crowd of `N` harmless critters (default %d)", crowd)
+		fs.Func("critters", usage, func(text string) (err error) {
+			if crowd, err = strconv.Atoi(text); err != nil || crowd < 0 || crowd > rules.MaxCrowd {
+				return fmt.Errorf("give from 0 to %d", rules.MaxCrowd)
+			}
+			return nil
+		})
+		network.Register(fs)
+	}
+	g.Connect = func(w *biota.World, o play.Options) (play.Driver[rules.Input], error) {
+		return online.Connect(network, g, w, o)
+	}
+	return g
+}
+
+func matchOf(w *biota.World) *rules.Match { return biota.Singleton[rules.Match](w).Read(w) }

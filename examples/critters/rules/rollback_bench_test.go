@@ -1,0 +1,198 @@
+package rules
+
+import (
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/sim"
+	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/simnet"
+)
+
+const (
+	frameTime     = time.Second/second + 1
+	rollbackDepth = 8
+
+	// Both sides of the comparison go round the same ticks of the same game.
+	firstTimed, lastTimed = 3 * second, 6 * second
+)
+
+var matchKey = sync.OnceValue(func() rollback.Key { return rollback.NewKey("benchmark") })
+
+// lan is a match of real sessions on a simulated network.
+type lan struct {
+	net   *simnet.Network
+	peers []*rollback.Session[Input]
+}
+
+func newLAN(b *testing.B, players, crowd int, link simnet.Link, opts ...rollback.Option) *lan {
+	l := &lan{net: simnet.New(1)}
+	l.net.SetLink(link)
+	var others []transport.Addr
+	for player := range players {
+		addr := transport.Addr(strconv.Itoa(player))
+		match := rollback.Match{Players: players, Local: []int{player}, Transport: l.net.Join(addr), Peers: others, Key: matchKey()}
+		s, err := rollback.New(Game(crowd), match, opts...)
+		if err != nil {
+			b.Fatal(err)
+		}
+		l.peers, others = append(l.peers, s), append(others, addr)
+	}
+	return l
+}
+
+func (l *lan) update(b *testing.B, player int, play func(*biota.World, int) Input) {
+	s := l.peers[player]
+	if err := s.Update(time.Unix(0, 0).Add(l.net.Now()), func(int) Input { return play(s.World(), player) }); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (l *lan) frame(b *testing.B, play func(*biota.World, int) Input) {
+	l.net.Advance(frameTime)
+	for player := range l.peers {
+		l.update(b, player, play)
+	}
+}
+
+// restless never repeats an input, so every guess at it is wrong.
+func restless(w *biota.World, player int) Input {
+	return Input{Move: Dir((w.Tick()+uint64(32*player))%Dirs + 1), Fire: true}
+}
+
+// newRollingLAN returns two players, each of whom rolls back in every frame.
+func newRollingLAN(b *testing.B, crowd int, from uint64) *lan {
+	l := newLAN(b, 2, crowd, simnet.Link{Delay: rollbackDepth * frameTime}, rollback.Delay(0), rollback.Window(4*rollbackDepth))
+	for l.peers[0].World().Tick() < from {
+		l.frame(b, restless)
+	}
+	return l
+}
+
+// rollingFrame plays a frame, of which timed is handed the first player's part.
+func (l *lan) rollingFrame(b *testing.B, timed func(update func())) {
+	s := l.peers[0]
+	l.net.Advance(frameTime)
+	tick, undone := s.World().Tick(), s.Stats().Resimulated
+	timed(func() { l.update(b, 0, restless) })
+	if tick, undone = s.World().Tick()-tick, s.Stats().Resimulated-undone; tick != 1 || undone != rollbackDepth {
+		b.Fatalf("the frame undid %d ticks and added %d, want %d and 1", undone, tick, rollbackDepth)
+	}
+	l.update(b, 1, restless)
+}
+
+// BenchmarkRollbackFrame compares a session's whole frame, with its packets,
+// restore, snapshots, events and checksums, to the nine steps in it.
+func BenchmarkRollbackFrame(b *testing.B) {
+	const crowd = 1000
+	b.Run("baseline", func(b *testing.B) {
+		game, inputs := Game(crowd), make([]sim.Input[Input], 2)
+		var w *biota.World
+		steps := func(n int) {
+			for range n {
+				for player := range inputs {
+					inputs[player] = sim.Input[Input]{Value: restless(w, player), Present: true}
+				}
+				game.Advance(w, inputs)
+			}
+		}
+		for b.Loop() {
+			if w == nil || w.Tick() >= lastTimed {
+				b.StopTimer()
+				var err error
+				if w, err = game.NewWorld(len(inputs)); err != nil {
+					b.Fatal(err)
+				}
+				steps(firstTimed)
+				b.StartTimer()
+			}
+			steps(rollbackDepth + 1)
+		}
+	})
+	b.Run("biota", func(b *testing.B) {
+		var l *lan
+		for b.Loop() {
+			b.StopTimer()
+			if l == nil || l.peers[0].World().Tick() >= lastTimed {
+				l = newRollingLAN(b, crowd, firstTimed)
+			}
+			l.rollingFrame(b, func(update func()) {
+				b.StartTimer()
+				update()
+				b.StopTimer()
+			})
+			b.StartTimer()
+		}
+	})
+}
+
+// BenchmarkRollbackCrowd finds, to the nearest hundred, the greatest crowd whose
+// mean frame with a rollback fits a sixtieth of a second.
+func BenchmarkRollbackCrowd(b *testing.B) {
+	const frames = 30 // one of them takes a checksum
+	fits := func(crowd int) bool {
+		l, spent := newRollingLAN(b, crowd, second), time.Duration(0)
+		for range frames {
+			l.rollingFrame(b, func(update func()) {
+				start := time.Now()
+				update()
+				spent += time.Since(start)
+			})
+		}
+		return spent <= frames*frameTime
+	}
+	var low int
+	for b.Loop() {
+		high := 1600
+		for low = 0; fits(high) && high < MaxCrowd; high *= 2 {
+			low = high
+		}
+		for high-low > 100 {
+			if middle := (low + high) / 2; fits(middle) {
+				low = middle
+			} else {
+				high = middle
+			}
+		}
+	}
+	b.ReportMetric(float64(low), "critters")
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkBandwidth reports what a bot sends to each other peer in a second,
+// without and with the headers of UDP and IPv4.
+func BenchmarkBandwidth(b *testing.B) {
+	const seconds, headers = 20, 28
+	for _, c := range []struct {
+		name    string
+		players int
+		link    simnet.Link
+	}{
+		{"players=2,rtt=60ms", 2, simnet.Link{Delay: 30 * time.Millisecond}},
+		{"players=4,rtt=300ms,loss=25%", 4, simnet.Link{Delay: 150 * time.Millisecond, Loss: 0.25}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			var before, after simnet.Stats
+			for b.Loop() {
+				l := newLAN(b, c.players, DefaultCrowd, c.link, rollback.Window(16))
+				for l.peers[0].World().Tick() < second {
+					l.frame(b, Bot)
+				}
+				before = l.net.Stats()
+				for range seconds * second {
+					l.frame(b, Bot)
+				}
+				after = l.net.Stats()
+			}
+			each := float64(seconds * c.players * (c.players - 1))
+			bytes, packets := after.Bytes-before.Bytes, after.Sent-before.Sent
+			b.ReportMetric(float64(bytes)/each, "payload-B/s")
+			b.ReportMetric(float64(bytes+headers*packets)/each, "wire-B/s")
+			b.ReportMetric(0, "ns/op")
+		})
+	}
+}
