@@ -1,0 +1,107 @@
+package biotatest
+
+import (
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/sim"
+)
+
+// randomInputs plays somewhat as people do: it holds an input for some ticks, and
+// now and then is away. Fresh noise at every tick would walk nowhere.
+func randomInputs[I comparable](codec plan.Codec[I]) inputFunc[I] {
+	const holdTicks, awayOneIn = 8, 24
+	started := false
+	return func(w *biota.World, r *rand.Rand, inputs []sim.Input[I]) {
+		for player := range inputs {
+			switch {
+			case started && r.IntN(holdTicks) > 0:
+			case started && r.IntN(awayOneIn) == 0:
+				inputs[player] = sim.Input[I]{}
+			default:
+				// Any number fits its field, so this cannot fail.
+				value, _ := codec.Decode(noise{r, store.Of(w)}.append(nil, codec.Type()))
+				inputs[player] = sim.Input[I]{Value: value, Present: true}
+			}
+		}
+		started = true
+	}
+}
+
+// noise makes encoded values, of the sizes that inputs usually have.
+type noise struct {
+	*rand.Rand
+	world *store.World
+}
+
+func (n noise) append(b []byte, t *plan.Type) []byte {
+	var bits uint64
+	switch t.Kind {
+	case plan.Struct:
+		for part := range t.Parts {
+			b = n.append(b, part)
+		}
+		return b
+	case plan.Array:
+		for range t.Len {
+			b = n.append(b, t.Elem)
+		}
+		return b
+	case plan.Float:
+		return n.appendFloat(b, t.Width)
+	case plan.Complex:
+		return n.appendFloat(n.appendFloat(b, t.Width/2), t.Width/2)
+	case plan.Bool:
+		bits = n.Uint64N(2)
+	case plan.Int: // a direction, a choice or an axis
+		limit := [...]int64{1, 8, 127, 1<<15 - 1}[n.IntN(4)]
+		bits = uint64(n.Int64N(2*limit+1) - limit)
+	case plan.Uint: // a choice or a set of buttons
+		bits = n.Uint64N([...]uint64{4, 1 << 8, 1 << 32}[n.IntN(3)])
+	case plan.Fixed:
+		bits = uint64(n.analog() << 16)
+	case plan.Handle:
+		bits = uint64(n.handle(t))
+	}
+	return binary.LittleEndian.AppendUint64(b, bits)[:len(b)+t.Width]
+}
+
+// analog returns, in 65,536ths, a key, a stick or a place on the screen.
+func (n noise) analog() int64 {
+	const one = 1 << 16
+	switch n.IntN(4) {
+	case 0:
+		return (n.Int64N(3) - 1) * one
+	case 1:
+		return n.Int64N(1024 * one)
+	}
+	return n.Int64N(2*one+1) - one
+}
+
+func (n noise) appendFloat(b []byte, width int) []byte {
+	v := float64(n.analog()) / (1 << 16)
+	if width == 4 {
+		return binary.LittleEndian.AppendUint32(b, math.Float32bits(float32(v)))
+	}
+	return binary.LittleEndian.AppendUint64(b, math.Float64bits(v))
+}
+
+// handle returns a live object that the handle may lead to, or sometimes nil.
+func (n noise) handle(handle *plan.Type) plan.ID {
+	var ids []plan.ID
+	for t := range n.world.Tables {
+		if handle.Accepts(&t.Kind().Decl) {
+			for slot := range t.Live {
+				ids = append(ids, t.ID(slot))
+			}
+		}
+	}
+	if len(ids) == 0 || n.IntN(4) == 0 {
+		return 0
+	}
+	return ids[n.IntN(len(ids))]
+}

@@ -1,0 +1,306 @@
+package biotatest_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/biotatest"
+	"github.com/biota/biota/fixed"
+	"github.com/biota/biota/replay"
+	"github.com/biota/biota/sim"
+)
+
+type Stick struct {
+	Move int8
+	Drop bool
+}
+
+type Miner struct {
+	X     int64
+	Bag   map[int]int64
+	Ores  []biota.Own[Ore]
+	Haul  int64  `biota:"-"` // rebuilt by OnLoad
+	Cache int64  `biota:"-"`
+	Far   *int64 `biota:"-"`
+}
+
+type Ore struct{ Worth int64 }
+
+func (m *Miner) OnLoad(*biota.World, biota.ID) { m.Haul = int64(len(m.Ores)) }
+
+const faultTick = 37
+
+// mine returns a sound game, to which fault is added from faultTick on. It is
+// given the second miner, which the rules leave alone.
+func mine(fault func(w *biota.World, m biota.Ref[Miner])) sim.Game[Stick] {
+	schema := biota.NewSchema()
+	biota.Register[Miner](schema, "Miner")
+	biota.Register[Ore](schema, "Ore")
+	return sim.Game[Stick]{
+		Name: "mine", Schema: schema,
+		Setup: func(w *biota.World, _ int) {
+			bag := map[int]int64{}
+			for i := range 200 {
+				bag[i] = w.Rand().Int64N(1000)
+			}
+			biota.Create(w, Miner{})
+			biota.Create(w, Miner{Bag: bag})
+		},
+		Step: func(w *biota.World, inputs []sim.Input[Stick]) {
+			both := miners(w)
+			m := both[0].Write(w)
+			for _, in := range inputs {
+				m.X += int64(in.Value.Move) + m.Haul
+				if in.Value.Drop && len(m.Ores) > 0 {
+					m.Ores = m.Ores[1:]
+				} else if in.Present {
+					m.Ores = append(m.Ores, biota.CreateOwned(w, Ore{w.Rand().Int64N(9)}))
+				}
+				m.Haul = int64(len(m.Ores))
+			}
+			if fault != nil && w.Tick() >= faultTick {
+				fault(w, both[1])
+			}
+		},
+	}
+}
+
+func miners(w *biota.World) (refs []biota.Ref[Miner]) {
+	for ref := range biota.All[Miner](w).Read() {
+		refs = append(refs, ref)
+	}
+	return refs
+}
+
+func says(t *testing.T, err error, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if err == nil || !strings.Contains(err.Error(), word) {
+			t.Fatalf("want an error with %q, got: %v", word, err)
+		}
+	}
+}
+
+// inParallel runs the subtests at once whatever -parallel is, since they mostly
+// wait for the clock.
+func inParallel(t *testing.T, tests map[string]func(t *testing.T)) {
+	var running sync.WaitGroup
+	for name, test := range tests {
+		running.Go(func() { t.Run(name, test) })
+	}
+	running.Wait()
+}
+
+func TestSoundGamePasses(t *testing.T) {
+	t.Parallel()
+	biotatest.SyncTest(t, mine(nil), biotatest.Ticks(200), biotatest.Players(3))
+}
+
+func TestEachPlantedFaultIsNamedByTickObjectAndField(t *testing.T) {
+	t.Parallel()
+	var counter, best int64
+	caught := func(fault func(*biota.World, biota.Ref[Miner]), tick uint64, words ...string) func(*testing.T) {
+		return func(t *testing.T) {
+			err := biotatest.Sync(mine(fault), biotatest.Ticks(60), biotatest.Seed(99))
+			says(t, err, append(words, fmt.Sprintf("tick %d ", tick), "seed 99", "Miner.X", "Miner#1.1")...)
+			m, _ := errors.AsType[*biotatest.Mismatch](err)
+			if m.Tick != tick || m.Seed != 99 {
+				t.Fatalf("got %+v", m)
+			}
+			if d := m.Differences; m.Panic == nil && (len(d) != 1 || d[0].Path != "Miner.X" || d[0].A == d[0].B) {
+				t.Fatalf("the differences are %v", d)
+			}
+		}
+	}
+	inParallel(t, map[string]func(*testing.T){
+		"a global variable": caught(func(w *biota.World, m biota.Ref[Miner]) {
+			counter++
+			m.Write(w).X = counter
+		}, faultTick, "first 1, then 3", "global variable"),
+		"a global that a replayed tick leaves as it is": caught(func(w *biota.World, m biota.Ref[Miner]) {
+			best = max(best, int64(w.Tick()))
+			m.Write(w).X = best
+		}, faultTick, "first 37, then 39"),
+		"map order": caught(func(w *biota.World, ref biota.Ref[Miner]) {
+			m := ref.Write(w)
+			for _, worth := range m.Bag {
+				m.X = m.X*31 + worth
+			}
+		}, faultTick, "map order"),
+		"a write through Read": caught(func(w *biota.World, m biota.Ref[Miner]) {
+			m.Read(w).X += 5
+		}, faultTick, "from 0 to 5", "without Write"),
+		"the wall clock": caught(func(w *biota.World, m biota.Ref[Miner]) {
+			m.Write(w).X = time.Now().UnixNano()
+		}, faultTick, "the clock"),
+		"the wall clock in whole seconds": func(t *testing.T) {
+			// Start early in a second, so that it does not turn by chance.
+			time.Sleep(time.Second - time.Duration(time.Now().Nanosecond()))
+			caught(func(w *biota.World, m biota.Ref[Miner]) {
+				if w.Tick() == faultTick {
+					m.Write(w).X = time.Now().Unix()
+				}
+			}, faultTick, "the clock")(t)
+		},
+		"random numbers from outside": caught(func(w *biota.World, m biota.Ref[Miner]) {
+			m.Write(w).X = rand.Int64()
+		}, faultTick, "random numbers"),
+		"a field tagged -": caught(func(w *biota.World, ref biota.Ref[Miner]) {
+			m := ref.Write(w)
+			m.X += m.Cache
+			m.Cache = 4
+		}, faultTick+1, "first 4, then 0", "loading", "tagged -"),
+		"memory behind a field tagged -": caught(func(w *biota.World, ref biota.Ref[Miner]) {
+			m := ref.Write(w)
+			if m.Far == nil {
+				m.Far = new(int64)
+			}
+			m.X = *m.Far
+			*m.Far++
+		}, faultTick+1, "first 1, then 2", "rolling back", "tagged -"),
+	})
+}
+
+func TestFaultInSetupIsFound(t *testing.T) {
+	game, calls := mine(nil), int64(0)
+	game.Setup = func(w *biota.World, _ int) {
+		calls++
+		biota.Create(w, Ore{calls})
+	}
+	says(t, biotatest.Sync(game), "setting up", "Ore.Worth in Ore#0.1: first 1, then 2")
+}
+
+type Ledger struct{ Loads int }
+
+func (l *Ledger) OnLoad(*biota.World, biota.ID) { l.Loads++ }
+
+func TestOnLoadThatChangesStateIsFound(t *testing.T) {
+	game := mine(nil)
+	biota.RegisterSingleton[Ledger](game.Schema, "Ledger")
+	says(t, biotatest.Sync(game), "before tick 0", "Ledger.Loads", "first 0, then 1", "OnLoad")
+}
+
+func TestStepIsHeldToItsContract(t *testing.T) {
+	says(t, biotatest.Sync(mine(func(w *biota.World, _ biota.Ref[Miner]) { w.EndTick() })), "tick 37 led to tick 39")
+	says(t, biotatest.Sync(mine(func(*biota.World, biota.Ref[Miner]) { panic("boom") })), "tick 37 panicked", "boom", "Move:", "sync_test.go")
+	game := mine(nil)
+	game.Step = func(_ *biota.World, inputs []sim.Input[Stick]) { inputs[1].Value.Move++ }
+	says(t, biotatest.Sync(game), "changed player 1's input")
+}
+
+type fatal struct {
+	testing.TB
+	said string
+}
+
+func (f *fatal) Helper()           {}
+func (f *fatal) Fatal(args ...any) { f.said = fmt.Sprint(args...) }
+
+func TestSyncTestFailsTheTest(t *testing.T) {
+	var got fatal
+	biotatest.SyncTest(&got, mine(func(w *biota.World, m biota.Ref[Miner]) { m.Read(w).X++ }))
+	says(t, errors.New(got.said), "tick 37")
+}
+
+func TestBadOptionsAreRefused(t *testing.T) {
+	idle := biotatest.Inputs(func(*biota.World, *rand.Rand, []sim.Input[Stick]) {})
+	for want, opts := range map[string][]biotatest.SyncOption{
+		"Ticks was given 0": {biotatest.Ticks(0)},
+		"-1 players":        {biotatest.Players(-1)},
+		"given nil":         {biotatest.Inputs[Stick](nil)},
+		"another input":     {biotatest.Inputs(func(*biota.World, *rand.Rand, []sim.Input[bool]) {})},
+		"not from w.Rand":   {biotatest.Inputs(func(w *biota.World, _ *rand.Rand, _ []sim.Input[Stick]) { w.Rand().Int() })},
+		"choose one":        {idle, biotatest.Replay("a.replay")},
+		"missing.replay":    {biotatest.Replay("missing.replay")},
+	} {
+		says(t, biotatest.Sync(mine(nil), opts...), want)
+	}
+}
+
+func TestRecordedInputsAndJumpsArePlayed(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "mine.replay")
+	game := mine(nil)
+	w, err := game.NewWorld(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := replay.Create(path, game, w, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for tick := range 80 {
+		if tick == 50 {
+			miners(w)[1].Write(w).X = 1234
+		}
+		err = errors.Join(err, r.Advance([]sim.Input[Stick]{{Value: Stick{Move: int8(tick)}, Present: true}}))
+	}
+	if err := errors.Join(err, r.Close()); err != nil {
+		t.Fatal(err)
+	}
+	biotatest.SyncTest(t, game, biotatest.Replay(path))
+
+	// Only this recording reaches the fault.
+	game.Step = func(w *biota.World, inputs []sim.Input[Stick]) {
+		if m := miners(w)[1]; m.Read(w).X == 1234 && inputs[0].Value.Move == 66 {
+			m.Write(w).X = rand.Int64()
+		}
+	}
+	says(t, biotatest.Sync(game, biotatest.Replay(path)), "tick 66 ", path, "Miner.X in Miner#1.1")
+}
+
+type Rich struct {
+	Fire    bool
+	Dir     int
+	Buttons uint16
+	Aim     fixed.Vec2
+	Axes    [2]float32
+	Spin    complex128
+	Target  biota.Ref[Miner]
+	hidden  int8
+}
+
+// drawn returns what a game is given in its first 400 ticks.
+func drawn(seed uint64) (seen []sim.Input[Rich]) {
+	base := mine(nil)
+	game := sim.Game[Rich]{Schema: base.Schema, Setup: func(w *biota.World, _ int) { biota.Create(w, Miner{}) }}
+	game.Step = func(w *biota.World, inputs []sim.Input[Rich]) {
+		if w.Tick() == 400 {
+			panic("enough")
+		} else if int(w.Tick())*len(inputs) == len(seen) {
+			seen = append(seen, inputs...)
+		}
+	}
+	_ = biotatest.Sync(game, biotatest.Seed(seed), biotatest.Players(4)) // the panic saves the wait for the clock
+	return seen
+}
+
+func TestRandomInputsFollowTheSeedAndReachEveryField(t *testing.T) {
+	seen := drawn(1)
+	if !slices.Equal(seen, drawn(1)) || slices.Equal(seen, drawn(2)) {
+		t.Error("the inputs do not follow the seed")
+	}
+	for what, is := range map[string]func(sim.Input[Rich]) bool{
+		"away":       func(in sim.Input[Rich]) bool { return !in.Present },
+		"fire":       func(in sim.Input[Rich]) bool { return in.Value.Fire },
+		"left":       func(in sim.Input[Rich]) bool { return in.Value.Dir == -1 },
+		"top button": func(in sim.Input[Rich]) bool { return in.Value.Buttons>>15 == 1 },
+		"a stick":    func(in sim.Input[Rich]) bool { return in.Value.Aim.Y < 0 && in.Value.Aim.Y > -fixed.One },
+		"a mouse":    func(in sim.Input[Rich]) bool { return in.Value.Axes[1] > 100 },
+		"complex":    func(in sim.Input[Rich]) bool { return imag(in.Value.Spin) != 0 },
+		"a handle":   func(in sim.Input[Rich]) bool { return !in.Value.Target.IsNil() },
+		"unexported": func(in sim.Input[Rich]) bool { return in.Value.hidden != 0 },
+	} {
+		if !slices.ContainsFunc(seen, is) {
+			t.Errorf("no input had %s", what)
+		}
+	}
+}
