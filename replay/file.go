@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -135,13 +136,25 @@ func (f *File) KeyframeAt(position int) (Keyframe, error) {
 }
 
 // Save returns the keyframe as a binary save, which loads as any other does, also
-// into a game whose schema has changed. Its File must still be open.
+// into a game whose schema has changed. It allocates Size bytes. Its File must
+// still be open.
 func (k Keyframe) Save() ([]byte, error) {
 	if k.file == nil {
 		return nil, errors.New("replay: the Keyframe is empty: get one from a File")
 	}
-	data, err := k.file.tape.Save(k.offset)
-	return data, k.file.blame(err)
+	var buf bytes.Buffer
+	if err := k.file.unpack(&buf, k.offset); err != nil {
+		return nil, k.file.blame(err)
+	}
+	return buf.Bytes(), nil
+}
+
+func (f *File) unpack(dst io.Writer, keyframe int64) error {
+	src, err := f.tape.Save(keyframe)
+	if err == nil {
+		_, err = io.Copy(dst, src)
+	}
+	return err
 }
 
 // Verify unpacks all the inputs and keyframes, and so finds damage that has valid
@@ -154,7 +167,7 @@ func (f *File) Verify() error {
 		case !ok:
 			err = c.Tick()
 		case m.Whole:
-			_, err = f.tape.Save(m.Offset)
+			err = f.unpack(io.Discard, m.Offset)
 		}
 		if errors.Is(err, io.EOF) {
 			return nil

@@ -1,8 +1,8 @@
 package replay
 
 import (
-	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 
@@ -97,6 +97,13 @@ func (p *Player[I]) Len() int { return p.file.tape.Ticks }
 // They are zero after a seek that played none.
 func (p *Player[I]) Inputs() []sim.Input[I] { return p.inputs }
 
+// Release frees the snapshots that the player holds in its world. Call it before
+// playing the game on from here, after which the player is of no more use.
+func (p *Player[I]) Release() {
+	p.previous.Release()
+	p.waypoints.clear()
+}
+
 // Step plays one tick. At the end it returns io.EOF, also if the replay was cut.
 //
 // It returns a *[Divergence] if the world no longer matches the recording. The
@@ -161,11 +168,20 @@ func (p *Player[I]) load(k tape.Keyframe) error {
 }
 
 func (p *Player[I]) read(k tape.Keyframe, w *biota.World) error {
-	data, err := p.file.tape.Save(k.Offset)
+	src, err := p.file.tape.Save(k.Offset)
 	if err != nil {
 		return err
 	}
-	if _, err := save.Read(bytes.NewReader(data), w, p.loading...); err != nil {
+	if _, err := save.Read(src, w, p.loading...); err != nil {
+		for _, damage := range []error{save.ErrEmpty, save.ErrForeign, save.ErrTruncated, save.ErrDamaged, save.ErrInvalid} {
+			if errors.Is(err, damage) {
+				err = fmt.Errorf("%w: %w", ErrDamaged, err)
+				break
+			}
+		}
+		if errors.Is(err, save.ErrNewer) && p.sameSchema {
+			err = fmt.Errorf("%w: %w", ErrNewer, err)
+		}
 		return fmt.Errorf("the keyframe at position %d does not load: %w", k.Position, err)
 	}
 	if w.Tick() != k.Tick || p.sameSchema && w.Checksum() != k.Checksum {

@@ -24,6 +24,7 @@ type Recorder[I comparable] struct {
 
 	sum      uint64 // of the state that the recording has reached
 	kept     detail // what the recording holds of that state
+	saveSize int    // of the last keyframe
 	stepping bool   // stays set if Step panics
 	err      error  // what ended the recording
 }
@@ -63,7 +64,7 @@ func startRecorder[I comparable](game sim.Game[I], w *biota.World, players int, 
 	if err = cmp.Or(err, writer.fits(start)); err != nil {
 		return nil, err
 	}
-	r := &Recorder[I]{game: game, world: w, writer: writer, sum: start.checksum, kept: aKeyframe}
+	r := &Recorder[I]{game: game, world: w, writer: writer, sum: start.checksum, kept: aKeyframe, saveSize: len(start.save)}
 	dst, err := open(r)
 	if err != nil {
 		return nil, failed(err)
@@ -142,11 +143,11 @@ func (r *Recorder[I]) jump() error {
 }
 
 func (r *Recorder[I]) keep(record func(State) error) error {
-	s, err := Capture(r.world)
+	s, err := capture(r.world, r.saveSize)
 	if err != nil {
 		return err
 	}
-	r.sum, r.kept = s.checksum, aKeyframe
+	r.sum, r.kept, r.saveSize = s.checksum, aKeyframe, len(s.save)
 	return record(s)
 }
 
@@ -190,7 +191,7 @@ func (r *Recorder[I]) Close() error {
 
 // keepLastState ends on a keyframe, so that a late divergence has its fields too.
 func (r *Recorder[I]) keepLastState() error {
-	s, err := Capture(r.world) // first, since it returns what Checksum panics with
+	s, err := capture(r.world, r.saveSize) // first, since it returns what Checksum panics with
 	switch {
 	case err != nil:
 		return err

@@ -26,9 +26,13 @@ type State struct {
 }
 
 // Capture returns the state of w. It costs a save and a checksum. It is a boundary.
-func Capture(w *biota.World) (State, error) {
-	var buf bytes.Buffer
-	if err := save.Write(&buf, w); err != nil {
+func Capture(w *biota.World) (State, error) { return capture(w, 0) }
+
+// capture is given the size of an earlier save, since growing a buffer step by
+// step costs more than the save does.
+func capture(w *biota.World, size int) (State, error) {
+	buf := bytes.NewBuffer(make([]byte, 0, size+size/8))
+	if err := save.Write(buf, w); err != nil {
 		return State{}, fmt.Errorf("replay: taking a keyframe at tick %d: %w", w.Tick(), err)
 	}
 	if buf.Len() > tape.MaxSave {

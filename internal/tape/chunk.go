@@ -92,33 +92,38 @@ func (f *File) read(b []byte, offset int64) error {
 // lastBlock is an empty final block, which ends a DEFLATE stream that was flushed.
 var lastBlock = []byte{1, 0, 0, 0xff, 0xff}
 
-// inflater unpacks chunks, and keeps its buffers from one to the next.
+// inflater reads what a chunk holds, and keeps its buffers from one to the next.
 type inflater struct {
+	chunk  chunk
+	left   int // of the size that the chunk claims
 	packed []byte
 	src    bytes.Reader
 	flate  io.Reader
 }
 
-// unpack returns what a chunk holds, in dst's memory. window is the data before it.
-func (z *inflater) unpack(f *File, c chunk, window, dst []byte) ([]byte, error) {
+// open starts on a chunk. window is the data before it.
+func (z *inflater) open(f *File, c chunk, window []byte) error {
 	packed, err := f.data(c, &z.packed)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if c.kind == kindTicks {
 		packed = append(packed, lastBlock...)
 	}
+	z.chunk, z.left = c, c.Size
 	z.src.Reset(packed)
 	if z.flate == nil {
 		z.flate = flate.NewReaderDict(&z.src, window)
-	} else if err := z.flate.(flate.Resetter).Reset(&z.src, window); err != nil {
-		return nil, err
+		return nil
 	}
-	// The size may be forged, so the buffer grows with what really comes out.
-	out := bytes.NewBuffer(slices.Grow(dst[:0], min(c.Size, 16*len(packed))+bytes.MinRead))
-	_, err = out.ReadFrom(io.LimitReader(z.flate, int64(c.Size)+1))
-	if err != nil || out.Len() != c.Size || z.src.Len() > 0 {
-		return nil, damaged(c.Offset, "a chunk does not unpack to its %d bytes", c.Size)
+	return z.flate.(flate.Resetter).Reset(&z.src, window)
+}
+
+func (z *inflater) Read(b []byte) (int, error) {
+	n, err := z.flate.Read(b)
+	z.left -= n
+	if z.left < 0 || err != nil && (!errors.Is(err, io.EOF) || z.left > 0 || z.src.Len() > 0) {
+		return 0, damaged(z.chunk.Offset, "a chunk does not unpack to its %d bytes", z.chunk.Size)
 	}
-	return out.Bytes(), nil
+	return n, err
 }

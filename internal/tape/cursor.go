@@ -19,7 +19,7 @@ type Cursor struct {
 	run    int // ticks to play before the next op
 	left   int // ticks of the chunk that no op has played yet
 	window []byte
-	buf    []byte
+	buf    bytes.Buffer
 	z      *inflater
 }
 
@@ -40,7 +40,7 @@ func (f *File) Cursor(k Keyframe) *Cursor {
 // Clone returns a cursor at the same place, for the same goroutine.
 func (c *Cursor) Clone() *Cursor {
 	d := *c
-	d.Cells, d.ops.rest, d.window, d.buf = bytes.Clone(c.Cells), bytes.Clone(c.ops.rest), bytes.Clone(c.window), nil
+	d.Cells, d.ops.rest, d.window, d.buf = bytes.Clone(c.Cells), bytes.Clone(c.ops.rest), bytes.Clone(c.window), bytes.Buffer{}
 	return &d
 }
 
@@ -115,11 +115,15 @@ func (c *Cursor) nextChunk() (m Mark, ok bool, err error) {
 		c.Base, c.window = next.Keyframe, c.window[:0]
 		m, ok = Mark{next.Keyframe, true}, true
 	case kindTicks:
-		if c.buf, err = c.z.unpack(c.file, next, c.window, c.buf); err != nil {
+		c.buf.Reset()
+		if err = c.z.open(c.file, next, c.window); err == nil {
+			_, err = c.buf.ReadFrom(c.z)
+		}
+		if err != nil {
 			return m, false, err
 		}
-		c.ops, c.left = fields{rest: c.buf}, next.ticks
-		c.window = append(c.window, c.buf...)
+		c.ops, c.left = fields{rest: c.buf.Bytes()}, next.ticks
+		c.window = append(c.window, c.ops.rest...)
 		c.window = c.window[:copy(c.window, c.window[max(0, len(c.window)-windowSize):])]
 	}
 	c.chunk = next

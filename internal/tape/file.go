@@ -164,8 +164,9 @@ func (f *File) KeyframeAt(position int) (last Keyframe, err error) {
 	return last, err
 }
 
-// Save returns the save in the keyframe at an offset.
-func (f *File) Save(offset int64) ([]byte, error) {
+// Save returns a reader of the save in the keyframe at an offset. It is a stream,
+// since a small forged chunk can unpack to a huge one.
+func (f *File) Save(offset int64) (io.Reader, error) {
 	c, err := f.wholeChunkAt(offset)
 	if err != nil {
 		return nil, err
@@ -173,5 +174,6 @@ func (f *File) Save(offset int64) ([]byte, error) {
 	if c.kind != kindKeyframe {
 		return nil, damaged(offset, "there is no keyframe")
 	}
-	return new(inflater).unpack(f, c, nil, nil)
+	z := new(inflater)
+	return z, z.open(f, c, nil)
 }

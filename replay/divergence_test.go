@@ -1,0 +1,122 @@
+package replay_test
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/replay"
+	"github.com/biota/biota/sim"
+)
+
+// altered returns the game with a rule that moves a ship by 500 at one tick.
+func altered(tick uint64) sim.Game[Pad] {
+	game := duel()
+	step := game.Step
+	game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
+		if step(w, inputs); w.Tick() == tick {
+			firstShip(w).Write(w).X += 500
+		}
+	}
+	return game
+}
+
+// divergences plays to the end.
+func divergences(t *testing.T, p *replay.Player[Pad]) (found []*replay.Divergence) {
+	t.Helper()
+	for p.Position() < p.Len() {
+		if err := p.Step(); err != nil {
+			d, ok := errors.AsType[*replay.Divergence](err)
+			if !ok {
+				t.Fatal(err)
+			}
+			if found = append(found, d); p.Position() != d.Bad.Position {
+				t.Fatalf("looking ahead left the player at %d after %v", p.Position(), d)
+			}
+		}
+	}
+	return found
+}
+
+func TestDivergenceGivesItsTicksAndTheFieldsAtTheNextKeyframe(t *testing.T) {
+	data, sums := record(t, 350, nil, often...)
+	p := play(data, altered(134))
+	found := divergences(t, p)
+	if len(found) != 1 {
+		t.Fatalf("want one report until the keyframe mends the world, got %v", found)
+	}
+	at(t, p, sums, 350)
+
+	check(t, p.Seek(200))
+	ship := firstShip(p.World())
+	x := int(ship.Read(p.World()).X)
+	want := biota.Difference{ID: ship.ID(), Path: "Ship.X", A: strconv.Itoa(x), B: strconv.Itoa(x + 500)}
+	if d := found[0]; !slices.Contains(d.Differences, want) {
+		t.Errorf("the differences %v lack %v", d.Differences, want)
+	}
+	wantError(t, found[0], nil, "between tick 130 and tick 140", "keyframe of tick 200", "Ship.X in Ship#0.1: recorded "+want.A+", played "+want.B)
+}
+
+func TestDivergenceIsFoundWhereverItFalls(t *testing.T) {
+	data, _ := record(t, 345, meddler(), often...)
+	for tick, want := range map[uint64]struct {
+		good, bad, keyframe int
+	}{
+		95:  {90, 100, 100},  // the keyframe is the first to show it
+		191: {220, 222, 0},   // a jump follows before a checksum is due
+		312: {340, 345, 345}, // so does the end
+	} {
+		found := divergences(t, play(data, altered(tick)))
+		if len(found) != 1 {
+			t.Fatalf("tick %d: got %v", tick, found)
+		}
+		d := found[0]
+		if d.Good.Position != want.good || d.Bad.Position != want.bad || d.Keyframe.Position != want.keyframe ||
+			d.Good.Tick > tick || d.Bad.Tick <= tick || (len(d.Differences) > 0) != (want.keyframe > 0) {
+			t.Errorf("tick %d: got %+v, want %+v", tick, *d, want)
+		}
+	}
+}
+
+func TestSeekReportsADivergenceAndArrives(t *testing.T) {
+	data, sums := record(t, 250, nil, often...)
+	p := play(data, altered(134))
+	for range 2 {
+		wantError(t, p.Seek(180), nil, "between tick 130 and tick 140")
+		if p.Position() != 180 {
+			t.Fatalf("arrived at %d", p.Position())
+		}
+		check(t, p.Seek(133))
+		at(t, p, sums, 133)
+	}
+}
+
+func TestAnyVersionComparesAChangedSchemaAtKeyframes(t *testing.T) {
+	data, _ := record(t, 350, nil, often...)
+	game := altered(134)
+	game.Version++
+	biota.Register[Fired](game.Schema, "Added")
+	found := divergences(t, play(data, game, replay.AnyVersion()))
+	if len(found) != 1 {
+		t.Fatalf("got %v", found)
+	}
+	wantError(t, found[0], nil, "between tick 100 and tick 200", "Ship.X")
+}
+
+type Restless struct{ Loads int }
+
+func (r *Restless) OnLoad(*biota.World, biota.ID) { r.Loads++ }
+
+func TestKeyframeThatLoadsAsAnotherStateIsAnError(t *testing.T) {
+	game := duel()
+	biota.RegisterSingleton[Restless](game.Schema, "Restless")
+	path := t.TempDir() + "/a.replay"
+	w := must(game.NewWorld(2))
+	check(t, must(replay.Create(path, game, w, 2)).Close())
+	f := must(replay.Open(path))
+	defer f.Close()
+	_, err := replay.NewPlayer(f, game, w)
+	wantError(t, err, nil, path, "OnLoad")
+}
