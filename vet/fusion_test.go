@@ -2,19 +2,21 @@ package vet
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
 )
 
 func TestTheSuggestedFixRoundsTheProduct(t *testing.T) {
 	useWorkspace(t)
-	pkgs, err := load(t.Context(), Config{Dir: "testdata/game"}, []string{"./fix"})
+	pkgs, err := gamePackages()
 	if err != nil {
 		t.Fatal(err)
 	}
-
+	pkgs = slices.DeleteFunc(slices.Clone(pkgs), func(p *packages.Package) bool { return p.Name != "fix" })
 	graph, err := checker.Analyze(Analyzers(), pkgs, nil)
 	if err != nil {
 		t.Fatal(err)

@@ -43,6 +43,10 @@ func Run(ctx context.Context, config Config, patterns ...string) ([]Finding, err
 	if err != nil {
 		return nil, fmt.Errorf("vet: %w", err)
 	}
+	return analyze(pkgs)
+}
+
+func analyze(pkgs []*packages.Package) ([]Finding, error) {
 	graph, err := checker.Analyze(analyzers, pkgs, nil)
 	if err != nil {
 		return nil, fmt.Errorf("vet: %w", err)

@@ -11,13 +11,23 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"golang.org/x/tools/go/packages"
 )
 
 // The module in testdata/game imports the real library. A comment that ends in
 // "// want" and quoted patterns lists the findings on its line, and every other
 // line must have none. It is loaded once, which is most of the tests' cost.
+var gamePackages = sync.OnceValues(func() ([]*packages.Package, error) {
+	return load(context.Background(), Config{Dir: "testdata/game", Tests: true}, []string{"./..."})
+})
+
 var gameFindings = sync.OnceValues(func() ([]Finding, error) {
-	return Run(context.Background(), Config{Dir: "testdata/game", Tests: true}, "./...")
+	pkgs, err := gamePackages()
+	if err != nil {
+		return nil, err
+	}
+	return analyze(pkgs)
 })
 
 // useWorkspace has the go command use testdata's workspace, whatever GOWORK says.
