@@ -85,9 +85,12 @@ func (v *view) drawBricks(w *biota.World) {
 	}
 }
 
+// drawChain joins two bricks by a strand at each end.
 func (v *view) drawChain(from, to fixed.Vec2) {
-	links := min(max(from.Dist(to).Int()/5, 1), 200)
+	links := min(max(from.Dist(to).Int()/4, 1), 250)
 	for i := range links {
-		v.draw(key{shape: dotShape}, from.Lerp(to, fixed.Ratio(i, links)), 0.36, silver)
+		at, end := from.Lerp(to, fixed.Ratio(i, links)), fixed.Vec2{X: rules.BrickWidth / 4}
+		v.draw(key{shape: dotShape}, at.Sub(end), 0.3, silver)
+		v.draw(key{shape: dotShape}, at.Add(end), 0.3, silver)
 	}
 }

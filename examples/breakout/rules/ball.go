@@ -13,7 +13,8 @@ const (
 	maxSpeed  = 15 * fixed.One
 	speedUp   = fixed.One / 6     // at each return
 	maxSlant  = fixed.Pi * 7 / 20 // from straight up, off the paddle's very end
-	strides   = 3                 // parts of a tick's flight, so that no corner is skipped
+	maxStray  = fixed.Pi / 30
+	strides   = 3 // parts of a tick's flight, so that no corner is skipped
 )
 
 // Ball is a ball, flying or waiting.
@@ -21,14 +22,6 @@ type Ball struct {
 	Pos    fixed.Vec2 `biota:"lerp=64"`
 	Vel    fixed.Vec2
 	HeldBy biota.Ref[Paddle] // until it is launched
-}
-
-// OnDestroy costs a life if this was the last ball in play.
-func (*Ball) OnDestroy(w *biota.World, _ biota.ID) {
-	m := biota.Singleton[Match](w).Write(w)
-	if m.Phase == Playing && biota.All[Ball](w).Len() == 0 {
-		m.loseLife(w)
-	}
 }
 
 func (b *Ball) update(w *biota.World, m *Match, in Input) {
@@ -114,6 +107,17 @@ func (b *Ball) meetBricks(w *biota.World, near []biota.Ref[Brick]) {
 	*pos += out
 	if vel.Sign() != out.Sign() {
 		*vel = -*vel
-		strike(w, struck)
+		if hurt := strike(w, struck); !hurt {
+			b.stray(w)
+		}
+	}
+}
+
+// stray turns the ball a little, so that it cannot bounce for ever among bricks
+// that will not break.
+func (b *Ball) stray(w *biota.World) {
+	turned := b.Vel.Rotate(fixed.Random(w.Rand(), -maxStray, maxStray))
+	if turned.Y.Abs() > turned.X.Abs()/3 { // never so flat that it takes ages to come down
+		b.Vel = turned
 	}
 }

@@ -36,10 +36,10 @@ func Bot(w *biota.World, _ int) Input {
 
 	goal := Width / 2
 	if x, ok := nextLanding(w, paddle.perch().Y); ok {
-		// It meets the ball off centre, by more or less as the score grows, to
-		// vary its shots.
-		score := biota.Singleton[Match](w).Read(w).Score
-		goal = x + paddle.Width/8*fixed.Num(score/10%7-3) + fixed.FromInt(w.Tick()/600%5)
+		// It meets the ball as far off centre as sends it at a brick.
+		to := target(w).Sub(fixed.Vec2{X: x, Y: paddle.Pos.Y})
+		slant := fixed.Atan2(to.X, -to.Y).Clamp(-maxSlant*3/4, maxSlant*3/4)
+		goal = x - slant.MulDiv(paddle.Width/2+BallRadius, maxSlant)
 	} else {
 		for _, capsule := range biota.All[Capsule](w).Read() {
 			goal = capsule.Pos.X
@@ -49,23 +49,37 @@ func Bot(w *biota.World, _ int) Input {
 	return in
 }
 
+// target returns the place of a brick that can be hurt. It picks another every few
+// seconds, in case the way to that one is blocked.
+func target(w *biota.World) fixed.Vec2 {
+	open := make([]fixed.Vec2, 0, 128)
+	for _, brick := range biota.All[Brick](w).Read() {
+		if !brick.Guard.Alive(w) {
+			open = append(open, brick.Pos)
+		}
+	}
+	if len(open) == 0 {
+		return fixed.Vec2{}
+	}
+	return open[w.Tick()/200*31%uint64(len(open))]
+}
+
 // nextLanding returns where a ball will next come down to the given height, if
 // that is within the bot's sight.
 func nextLanding(w *biota.World, height fixed.Num) (x fixed.Num, found bool) {
 	falling := false
-	for _, ball := range biota.All[Ball](w).Read() {
-		falling = falling || ball.Vel.Y > 0
-	}
-	if !falling {
-		return 0, false
-	}
-	Foresee(w, botSight, func() bool {
+	look := func() bool {
 		for _, ball := range biota.All[Ball](w).Read() {
-			if ball.Vel.Y > 0 && (ball.Pos.Y-height).Abs() <= ball.Vel.Y {
-				x, found = ball.Pos.X, true
+			drop := height - ball.Pos.Y
+			falling = falling || ball.Vel.Y > 0
+			if ball.Vel.Y > 0 && drop.Abs() <= ball.Vel.Y {
+				x, found = ball.Pos.X+ball.Vel.X.MulDiv(drop, ball.Vel.Y), true
 			}
 		}
 		return !found
-	})
+	}
+	if look() && falling {
+		Foresee(w, botSight, look)
+	}
 	return x, found
 }

@@ -44,16 +44,18 @@ func (b *Brick) OnDestroy(w *biota.World, _ biota.ID) {
 	}
 }
 
-func strike(w *biota.World, ref biota.Ref[Brick]) {
+func strike(w *biota.World, ref biota.Ref[Brick]) (hurt bool) {
 	switch b := ref.Write(w); {
 	case b.Guard.Alive(w):
 		biota.Emit(w, Event{Kind: ShieldHit, Pos: b.Pos, Color: b.Color})
+		return false
 	case b.Hits > 1:
 		b.Hits--
 		biota.Emit(w, Event{Kind: BrickCracked, Pos: b.Pos, Color: b.Color})
 	default:
 		ref.Destroy(w)
 	}
+	return true
 }
 
 // overlap returns how deep, on each axis, the brick is in a square that reaches

@@ -63,8 +63,8 @@ func step(w *biota.World, inputs []sim.Input[Input]) {
 	for ref, ball := range biota.All[Ball](w).Write() {
 		ball.update(w, match, in)
 		if ball.Pos.Y > Height+BallRadius {
-			biota.Emit(w, Event{Kind: BallFell, Pos: ball.Pos})
 			ref.Destroy(w)
+			match.loseBall(w, ball.Pos)
 		}
 	}
 	for ref, capsule := range biota.All[Capsule](w).Write() {

@@ -51,12 +51,12 @@ var levels = [...]struct {
 		".|.........|.",
 	}},
 	{"aurora", []string{
-		"V.B.C.K.C.B.V",
+		"V.B.C.p.C.B.V",
 		"|.|.|...|.|.|",
 		"|.|.|ggg|.|.|",
 		"|.|.ggGgg.|.|",
 		"|.yyyy#yyyy.|",
-		".ooo#####ooo.",
+		".ooo##K##ooo.",
 		"..RRRRRRRRR..",
 		"....ppppp....",
 	}},
@@ -64,7 +64,7 @@ var levels = [...]struct {
 
 var (
 	colors = []string{"pink", "red", "orange", "yellow", "green", "cyan", "blue", "violet"}
-	prizes = []Prize{Wide, Wide, Wide, Split, Split, Split, Slow, Slow, Life}
+	prizes = []Prize{Wide, Wide, Wide, Wide, Split, Split, Split, Split, Split, Slow, Slow, Life}
 )
 
 func layOut(w *biota.World, number int32) {

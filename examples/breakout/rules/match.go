@@ -1,6 +1,9 @@
 package rules
 
-import "github.com/biota/biota"
+import (
+	"github.com/biota/biota"
+	"github.com/biota/biota/fixed"
+)
 
 const (
 	startLives  = 3
@@ -85,7 +88,12 @@ func (m *Match) score(points int32) {
 	m.Best = max(m.Best, m.Score)
 }
 
-func (m *Match) loseLife(w *biota.World) {
+// loseBall costs a life if no other ball is left.
+func (m *Match) loseBall(w *biota.World, pos fixed.Vec2) {
+	biota.Emit(w, Event{Kind: BallFell, Pos: pos})
+	if biota.All[Ball](w).Len() > 0 {
+		return
+	}
 	biota.Emit(w, Event{Kind: LifeLost})
 	m.Lives, m.Combo = max(m.Lives-1, 0), 0
 	if m.Lives == 0 {

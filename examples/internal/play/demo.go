@@ -9,7 +9,7 @@ import (
 )
 
 // Demonstrate is a headless run that stops on its way to rewind, save and load, and
-// checks each by checksum. It ends on the same line as a plain headless run.
+// checks each by checksum. It ends on the same two lines as a plain headless run.
 func Demonstrate[I comparable](g Game[I], o Options) error {
 	w, err := g.Rules.NewWorld(o.Players, biota.Seed(o.Seed))
 	if err != nil {
@@ -17,10 +17,14 @@ func Demonstrate[I comparable](g Game[I], o Options) error {
 	}
 	local, objects := newLocal(g, w, Options{Players: o.Players}), newCensus(w)
 
+	furthest := uint64(0)
 	playTo := func(tick uint64) string {
 		for w.Tick() < tick {
 			local.Step(func(player int) I { return g.Bot(w, player) })
-			objects.look()
+			if w.Tick() > furthest { // a tick that is played again counts once
+				furthest = w.Tick()
+				objects.look()
+			}
 		}
 		return Fingerprint(w)
 	}

@@ -18,6 +18,7 @@ const headlessTicks = 3600
 // Options are the flags that every game takes.
 type Options struct {
 	Headless bool
+	Bots     bool // they play in the window too
 	Mute     bool
 	Seed     uint64
 	Ticks    uint64 // the world's tick at which to stop, or NoLimit
@@ -37,6 +38,7 @@ func Parse[I comparable](g Game[I], args []string, stdout, stderr io.Writer) (Op
 	fs := flag.NewFlagSet(g.Rules.Name, flag.ContinueOnError)
 	fs.SetOutput(io.Discard)
 	fs.BoolVar(&o.Headless, "headless", false, "let bots play, with no window")
+	fs.BoolVar(&o.Bots, "bots", false, "let bots play in the window")
 	fs.BoolVar(&o.Mute, "mute", false, "play no sound")
 	fs.Uint64Var(&o.Seed, "seed", 1, "seed the random numbers with `N`; ignored with -load")
 	fs.Uint64Var(&o.Ticks, "ticks", 0, "stop when the world's tick is `N` (default 3600 with -headless)")

@@ -2,6 +2,7 @@ package play
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/biota/biota"
@@ -41,7 +42,7 @@ func (p *Playback[I]) Update(now time.Time, _ func(player int) I, ticked func())
 	p.last = now
 	p.Fault = cmp.Or(p.Fault, p.Player.Update(elapsed, func() {
 		ticked()
-		p.SetPaused(p.World().Tick() >= p.stopAt)
+		p.SetPaused(p.World().Tick() == p.stopAt)
 	}))
 	return nil
 }
@@ -54,14 +55,17 @@ func (p *Playback[I]) Interpolate(_ time.Time, draw func()) { p.Player.Interpola
 
 // Done implements [Driver]. A window stays open at the end, to be scrubbed.
 func (p *Playback[I]) Done() bool {
-	return p.World().Tick() >= p.stopAt || p.headless && (p.Fault != nil || p.Position() == p.Len())
+	return p.World().Tick() == p.stopAt || p.headless && (p.Fault != nil || p.Position() == p.Len())
 }
 
 // Close implements [Driver]. It reports a fault, or else a cut, as a [Finding].
 func (p *Playback[I]) Close() error {
+	defer p.File.Close()
 	if err := cmp.Or(p.Fault, p.File.Cut()); err != nil {
-		p.File.Close()
 		return Finding(err)
 	}
-	return p.File.Close()
+	if p.headless && p.stopAt != NoLimit && p.World().Tick() != p.stopAt {
+		return fmt.Errorf("the replay never reaches tick %d: leave out -ticks to play all of it", p.stopAt)
+	}
+	return nil
 }

@@ -74,8 +74,11 @@ func (s *Session[I]) Update(now time.Time, input func(player int) I, ticked func
 // Close ends a run that stopped with the given error, or with nil, and returns
 // that with its own. Only a run that went well writes the -save file.
 func (s *Session[I]) Close(err error) error {
-	if err == nil && s.Options.Save != "" {
+	closeErr := s.Driver.Close()
+	// A recording that failed is no reason to lose the game as well.
+	_, local := s.Driver.(*Local[I])
+	if err == nil && (closeErr == nil || local) && s.Options.Save != "" {
 		err = save.WriteFile(s.Options.Save, s.World())
 	}
-	return errors.Join(err, s.Driver.Close())
+	return errors.Join(err, closeErr)
 }

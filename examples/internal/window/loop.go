@@ -2,10 +2,12 @@ package window
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"os"
 	"os/signal"
+	"runtime"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -44,6 +46,11 @@ func newLoop[I comparable](g Game[I], s *play.Session[I]) *loop[I] {
 }
 
 func (l *loop[I]) run() error {
+	// Ebitengine would take over the console's framebuffer, even from a remote shell.
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
+		return errors.New("DISPLAY is not set")
+	}
+
 	// Ctrl-C ends the game as closing the window does, with its files whole.
 	var stop context.CancelFunc
 	l.interrupt, stop = signal.NotifyContext(context.Background(), os.Interrupt)
@@ -93,6 +100,9 @@ func (l *loop[I]) advance(now time.Time) error {
 	read := false
 	input := func(player int) I {
 		read = true
+		if l.session.Options.Bots {
+			return l.game.Bot(w, player)
+		}
 		return l.view.Input(&l.keys, player)
 	}
 	if err := l.session.Update(now, input, func() { l.view.React(w) }); err != nil {
