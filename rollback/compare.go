@@ -28,16 +28,19 @@ func (p *probe) fetched() bool {
 	return done
 }
 
+func (n *node) probing() bool { return n.probe != nil && n.err == nil }
+
 // checks reports whether a peer compares its checksums with ours. Followers
 // check themselves against their feed, and so cannot stop a match.
 func (n *node) checks(l *peer) bool {
 	p := &l.Peer
-	return n.mate(l, &p.Status) || n.loaded && p.Follows && p.Line == n.view.Line
+	return n.loaded && p.Line == n.view.Line && (n.seated && p.Member || p.Follows)
 }
 
 // checkedAgainst reports whether we compare our checksums with a peer's.
 func (n *node) checkedAgainst(l *peer) bool {
-	return n.mate(l, &l.Peer.Status) || n.loaded && l.ID == n.feed && l.Peer.Line == n.view.Line
+	p := &l.Peer
+	return n.loaded && p.Line == n.view.Line && (n.seated && p.Member || l.ID == n.feed)
 }
 
 func (n *node) fillSums(s *wire.Status, p *peerState) {
@@ -67,8 +70,10 @@ func (n *node) oldestCheckpoint() uint64 {
 }
 
 func (n *node) compare() {
-	if n.probe != nil {
+	if n.probing() {
 		n.inquire()
+	}
+	if n.probe != nil || n.err != nil || n.ended {
 		return
 	}
 	for _, l := range n.mesh.Links {

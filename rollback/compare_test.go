@@ -98,6 +98,25 @@ func wantSaves(t *testing.T, d *rollback.Desync, worlds ...*biota.World) {
 	}
 }
 
+func TestDesyncAtTheLastTickIsReportedWhileLeaving(t *testing.T) {
+	p := newParty(t, 2, near, rollback.StopAt(210))
+	p.mayFail, p.script = true, peaceful
+	p.add(plan{local: []int{1}, game: faulty()})
+	p.begin().until("all have ended", patient, func() bool {
+		for _, m := range p.machines {
+			if m.Confirmed() == 210 {
+				m.Leave()
+			}
+		}
+		return p.all(func(m *machine) bool { return m.is(rollback.Ended) })
+	})
+	for _, m := range p.machines {
+		if d := desyncOf(t, m); len(d.Differences) != 1 {
+			t.Errorf("%s reports %v", m.addr, d)
+		}
+	}
+}
+
 func TestSpectatorsDesyncStopsOnlyTheSpectator(t *testing.T) {
 	p := newParty(t, 2, far)
 	p.mayFail, p.script = true, peaceful

@@ -130,3 +130,34 @@ func TestMatchStartsFromALoadedWorld(t *testing.T) {
 		t.Errorf("it began at tick %d, and was told %v", m.ticks[0], m.notices)
 	}
 }
+
+// roaming is a transport whose address can change, as a NAT may change it.
+type roaming struct{ transport.Transport }
+
+func TestPeerKeepsItsSeatWhenItsAddressChanges(t *testing.T) {
+	p, via := newParty(t, 3, near), &roaming{}
+	p.add(plan{local: []int{1}, wrap: func(t transport.Transport) transport.Transport { via.Transport = t; return via }})
+	p.begin().run(time.Second)
+	via.Transport = p.net.Join("moved")
+	p.run(7 * time.Second)
+	p.finish()
+	for _, m := range p.machines {
+		if len(m.notices) > 0 {
+			t.Errorf("%s was told %v", m.addr, m.notices)
+		}
+	}
+}
+
+// aliased is a transport on which "alias" is another name of player 0.
+type aliased struct{ transport.Transport }
+
+func (a aliased) Send(to transport.Addr, packet []byte) error {
+	return a.Transport.Send(transport.Addr(strings.Replace(string(to), "alias", "p0", 1)), packet)
+}
+
+func TestPeerMayAnswerFromAnotherAddressThanWasDialled(t *testing.T) {
+	p := newParty(t, 2, near)
+	p.add(plan{local: []int{0}, peers: []transport.Addr{}})
+	p.add(plan{local: []int{1}, peers: []transport.Addr{"alias"}, wrap: func(t transport.Transport) transport.Transport { return aliased{t} }})
+	p.begin().finish()
+}

@@ -17,7 +17,7 @@ import (
 func ballast(size int) func(*biota.World, int) {
 	return func(w *biota.World, _ int) {
 		data := make([]byte, size)
-		rand.NewChaCha8([32]byte{}).Read(data)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 		biota.Create(w, Cargo{data})
 	}
 }

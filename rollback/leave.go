@@ -21,7 +21,9 @@ func (n *node) leave() {
 	}
 	n.leaving, n.leftAt, n.ready = true, n.now, false
 	n.goodbye()
-	n.ended = n.local == 0 || n.view.Epoch == 0
+	if (n.local == 0 || n.view.Epoch == 0) && !n.probing() {
+		n.end()
+	}
 }
 
 // goodbye sends several copies, since nothing may follow them.
@@ -35,6 +37,9 @@ func (n *node) goodbye() {
 
 // linger ends the session once nobody needs it.
 func (n *node) linger() {
+	if !n.leaving || n.ended || n.probing() {
+		return
+	}
 	for _, l := range n.mesh.Links {
 		p := &l.Peer
 		if !n.up(l) || p.Leaving || p.Line != n.view.Line || n.now-n.leftAt > n.timeout {
@@ -46,5 +51,11 @@ func (n *node) linger() {
 		}
 	}
 	n.goodbye()
+	n.end()
+}
+
+// end frees the world of its history, for a game that goes on using it.
+func (n *node) end() {
 	n.ended = true
+	n.line.Release()
 }

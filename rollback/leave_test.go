@@ -51,6 +51,9 @@ func TestSpectatorEndsWhenAllPlayersHaveLeft(t *testing.T) {
 	p.machines[0].Leave()
 	p.machines[1].Leave()
 	p.until("all have ended", 2*time.Second, func() bool { return p.all(func(m *machine) bool { return m.is(rollback.Ended) }) })
+	if !p.all(func(m *machine) bool { return m.World().Stats().Snapshots == 0 }) {
+		t.Error("a session that has ended holds snapshots")
+	}
 	if watcher.Confirmed() < uint64(len(p.truth)) {
 		t.Errorf("it saw %d of %d ticks", watcher.Confirmed(), len(p.truth))
 	}

@@ -73,8 +73,10 @@ type peerState struct {
 	wire.Status        // its newest
 	number      uint64 // 1 plus that packet's number; 0 before the first
 	sentAt      time.Duration
-	compared    uint64 // its checksums before this tick matched ours
-	introduced  int    // the player whose address it was last told
+	beats       int             // how often it was sent a status
+	ends        [repeats]uint64 // where its latest runs ended, by beat
+	compared    uint64          // its checksums before this tick matched ours
+	introduced  int             // the player whose address it was last told
 	clock       pace.Remote
 	sender      *transfer.Sender
 }
@@ -98,16 +100,15 @@ func (n *node) update(wall time.Time) {
 	}
 	n.mesh.Receive(n.now, n.receive)
 	busy := false
-	if n.leaving {
-		n.linger()
-	} else {
+	if !n.leaving {
 		n.connect()
 		n.follow()
 		n.agree()
 		busy = n.play(elapsed)
 		n.typed.recordKeyframe()
-		n.compare()
 	}
+	n.compare()
+	n.linger()
 	n.serve()
 	n.send(busy)
 	n.line.Trim(n.oldestCheckpoint())

@@ -146,7 +146,7 @@ func TestJunkFromManyAddressesTakesNoMemory(t *testing.T) {
 			data := recording.seen[0].data // a hello under the right key
 			if i%3 > 0 {
 				data = make([]byte, 1+i%300)
-				rng.Read(data)
+				_, _ = rng.Read(data)
 				data[0] = byte(0xb0 + i%4)
 			}
 			packets = append(packets, packet{transport.Addr(fmt.Sprint(round, "-", i)), data})
@@ -178,7 +178,7 @@ func FuzzAuthenticNonsense(f *testing.F) {
 	rng := rand.NewChaCha8([32]byte{})
 	for i := range 30 {
 		edits := make([]byte, 2+i%3*2)
-		rng.Read(edits)
+		_, _ = rng.Read(edits)
 		f.Add(edits, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, edits []byte, liar uint8) {

@@ -14,6 +14,10 @@ const (
 
 	// mostPackets bounds what one peer is sent at a time, when its inputs need several.
 	mostPackets = 8
+
+	// An input goes out in repeats statuses in a row, and then in one of every
+	// sweep until it is acknowledged. So a long round trip adds few bytes.
+	repeats, sweep = 8, 4
 )
 
 // send gives a status to the peers that we work with whenever there is news,
@@ -44,9 +48,13 @@ func (n *node) engaged(l *peer) bool {
 }
 
 func (n *node) sendStatus(l *peer, hears member.Set) {
-	l.Peer.sentAt = n.now
-	s := n.statusFor(l, hears)
+	p, s := &l.Peer, n.statusFor(l, hears)
 	first, end := n.owedTo(l, s)
+	repeated := &p.ends[p.beats%repeats]
+	if p.beats%sweep != 0 {
+		first = max(first, min(*repeated, end))
+	}
+	p.sentAt, p.beats = n.now, p.beats+1
 	for range mostPackets {
 		n.fillRun(&s.Run, first, end)
 		if n.body = s.Append(n.body[:0]); len(n.body) > link.MaxBody {
@@ -54,7 +62,8 @@ func (n *node) sendStatus(l *peer, hears member.Set) {
 			n.body = s.Append(n.body[:0])
 		}
 		n.mesh.Send(l, n.body)
-		if first += uint64(s.Run.Count); first >= end {
+		first += uint64(s.Run.Count)
+		if *repeated = first; first >= end {
 			return
 		}
 	}
@@ -82,12 +91,12 @@ func (n *node) statusFor(l *peer, hears member.Set) *wire.Status {
 		s.View = n.view
 	}
 	switch {
-	case n.leaving:
+	case n.err != nil:
 	case n.probe != nil:
 		if s.Wants = l.ID == n.probe.peer && !n.probe.fetched(); s.Wants {
 			s.Want = n.probe.theirs.Want()
 		}
-	case n.download != nil && l.ID == n.feed:
+	case n.download != nil && l.ID == n.feed && !n.leaving:
 		s.Want, s.Wants = n.download.Want(), true
 	}
 	if n.checks(l) {

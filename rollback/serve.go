@@ -19,7 +19,7 @@ type serving struct {
 func (n *node) serve() {
 	for _, l := range n.mesh.Links {
 		p := &l.Peer
-		if !p.Wants || !n.loaded || p.Line != n.view.Line || !n.up(l) {
+		if !p.Wants || n.ended || !n.loaded || p.Line != n.view.Line || !n.up(l) {
 			p.sender = nil
 			continue
 		}

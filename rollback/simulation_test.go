@@ -56,8 +56,7 @@ type storm struct {
 	anchor  *machine // never exits, so that some copy of the match survives
 	names   int
 	wakeAt  map[*machine]time.Duration
-	guesses bool // a machine that started the match has to guess
-	forkAt  int  // the tick from which the anchor played on, or 0
+	forkAt  int // the tick from which the anchor played on, or 0
 }
 
 func (s *storm) upTo(d time.Duration) time.Duration { return time.Duration(s.rng.Int64N(int64(d) + 1)) }
@@ -92,13 +91,14 @@ func simulate(t *testing.T, seed uint64, seen map[string]int) {
 	}
 	s.anchor = pick(rng, s.machines...)
 	s.until("the match starts", 30*time.Second, s.allIn)
+	s.run(time.Second)
 	s.rage(4*time.Second + s.upTo(5*time.Second))
 	s.heal()
 	s.finish()
 	s.audit()
 }
 
-// launch starts a machine, which knows where the anchor and the first machines are.
+// launch starts a machine, which knows only the addresses that the match began with.
 func (s *storm) launch(local []int, addr transport.Addr) {
 	peers := []transport.Addr{}
 	for _, g := range s.groups {
@@ -106,11 +106,11 @@ func (s *storm) launch(local []int, addr transport.Addr) {
 			peers = append(peers, known)
 		}
 	}
-	window := pick(s.rng, 0, 2, 8, 8, 12)
-	if s.anchor == nil && !s.guesses {
-		window, s.guesses = 8, true
+	window, delay := pick(s.rng, 0, 2, 8, 8, 12), s.rng.IntN(4)
+	if len(s.machines) < 2 { // these have to guess, however quick the network
+		window, delay = 8, 0
 	}
-	m := s.add(plan{addr: addr, local: local, peers: peers, delay: s.rng.IntN(4),
+	m := s.add(plan{addr: addr, local: local, peers: peers, delay: delay,
 		opts: []rollback.Option{rollback.Window(window), rollback.ConnectTimeout(0)}})
 	m.drift = (s.rng.Float64() - 0.5) / 25
 }
@@ -274,6 +274,6 @@ func (s *storm) audit() {
 	s.seen["rollbacks"] += rollbacks
 	s.seen["ticks"] += len(s.truth)
 	if rollbacks == 0 {
-		s.seen["seeds with no rollback"]++
+		s.t.Error("nobody rolled back")
 	}
 }

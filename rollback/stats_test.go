@@ -18,7 +18,8 @@ func TestStatsMeasureTheLink(t *testing.T) {
 	if peer.RoundTrip < 190*time.Millisecond || peer.RoundTrip > 190*time.Millisecond+2*p.frame {
 		t.Errorf("the round trip is %v", peer.RoundTrip)
 	}
-	if math.Abs(peer.Loss-0.2) > 0.05 || math.Abs(peer.Lead) > 1.5 || !peer.Up || peer.Addr != "p1" || !slices.Equal(peer.Players, []int{1}) {
+	lead := float64(p.machines[0].World().Tick()) - float64(p.machines[1].World().Tick())
+	if math.Abs(peer.Loss-0.2) > 0.05 || math.Abs(peer.Lead-lead) > 1.5 || !peer.Up || peer.Addr != "p1" || !slices.Equal(peer.Players, []int{1}) {
 		t.Errorf("the link has %+v", peer)
 	}
 	if sent := s.BytesSent + p.machines[1].Stats().BytesSent; sent != p.net.Stats().Bytes {

@@ -15,7 +15,7 @@ func (t *Timeline) Sum(tick uint64) (uint64, bool) {
 }
 
 // Visit calls look with the world as it was at a confirmed tick, and then runs
-// it forward again. It returns false if that tick is not held; the latest
+// the same rows again. It returns false if that tick is not held; the latest
 // confirmed one always is.
 func (t *Timeline) Visit(tick uint64, look func()) bool {
 	now := t.World.Tick()
@@ -23,7 +23,9 @@ func (t *Timeline) Visit(tick uint64, look func()) bool {
 		return false
 	}
 	look()
-	t.runTo(now)
+	for t.reached < now {
+		t.run(t.reached)
+	}
 	return true
 }
 
@@ -39,6 +41,13 @@ func (t *Timeline) Trim(checkpoint uint64) {
 		if t.thinned%t.Every != 0 {
 			t.release(t.thinned)
 		}
+	}
+}
+
+// Release ends all of the timeline's snapshots.
+func (t *Timeline) Release() {
+	for ; t.kept <= t.reached; t.kept++ {
+		t.release(t.kept)
 	}
 }
 

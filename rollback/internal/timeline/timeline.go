@@ -98,9 +98,6 @@ func (t *Timeline) Previous() biota.Snapshot {
 func (t *Timeline) Advance() {
 	tick := t.World.Tick()
 	f := t.at(tick)
-	if !f.before.Valid() {
-		f.before = t.World.Snapshot()
-	}
 	present, held := t.Log.Players(tick)
 	clear(f.row)
 	f.row[0] = byte(present)
@@ -111,15 +108,20 @@ func (t *Timeline) Advance() {
 			t.Guess(dst, p, tick)
 		}
 	}
-	t.Step(f.row)
-	t.reached = tick + 1
-	if tick < t.confirmed {
-		return
-	}
+	t.run(tick)
 	t.notice(tick)
 	if (tick+1)%t.Every == 0 {
 		t.at(tick + 1).sum = t.World.Checksum()
 	}
+}
+
+func (t *Timeline) run(tick uint64) {
+	f := t.at(tick)
+	if !f.before.Valid() {
+		f.before = t.World.Snapshot()
+	}
+	t.Step(f.row)
+	t.reached = tick + 1
 }
 
 // wrong reports whether a tick ran with something that is now known to be false.
@@ -147,7 +149,9 @@ func (t *Timeline) Correct(limit uint64) (int, error) {
 			if err := t.restore(tick); err != nil {
 				return 0, err
 			}
-			t.runTo(min(now, limit))
+			for t.reached < min(now, limit) {
+				t.Advance()
+			}
 			return int(now - tick), nil
 		}
 	}
@@ -164,12 +168,6 @@ func (t *Timeline) restore(tick uint64) error {
 	}
 	t.reached, t.thinned = tick, min(t.thinned, tick)
 	return nil
-}
-
-func (t *Timeline) runTo(tick uint64) {
-	for t.World.Tick() < tick {
-		t.Advance()
-	}
 }
 
 // Confirm passes each tick that ran on its final row to done, in order.

@@ -13,7 +13,7 @@ func TestSaveArrivesWholeThroughLossAtALimitedRate(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, size := range []int{1, wire.PieceSize, wire.PieceSize + 1, 3*window*wire.PieceSize - 5} {
 		data := make([]byte, size)
-		rand.NewChaCha8([32]byte{}).Read(data)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 		s, r, sent := &Sender{Save: Save{7, data}}, AtLeast(3), 0
 		for now := time.Second; ; now += 16 * time.Millisecond {
 			want := r.Want()
