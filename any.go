@@ -37,8 +37,9 @@ func (a Any[I]) Alive(w *World) bool {
 
 // Destroy is [Ref.Destroy].
 func (a Any[I]) Destroy(w *World) {
-	t, slot, _ := locateAs[I](w, a.id)
-	destroy(t, slot)
+	if t, slot, _ := locateAs[I](w, a.id); t != nil {
+		t.Destroy(slot)
+	}
 }
 
 // Disown is [Ref.Disown].

@@ -50,12 +50,6 @@ func locateAs[I any](w *World, id ID) (t *store.Table, slot uint32, v I) {
 	return nil, 0, v
 }
 
-func destroy(t *store.Table, slot uint32) {
-	if t != nil {
-		t.Destroy(slot)
-	}
-}
-
 func setHeld(t *store.Table, slot uint32, held bool) {
 	if t != nil {
 		t.SetHeld(slot, held)

@@ -1,6 +1,9 @@
 package biota
 
-import "github.com/biota/biota/internal/store"
+import (
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/store"
+)
 
 // Ref is a weak handle to an object of type T: it reads nil once the object is
 // gone, and never leads to another. It is 8 bytes, comparable, and nil when zero.
@@ -37,7 +40,7 @@ func (r Ref[T]) Alive(w *World) bool { return r.Read(w) != nil }
 // Destroy makes every handle to the object read nil at once, whatever owns it.
 // The next sweep runs its OnDestroy and frees its slot. It does nothing if the
 // object is gone, and panics for a singleton.
-func (r Ref[T]) Destroy(w *World) { destroy(locate[T](w, r.id)) }
+func (r Ref[T]) Destroy(w *World) { w.core.DestroyTyped(store.ID(r.id), plan.Word[T]()) }
 
 // IsNil reports whether the handle is zero. That of a destroyed object is not.
 func (r Ref[T]) IsNil() bool { return r.id == 0 }

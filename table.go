@@ -3,7 +3,6 @@ package biota
 import (
 	"fmt"
 	"iter"
-	"math/bits"
 	"reflect"
 	"unsafe"
 
@@ -43,11 +42,15 @@ func notAnObjectType(w *World, t reflect.Type) string {
 // Create adds a deep copy of v in the lowest free slot and runs its OnCreate.
 // The world owns it. It panics as [All] does, and if v holds a pointer cycle or
 // an unregistered value.
-func Create[T any](w *World, v T) Ref[T] { return Ref[T]{id: All[T](w).create(&v, true)} }
+func Create[T any](w *World, v T) Ref[T] {
+	return Ref[T]{id: ID(store.Create(&All[T](w).core, &v, true))}
+}
 
 // CreateOwned is [Create] for an object that lives only while an [Own] field of
 // another object points at it. Store the handle in one before the next sweep.
-func CreateOwned[T any](w *World, v T) Own[T] { return Own[T]{id: All[T](w).create(&v, false)} }
+func CreateOwned[T any](w *World, v T) Own[T] {
+	return Own[T]{id: ID(store.Create(&All[T](w).core, &v, false))}
+}
 
 // Singleton returns the one object of T. It panics unless T was registered with
 // [RegisterSingleton].
@@ -60,25 +63,7 @@ func Singleton[T any](w *World) Ref[T] {
 }
 
 // Create is [Create] without the search for the table.
-func (t *Table[T]) Create(v T) Ref[T] { return Ref[T]{id: t.create(&v, true)} }
-
-func (t *Table[T]) create(v *T, held bool) ID {
-	kind := t.core.Kind()
-	if kind.Type.Deep {
-		// Copying first means that a fault in v leaves no object behind.
-		p := t.core.Vacancy()
-		*(*T)(p) = *v
-		t.core.Deepen(p)
-	}
-	id, p := t.core.Alloc(held)
-	if !kind.Type.Deep {
-		*(*T)(p) = *v
-	}
-	if kind.OnCreate != nil {
-		t.core.World().RunHook(kind.OnCreate, p, id)
-	}
-	return ID(id)
-}
+func (t *Table[T]) Create(v T) Ref[T] { return Ref[T]{id: ID(store.Create(&t.core, &v, true))} }
 
 // Build adds a zero T, lets init fill it in place and runs its OnCreate. Nothing
 // is copied, so the slices, maps and pointers that init stores become the
@@ -111,18 +96,17 @@ func (t *Table[T]) Write() iter.Seq2[Ref[T], *T] { return t.each(true) }
 // the loop's body inline into the caller. That needs a single call of yield.
 func (t *Table[T]) each(write bool) iter.Seq2[Ref[T], *T] {
 	return func(yield func(Ref[T], *T) bool) {
-		var page store.Page
-		w, cursor := t.core.World(), t.core.Cursor(write)
-		for cursor.NextPage(&page) {
-			values, pulse := page.Values, page.Pulse
-			for mask := page.Mask; mask != 0; mask &= mask - 1 {
-				i := bits.TrailingZeros64(mask)
-				p := (*T)(unsafe.Add(values, uintptr(i)*unsafe.Sizeof(*(*T)(nil))))
-				if !yield(Ref[T]{id: ID(page.ID(i))}, p) {
+		var b store.Batch
+		cursor := t.core.Cursor(write)
+		for cursor.NextObjects(&b) {
+			values, pulse, seen := b.Values, b.Pulse, b.Seen
+			for _, i := range b.Order[:b.Len] {
+				id := ID(b.ID) | ID(i)<<plan.SlotShift | ID(b.Meta[i%64]&store.GenMask)
+				if !yield(Ref[T]{id: id}, (*T)(unsafe.Add(values, uintptr(i)*unsafe.Sizeof(*(*T)(nil))))) {
 					return
 				}
-				if w.Pulse() != pulse {
-					cursor.After(i)
+				if *pulse != seen {
+					cursor.Next = b.Slot + uint32(i) + 1
 					break
 				}
 			}
@@ -140,11 +124,18 @@ func (t *Table[T]) WriteSpans() iter.Seq[[]T] { return t.spans(true) }
 
 func (t *Table[T]) spans(write bool) iter.Seq[[]T] {
 	return func(yield func([]T) bool) {
+		var b store.Batch
 		cursor := t.core.Cursor(write)
-		for {
-			slot, n := cursor.NextSpan()
-			if n == 0 || !yield(unsafe.Slice((*T)(t.core.At(slot)), n)) {
-				return
+		for cursor.NextSpans(&b) {
+			for k := 0; k < b.Len; k += 2 {
+				start, end := b.Order[k], b.Order[k+1]
+				if !yield(unsafe.Slice((*T)(unsafe.Add(b.Values, uintptr(start)*unsafe.Sizeof(*(*T)(nil)))), end-start)) {
+					return
+				}
+				if *b.Pulse != b.Seen {
+					cursor.Next = b.Slot + uint32(end)
+					break
+				}
 			}
 		}
 	}

@@ -25,6 +25,9 @@ type breed struct {
 	loop func(w *biota.World)
 }
 
+// Inlining breedOf would copy its closures, and the compiler inlines nothing in a copy.
+//
+//go:noinline
 func breedOf[A, B any]() breed {
 	type T = species[A, B]
 	return breed{

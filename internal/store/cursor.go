@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"unsafe"
@@ -14,7 +15,7 @@ import (
 type Cursor struct {
 	t     *Table
 	write bool
-	next  uint32 // the first slot not yet visited
+	Next  uint32 // the first slot not yet visited
 	epoch uint64
 
 	// Where the table's next object would have gone when the loop began. Free
@@ -26,18 +27,21 @@ type Cursor struct {
 	reborn   map[uint32]uint64 // by page: recycled since the loop began
 }
 
-// Page is the objects of one page that a loop has yet to visit. It holds until
-// the world's pulse differs from Pulse.
-type Page struct {
-	Mask   uint64
+// Batch is the next objects for a loop to visit: those of one page, or of several
+// full ones. It holds while *Pulse equals Seen.
+type Batch struct {
+	// Order lists Len slots, counted from the batch's first. For spans they are
+	// in turn the start and the end of a run.
+	Order [pageSlots + 8]uint16
+	Len   int
+
+	Slot   uint32 // the first
+	ID     ID     // its identity, at generation 0
 	Values unsafe.Pointer
 	Meta   *[pageSlots]uint32
-	First  ID // of the first slot, at generation 0
-	Pulse  uint64
+	Pulse  *uint64
+	Seen   uint64
 }
-
-// Pulse returns the number that a loop compares with [Page.Pulse].
-func (w *World) Pulse() uint64 { return w.pulse }
 
 // Cursor starts a loop over the objects that are live now.
 func (t *Table) Cursor(write bool) Cursor {
@@ -45,49 +49,102 @@ func (t *Table) Cursor(write bool) Cursor {
 	return Cursor{t: t, write: write, epoch: w.epoch, handing: t.handing, handable: t.handable, recycled: len(w.recycled)}
 }
 
-// After makes the loop go on after the i-th slot of the last page.
-func (c *Cursor) After(i int) { c.next += uint32(i) + 1 - pageSlots }
+// NextObjects moves on, and reports whether there are more objects.
+func (c *Cursor) NextObjects(b *Batch) bool {
+	mask := c.nextPage(b)
+	if mask == fullPage {
+		*(*[pageSlots]uint16)(b.Order[:]), b.Len = everySlot, pageSlots
+	} else {
+		b.list(mask)
+	}
+	return mask != 0
+}
 
-// NextPage moves on, and reports whether there are more objects.
-func (c *Cursor) NextPage(p *Page) bool {
+// NextSpans is NextObjects for runs of adjacent objects.
+func (c *Cursor) NextSpans(b *Batch) bool {
+	mask := c.nextPage(b)
+	if mask != fullPage {
+		b.list(mask ^ mask<<1)
+		b.Order[b.Len] = pageSlots // ends a run that reaches the page's end
+		return mask != 0
+	}
+	t, page := c.t, c.Next>>pageShift
+	for ; !t.startsBlock(int(page)) && c.visible(page) == fullPage; page++ {
+		if c.write && (t.watched || t.world.top != nil) {
+			t.touch(page, fullPage)
+		}
+	}
+	c.Next = page << pageShift
+	b.Order[0], b.Order[1], b.Len = 0, uint16(c.Next-b.Slot), 2
+	return true
+}
+
+func (c *Cursor) nextPage(b *Batch) uint64 {
 	page, mask := c.seek()
 	if mask == 0 {
-		return false
+		return 0
 	}
-	t := c.t
-	if c.write {
+	t, w := c.t, c.t.world
+	if c.write && (t.watched || w.top != nil) {
 		t.touch(page, mask)
 	}
-	first := page << pageShift
-	c.next = first + pageSlots
-	*p = Page{mask, t.pages[page], (*[pageSlots]uint32)(t.meta[first:]), t.base | ID(first)<<plan.SlotShift, t.world.pulse}
-	return true
+	b.Slot = page << pageShift
+	b.ID, b.Values, b.Meta = t.base|ID(b.Slot)<<plan.SlotShift, t.pages[page], (*[pageSlots]uint32)(t.meta[b.Slot:])
+	b.Pulse, b.Seen = &w.pulse, w.pulse
+	c.Next = b.Slot + pageSlots
+	return mask
+}
+
+// bitsOfByte lists the set bits of each byte, and everySlot those of a full page.
+var bitsOfByte, everySlot = func() (table [256][8]uint16, all [pageSlots]uint16) {
+	for b := range table {
+		for n, rest := 0, uint(b); rest != 0; n, rest = n+1, rest&(rest-1) {
+			table[b][n] = uint16(bits.TrailingZeros(rest))
+		}
+	}
+	for i := range all {
+		all[i] = uint16(i)
+	}
+	return table, all
+}()
+
+// list sets Order to the set bits of mask. It goes a byte at a time, with no
+// branch that the pattern of holes could make the processor guess wrong.
+func (b *Batch) list(mask uint64) {
+	const ones = 0x0001000100010001
+	n := 0
+	for base := uint64(0); base < pageSlots*ones; base += 8 * ones {
+		from, to := (*[16]byte)(unsafe.Pointer(&bitsOfByte[uint8(mask)])), (*[16]byte)(unsafe.Pointer(&b.Order[n]))
+		binary.NativeEndian.PutUint64(to[:], binary.NativeEndian.Uint64(from[:])+base)
+		binary.NativeEndian.PutUint64(to[8:], binary.NativeEndian.Uint64(from[8:])+base)
+		n += bits.OnesCount8(uint8(mask))
+		mask >>= 8
+	}
+	b.Len = n
+}
+
+// Spans yields the first slot and the length of each run of adjacent live
+// objects. The table must not change meanwhile.
+func (t *Table) Spans(yield func(slot uint32, n int) bool) {
+	var b Batch
+	for c := t.Cursor(false); c.NextSpans(&b); {
+		for i := 0; i < b.Len; i += 2 {
+			if !yield(b.Slot+uint32(b.Order[i]), int(b.Order[i+1]-b.Order[i])) {
+				return
+			}
+		}
+	}
 }
 
 // NextSpan moves on to the next run of adjacent objects, and returns its first
 // slot and its length, which is 0 at the end.
 func (c *Cursor) NextSpan() (slot uint32, n int) {
-	page, mask := c.seek()
-	if mask == 0 {
+	var b Batch
+	if !c.NextSpans(&b) {
 		return 0, 0
 	}
-	t := c.t
-	slot = lowest(page, mask)
-	for {
-		_, length, run := firstRun(mask)
-		if c.write {
-			t.touch(page, run)
-		}
-		n += length
-		if page++; run>>(pageSlots-1) == 0 || t.startsBlock(int(page)) {
-			break
-		}
-		if mask = c.visible(page); mask&1 == 0 {
-			break
-		}
-	}
-	c.next = slot + uint32(n)
-	return slot, n
+	c.Next = b.Slot + uint32(b.Order[1])
+	return b.Slot + uint32(b.Order[0]), int(b.Order[1] - b.Order[0])
 }
 
 // seek finds the next page with objects to visit.
@@ -95,8 +152,8 @@ func (c *Cursor) seek() (page uint32, mask uint64) {
 	if w := c.t.world; w.epoch != c.epoch || len(w.recycled) != c.recycled {
 		c.catchUp()
 	}
-	ahead := fullPage << (c.next % pageSlots)
-	for page = c.next >> pageShift; int(page) < len(c.t.live); page++ {
+	ahead := fullPage << (c.Next % pageSlots)
+	for page = c.Next >> pageShift; int(page) < len(c.t.live); page++ {
 		if mask = c.visible(page) & ahead; mask != 0 {
 			break
 		}
@@ -125,7 +182,7 @@ func (c *Cursor) catchUp() {
 			c.t.kind.Name, w.lastBoundary))
 	}
 	for _, id := range w.recycled[c.recycled:] {
-		if id.Number() == c.t.kind.Number && id.Slot() >= c.next {
+		if id.Number() == c.t.kind.Number && id.Slot() >= c.Next {
 			if c.reborn == nil {
 				c.reborn = map[uint32]uint64{}
 			}
@@ -139,25 +196,19 @@ func (c *Cursor) catchUp() {
 // Each visits the cursor's objects until yield returns false, and reports
 // whether it reached the end.
 func (c *Cursor) Each(yield func(ID, unsafe.Pointer) bool) bool {
-	var p Page
-	for c.NextPage(&p) {
-		for mask := p.Mask; mask != 0; mask &= mask - 1 {
-			i := bits.TrailingZeros64(mask)
-			if !yield(p.ID(i), c.t.typ.At(p.Values, i)) {
+	var b Batch
+	for c.NextObjects(&b) {
+		for _, i := range b.Order[:b.Len] {
+			if !yield(b.ID|ID(i)<<plan.SlotShift|ID(b.Meta[i]&GenMask), c.t.typ.At(b.Values, int(i))) {
 				return false
 			}
-			if c.t.world.pulse != p.Pulse {
-				c.After(i)
+			if *b.Pulse != b.Seen {
+				c.Next = b.Slot + uint32(i) + 1
 				break
 			}
 		}
 	}
 	return true
-}
-
-// ID returns the identity of the page's i-th slot.
-func (p *Page) ID(i int) ID {
-	return p.First | ID(i)<<plan.SlotShift | ID(p.Meta[i&(pageSlots-1)]&GenMask)
 }
 
 // Table returns the table that the cursor is in.

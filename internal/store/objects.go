@@ -33,16 +33,16 @@ func (t *Table) Alloc(held bool) (ID, unsafe.Pointer) {
 	return id, t.At(slot)
 }
 
-// Vacancy returns the place that the next Alloc will.
-func (t *Table) Vacancy() unsafe.Pointer {
+// vacancy returns the place that the next Alloc will.
+func (t *Table) vacancy() unsafe.Pointer {
 	if t.handable == 0 {
 		t.nextPage()
 	}
 	return t.At(lowest(uint32(t.handing-1), t.handable))
 }
 
-// Deepen gives the value in the [Table.Vacancy] memory of its own.
-func (t *Table) Deepen(p unsafe.Pointer) {
+// deepen gives the value in the vacancy memory of its own.
+func (t *Table) deepen(p unsafe.Pointer) {
 	if f := t.world.copier.Copy(t.typ, p, p); f != nil {
 		t.forget(p, 1)
 		t.check(f)

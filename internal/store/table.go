@@ -39,6 +39,7 @@ type Table struct {
 	owns      bool
 	sweeps    bool // the sweep must visit each dying object
 	adaptive  bool
+	plain     bool // creating is a shallow copy and no more
 }
 
 // contents is the part of a Table that loading replaces.
@@ -75,6 +76,7 @@ func (t *Table) init(w *World, kind *Kind) {
 		singleton: kind.Role == plan.Singleton,
 		owns:      kind.Owns,
 		sweeps:    kind.Owns || kind.OnDestroy != nil,
+		plain:     !kind.Type.Deep && kind.OnCreate == nil,
 		adaptive:  w.options.Mode == Adaptive && !kind.Type.Deep,
 	}
 	// Long blocks make long spans; the limit in bytes bounds what large objects waste.
