@@ -65,8 +65,8 @@ func TestDivergenceIsFoundWhereverItFalls(t *testing.T) {
 		good, bad, keyframe int
 	}{
 		95:  {90, 100, 100},  // the keyframe is the first to show it
-		191: {220, 222, 0},   // a jump follows before a checksum is due
-		312: {340, 345, 345}, // so does the end
+		185: {210, 220, 0},   // a jump comes before a keyframe
+		312: {340, 345, 345}, // the end comes before a checksum is due
 	} {
 		found := divergences(t, play(data, altered(tick)))
 		if len(found) != 1 {

@@ -11,9 +11,9 @@ import (
 	"github.com/biota/biota/sim"
 )
 
-// Recorder plays a game's ticks and records them. It notices by the checksum when
-// anything else has changed the world, such as a rewind, a load or an edit, and
-// records the result as a keyframe.
+// Recorder plays a game's ticks and records them. It notices when anything else
+// has changed the world, such as a rewind, a load or an edit, and records the
+// result as a keyframe. For that it holds a snapshot between ticks.
 //
 // A Recorder serves the goroutine that changes the world, and must be closed.
 type Recorder[I comparable] struct {
@@ -21,21 +21,13 @@ type Recorder[I comparable] struct {
 	world  *biota.World
 	writer *Writer[I]
 	file   *os.File // nil unless the Recorder opened it
+	watch  watch
 
-	sum      uint64 // of the state that the recording has reached
-	kept     detail // what the recording holds of that state
-	saveSize int    // of the last keyframe
-	stepping bool   // stays set if Step panics
-	err      error  // what ended the recording
+	atKeyframe bool
+	saveSize   int   // of the last keyframe
+	stepping   bool  // stays set if Step panics
+	err        error // what ended the recording
 }
-
-type detail int
-
-const (
-	nothing detail = iota
-	itsChecksum
-	aKeyframe
-)
 
 // Create starts recording w, from its present state, in a file that it creates or
 // replaces. If it cannot record, it leaves an existing file alone. It is a boundary.
@@ -64,7 +56,7 @@ func startRecorder[I comparable](game sim.Game[I], w *biota.World, players int, 
 	if err = cmp.Or(err, writer.fits(start)); err != nil {
 		return nil, err
 	}
-	r := &Recorder[I]{game: game, world: w, writer: writer, sum: start.checksum, kept: aKeyframe, saveSize: len(start.save)}
+	r := &Recorder[I]{game: game, world: w, writer: writer, watch: watch{world: w}, atKeyframe: true, saveSize: len(start.save)}
 	dst, err := open(r)
 	if err != nil {
 		return nil, failed(err)
@@ -73,11 +65,13 @@ func startRecorder[I comparable](game sim.Game[I], w *biota.World, players int, 
 	if r.err = cmp.Or(writer.Jump(start), writer.Flush()); r.err != nil {
 		return nil, r.Close()
 	}
+	r.watch.start()
 	return r, nil
 }
 
 // Advance plays one tick, as the game's Advance does, and records it. It adds a
-// checksum to the tick's cost, and at a keyframe a save. It is a boundary.
+// glance at each slot to the tick's cost, and a checksum or a save when one is due.
+// It is a boundary, so sweep first after destroying an object between ticks.
 //
 // After an error, such as a full disk, the game goes on unrecorded: each call
 // plays its tick and returns that error, and what was written can be played.
@@ -87,9 +81,10 @@ func (r *Recorder[I]) Advance(inputs []sim.Input[I]) error {
 	if r.err == nil && r.world.Predicting() {
 		panic("replay: Advance was called inside Predict, which would record a tick that is taken back: call the game's Advance there")
 	}
-	if r.err == nil {
-		r.err = r.noticeJump()
+	if r.err == nil && r.watch.changed() {
+		r.err = r.keep(r.writer.Jump)
 	}
+	r.watch.stop()
 	if r.err == nil {
 		r.err = r.writer.add(inputs)
 	}
@@ -112,34 +107,18 @@ func (r *Recorder[I]) step(inputs []sim.Input[I]) {
 }
 
 func (r *Recorder[I]) finishTick() (err error) {
-	r.sum, r.kept = r.world.Checksum(), nothing
+	r.atKeyframe = false
 	switch checksum, keyframe := r.writer.Due(r.writer.tick); {
 	case r.world.Tick() != r.writer.tick: // Step reset or loaded the world
-		err = r.jump()
+		err = r.keep(r.writer.Jump)
 	case keyframe:
 		err = r.keep(r.writer.Keyframe)
 	case checksum:
-		r.kept, err = itsChecksum, r.writer.Checksum(r.sum)
+		err = r.writer.Checksum(r.world.Checksum())
 	}
 	r.writer.sendIfDue()
+	r.watch.start()
 	return err
-}
-
-func (r *Recorder[I]) noticeJump() error {
-	if r.stepping || r.world.Checksum() != r.sum {
-		return r.jump()
-	}
-	return nil
-}
-
-func (r *Recorder[I]) jump() error {
-	// Without this, the jump would hide a divergence since the last checksum.
-	if r.kept == nothing && !r.stepping {
-		if err := r.writer.Checksum(r.sum); err != nil {
-			return err
-		}
-	}
-	return r.keep(r.writer.Jump)
 }
 
 func (r *Recorder[I]) keep(record func(State) error) error {
@@ -147,7 +126,7 @@ func (r *Recorder[I]) keep(record func(State) error) error {
 	if err != nil {
 		return err
 	}
-	r.sum, r.kept, r.saveSize = s.checksum, aKeyframe, len(s.save)
+	r.atKeyframe, r.saveSize = true, len(s.save)
 	return record(s)
 }
 
@@ -178,27 +157,18 @@ func (r *Recorder[I]) Close() error {
 	if errors.Is(r.err, errClosed) {
 		return nil
 	}
-	if r.err == nil && !r.stepping {
-		r.err = r.keepLastState()
+	switch {
+	case r.err != nil || r.stepping:
+	case r.watch.changed():
+		r.err = r.keep(r.writer.Jump)
+	case !r.atKeyframe: // so that a late divergence has its fields too
+		r.err = r.keep(r.writer.Keyframe)
 	}
+	r.watch.stop()
 	err := cmp.Or(r.err, r.writer.close(r.err == nil), r.sync())
 	if r.file != nil {
 		err = cmp.Or(err, failed(r.file.Close()))
 	}
 	r.err = errClosed
 	return err
-}
-
-// keepLastState ends on a keyframe, so that a late divergence has its fields too.
-func (r *Recorder[I]) keepLastState() error {
-	s, err := capture(r.world, r.saveSize) // first, since it returns what Checksum panics with
-	switch {
-	case err != nil:
-		return err
-	case s.checksum != r.sum:
-		return r.jump()
-	case r.kept != aKeyframe:
-		return r.writer.Keyframe(s)
-	}
-	return nil
 }

@@ -63,6 +63,60 @@ func TestLoadsBecomeKeyframesAndLookingDoesNot(t *testing.T) {
 	playsAs(t, play(data, duel()), sums)
 }
 
+func TestEveryKindOfChangeBetweenTicksIsNoticed(t *testing.T) {
+	for name, change := range map[string]func(w *biota.World){
+		"a map entry":        func(w *biota.World) { firstShip(w).Write(w).Misses["edited"] = 1 },
+		"a random number":    func(w *biota.World) { w.Rand().Uint64() },
+		"the tick":           func(w *biota.World) { w.EndTick() },
+		"a new object":       func(w *biota.World) { biota.Create(w, Shot{}) },
+		"a destruction":      func(w *biota.World) { firstShip(w).Destroy(w); w.Sweep() },
+		"a generation":       func(w *biota.World) { biota.Create(w, Shot{}).Destroy(w); w.Sweep() },
+		"an owner":           func(w *biota.World) { firstShip(w).Disown(w) },
+		"a recycling":        func(w *biota.World) { firstShip(w).Recycle(w) },
+		"a reset":            func(w *biota.World) { w.Reset() },
+		"an unrecorded tick": func(w *biota.World) { duel().Advance(w, pads(0)) },
+		"an edit under a snapshot": func(w *biota.World) {
+			w.Snapshot()
+			firstShip(w).Write(w).X++
+			w.Snapshot()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			data, sums := record(t, 30, func(w *biota.World, position int) {
+				if position == 13 {
+					change(w)
+				}
+			}, often...)
+			playsAs(t, play(data, duel()), sums)
+		})
+	}
+}
+
+func TestBulkWorldWithAHistoryRecordsOnlyRealChanges(t *testing.T) {
+	var buf bytes.Buffer
+	w := must(duel().NewWorld(2, biota.Tracking(biota.Bulk)))
+	r, history := must(replay.NewRecorder(&buf, duel(), w, 2)), sim.NewHistory(w, 4)
+	var sums []uint64
+	for position := range 40 {
+		w.Interpolate(history.Ago(1), 0.5, func() {})
+		switch position {
+		case 10:
+			firstShip(w).Read(w).X++
+		case 20:
+			history.Rewind(2)
+			history.Rewind(1)
+		}
+		history.Record()
+		sums = append(sums, w.Checksum())
+		check(t, r.Advance(pads(position)))
+	}
+	check(t, r.Close())
+	if n := must(open(buf.Bytes())).Info().Keyframes; n != 4 {
+		t.Errorf("%d keyframes, want the start, the edit, the rewind and the end", n)
+	}
+	playsAs(t, play(buf.Bytes(), duel()), append(sums, w.Checksum()))
+}
+
 func TestStepThatResetsTheWorldIsRecorded(t *testing.T) {
 	game := duel()
 	step := game.Step
