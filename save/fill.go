@@ -11,16 +11,17 @@ import (
 
 // filler decodes a save that has the world's own schema into a blank world.
 type filler struct {
+	*loader
 	decoder plan.Decoder
-	budget  *savefile.Budget
 	next    func() ([]byte, error) // gives more whole objects
 }
 
 // fill loads h and its objects, which start in data, and returns what is left
 // of the last that next gave.
-func fill(w *store.World, h *savefile.Head, data []byte, next func() ([]byte, error), budget *savefile.Budget) (rest []byte, err error) {
+func (l *loader) fill(h *savefile.Head, data []byte, next func() ([]byte, error)) (rest []byte, err error) {
+	w := l.blank
 	for i, runs := range h.Slots {
-		if err := budget.Spend(w.Table(i + 1).Footprint(savefile.CountSlots(runs))); err != nil {
+		if err := l.budget.Spend(w.Table(i + 1).Footprint(savefile.CountSlots(runs))); err != nil {
 			return nil, err
 		}
 	}
@@ -28,7 +29,7 @@ func fill(w *store.World, h *savefile.Head, data []byte, next func() ([]byte, er
 	if h.Rand != nil {
 		w.SetRandState(h.Rand[0], h.Rand[1])
 	}
-	f := filler{plan.Decoder{Schema: w.Schema(), Data: data}, budget, next}
+	f := filler{l, plan.Decoder{Schema: w.Schema(), Data: data}, next}
 	for i, runs := range h.Slots {
 		if err := f.table(w.Table(i+1), runs); err != nil {
 			return nil, err
@@ -90,7 +91,7 @@ func (f *filler) objects(t *store.Table, slot int, p unsafe.Pointer, n int) (err
 			if errors.Is(fault, plan.ErrBudget) {
 				return f.budget.Exceeded()
 			}
-			return savefile.Damagedf("%w", objectError(t, uint32(slot+i), fault))
+			return f.blame(objectError(t, uint32(slot+i), fault))
 		}
 		i++
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/savejson"
 )
 
 // Meta is what a load menu shows of a save. It is no part of the world.
@@ -83,7 +84,8 @@ func readMeta(src io.Reader, o *options) (Meta, error) {
 	}
 	budget := savefile.NewBudget(o.maxBytes)
 	if !binary {
-		return Meta{}, ErrForeign //JSONMETA
+		pairs, err := savejson.ReadMeta(src, budget)
+		return metaOf(pairs), err
 	}
 	r, err := savefile.NewReader(src, budget)
 	if err != nil {

@@ -1,12 +1,13 @@
 package save
 
 import (
-	"fmt"
 	"io"
 	"os"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/evolve"
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/savejson"
 	"github.com/biota/biota/internal/store"
 )
 
@@ -36,6 +37,17 @@ func fromFile[T any](path string, read func(io.Reader) (T, error)) (result T, er
 	return result, explain(path, err)
 }
 
+// loader is one load, into a blank world that takes the real one's place only
+// once all is well.
+type loader struct {
+	blank   *store.World
+	schema  *savefile.Schema
+	budget  *savefile.Budget
+	changes savefile.Changes
+	evolved bool // so what is wrong with a value is the conversion's doing
+}
+
+// read loads a save into w. If alone, nothing may follow it in src.
 func read(src io.Reader, w *store.World, o *options, alone bool) (Report, error) {
 	if err := w.CanLoad("loading"); err != nil {
 		return Report{}, err
@@ -48,33 +60,78 @@ func read(src io.Reader, w *store.World, o *options, alone bool) (Report, error)
 	if err != nil {
 		return Report{}, err
 	}
+	l := loader{blank: w.Blank(), schema: schema, budget: savefile.NewBudget(o.maxBytes)}
+	l.changes.AllowUnknown, l.changes.DropTypes = o.allowUnknown, o.dropTypes
 	if !binary {
-		return Report{}, ErrForeign
-	}
-	blank, budget := w.Blank(), savefile.NewBudget(o.maxBytes)
-	r, err := savefile.NewReader(src, budget)
-	if err != nil {
-		return Report{}, err
-	}
-	objects, err := r.ReadHead(schema)
-	if err != nil {
-		return Report{}, err
-	}
-	if r.Schema != schema {
-		return Report{}, fmt.Errorf("%w: it has other types", ErrSchema)
-	}
-	rest, err := fill(blank, &r.Head, objects, r.Next, budget)
-	if err == nil {
-		err = r.Finish(rest)
-	}
-	if err == nil && alone {
+		err = l.json(src)
+	} else if err = l.binary(src); err == nil && alone {
 		err = savefile.ExpectEnd(src)
 	}
 	if err != nil {
 		return Report{}, err
 	}
-	if err := w.Adopt(blank); err != nil {
-		return Report{}, savefile.Damagedf("%w", err)
+	if err := w.Adopt(l.blank); err != nil {
+		return Report{}, l.blame(err)
 	}
-	return Report{}, nil
+	return reportOf(&l.changes), nil
+}
+
+func (l *loader) binary(src io.Reader) error {
+	r, err := savefile.NewReader(src, l.budget)
+	if err != nil {
+		return err
+	}
+	objects, err := r.ReadHead(l.schema)
+	if err != nil {
+		return err
+	}
+	if r.Schema != l.schema {
+		doc, err := r.Document(objects)
+		if err != nil {
+			return err
+		}
+		return l.document(doc)
+	}
+	rest, err := l.fill(&r.Head, objects, r.Next)
+	if err != nil {
+		return err
+	}
+	return r.Finish(rest)
+}
+
+func (l *loader) json(src io.Reader) error {
+	doc, err := savejson.Read(src, savejson.Options{Game: l.blank.Schema(), Changes: &l.changes, Budget: l.budget})
+	if err != nil {
+		return err
+	}
+	return l.document(doc)
+}
+
+func (l *loader) document(doc *savefile.Document) (err error) {
+	head := doc.Head
+	var tables [][]byte
+	if l.evolved = !doc.Schema.Equal(l.schema); l.evolved {
+		if head, tables, err = evolve.Convert(doc, l.blank.Schema(), &l.changes, l.budget); err != nil {
+			return err
+		}
+	} else {
+		for _, t := range doc.Tables {
+			tables = append(tables, t.Data)
+		}
+	}
+	_, err = l.fill(&head, nil, func() (objects []byte, _ error) {
+		for len(objects) == 0 && len(tables) > 0 {
+			objects, tables = tables[0], tables[1:]
+		}
+		return objects, nil
+	})
+	return err
+}
+
+// blame gives an impossible value its kind of error.
+func (l *loader) blame(err error) error {
+	if l.evolved {
+		return savefile.Mark(ErrSchema, err)
+	}
+	return savefile.Damagedf("%w", err)
 }

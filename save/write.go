@@ -1,8 +1,10 @@
 package save
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/savejson"
 	"github.com/biota/biota/internal/store"
 )
 
@@ -42,8 +45,30 @@ func write(dst io.Writer, w *store.World, o *options) error {
 	if err := w.CheckHandles(); err != nil {
 		return err
 	}
-	//JSONWRITE
-	out := savefile.NewWriter(dst, &head)
+	if o.json {
+		return writeJSON(dst, w, head)
+	}
+	return writeBinary(dst, w, &head)
+}
+
+// writeJSON goes by way of a binary save, so that the two cannot come to differ.
+func writeJSON(dst io.Writer, w *store.World, head savefile.Head) error {
+	var buf bytes.Buffer
+	compressed := head.Compressed
+	head.Compressed = false
+	if err := writeBinary(&buf, w, &head); err != nil {
+		return err
+	}
+	doc, err := savefile.Read(&buf, savefile.NewBudget(math.MaxInt64))
+	if err != nil {
+		return err
+	}
+	doc.Compressed = compressed
+	return savejson.Write(dst, doc)
+}
+
+func writeBinary(dst io.Writer, w *store.World, head *savefile.Head) error {
+	out := savefile.NewWriter(dst, head)
 	for t := range w.Tables {
 		if err := writeTable(out, t); err != nil {
 			return err

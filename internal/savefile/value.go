@@ -3,6 +3,7 @@ package savefile
 import (
 	"encoding/binary"
 	"math"
+	"math/big"
 	"strconv"
 	"time"
 
@@ -211,4 +212,27 @@ func AppendFloat(b []byte, f float64, width int) []byte {
 // AppendTime adds the encoding of t.
 func AppendTime(b []byte, t time.Time) []byte {
 	return le.AppendUint32(le.AppendUint64(b, uint64(t.Unix())), uint32(t.Nanosecond()))
+}
+
+// AppendInteger adds an Int, a Uint or the steps of a Fixed, given as 64 bits of
+// two's complement and a sign, and reports whether it fits t.
+func (t *Type) AppendInteger(b []byte, bits uint64, negative bool) (_ []byte, fits bool) {
+	spare := 64 - 8*t.Width
+	if t.Kind == plan.Uint {
+		fits = !negative && bits<<spare>>spare == bits
+	} else {
+		fits = negative == (int64(bits) < 0) && int64(bits)<<spare>>spare == int64(bits)
+	}
+	return AppendWord(b, bits, t.Width), fits
+}
+
+// AppendBig is [Type.AppendInteger] for an integer of any size.
+func (t *Type) AppendBig(b []byte, n *big.Int) (_ []byte, fits bool) {
+	switch {
+	case n.IsUint64():
+		return t.AppendInteger(b, n.Uint64(), false)
+	case n.IsInt64():
+		return t.AppendInteger(b, uint64(n.Int64()), true)
+	}
+	return b, false
 }

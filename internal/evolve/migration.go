@@ -1,0 +1,54 @@
+package evolve
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+)
+
+// migration converts a value to the type that the game's function takes, with
+// its handles renumbered, and encodes what the function returns.
+func (c *converter) migration(from int) step {
+	d := c.dst.Decl
+	i, err := d.Migration(from)
+	if err != nil {
+		return refuse(fmt.Errorf("%s %w", d.Name, err))
+	}
+	c.changes.Note(savefile.Migrated, fmt.Sprintf("%s from version %d to %d", d.Name, from, d.Version))
+	m := d.Plan.Migrations[i]
+	// By shape, since a migration may take the registered type itself.
+	old := &converter{evolver: c.evolver, src: c.src, dst: d.Old[i], owner: c.owner, path: c.path}
+	toOld := old.byShape()
+	encoder := plan.Encoder{Schema: c.game}
+	return func(in []byte) (rest []byte, f *plan.Fault) {
+		start := len(c.out)
+		if rest, f = toOld(in); f != nil {
+			return nil, f
+		}
+		decoder := plan.Decoder{Schema: c.game, Data: c.out[start:], Budget: c.budget.Left}
+		before, after := m.Old.New(), c.dst.Plan.New()
+		if f = decoder.Decode(m.Old, before); f == nil {
+			f = apply(m, after, before)
+		}
+		if f == nil {
+			c.out, f = encoder.Append(c.out[:start], c.dst.Plan, after)
+		}
+		if f == nil {
+			f = c.room(0, 0)
+		}
+		return rest, f
+	}
+}
+
+// apply turns a panic into a fault, since what set it off came from a file.
+func apply(m plan.Migration, after, before unsafe.Pointer) (f *plan.Fault) {
+	defer func() {
+		if r := recover(); r != nil {
+			f = plan.Faultf("made its migration from version %d panic: %v", m.From, r)
+		}
+	}()
+	m.Apply(after, before)
+	return nil
+}

@@ -1,0 +1,6 @@
+// Package savejson is the JSON form of a save, which docs/json.md describes. It
+// converts to and from a [savefile.Document], so it needs no game.
+//
+// It has a parser of its own because a mistake must be reported with its line,
+// column and path, and because a save may nest deeper than encoding/json allows.
+package savejson

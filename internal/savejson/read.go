@@ -1,0 +1,216 @@
+package savejson
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+)
+
+// ErrNoSchema is returned for a file without a schema if [Options] offers none.
+var ErrNoSchema = errors.New("the file has no schema of its own")
+
+// Options says how to read. A file that has no schema takes that of Game, or
+// else Schema.
+type Options struct {
+	Game    *plan.Schema
+	Schema  *savefile.Schema
+	Changes *savefile.Changes // may be nil
+	Budget  *savefile.Budget
+}
+
+// envelope is the values of the outermost keys.
+type envelope struct{ meta, compress, tick, rand, schema, versions, objects, free node }
+
+// Read reads and checks all of src.
+func Read(src io.Reader, o Options) (doc *savefile.Document, err error) {
+	defer catch(&err)
+	r, file := open(src, o.Budget)
+	if r.changes = o.Changes; o.Changes == nil {
+		r.changes = new(savefile.Changes)
+	}
+	if file.schema.pos > 0 {
+		r.readSchema(file.schema)
+	} else {
+		r.borrowSchema(o, file.versions)
+	}
+	if r.carried && file.versions.pos > 0 {
+		r.fail(file.versions, `gives the versions: leave "versions" out`)
+	}
+	head := r.head(file)
+	r.enrol(file.objects, file.free)
+	return r.document(head), nil
+}
+
+// ReadMeta returns the metadata of src, which needs no schema.
+func ReadMeta(src io.Reader, budget *savefile.Budget) (meta map[string]string, err error) {
+	defer catch(&err)
+	r, file := open(src, budget)
+	return r.meta(file.meta), nil
+}
+
+func open(src io.Reader, budget *savefile.Budget) (*reader, envelope) {
+	text, err := readText(src, budget)
+	must(err)
+	t, root, err := parse(text, budget)
+	must(err)
+	r := &reader{tree: t, budget: budget}
+	r.start("the file")
+	if r.kind(root) != '{' {
+		must(errNotJSON)
+	}
+	// The format comes first, since a newer one may have keys that this one lacks.
+	ours := false
+	for key, value := range r.members(root) {
+		if alike(r.name(key), "biota") {
+			r.start("the format")
+			format := r.whole(value, plan.Uint, 8)
+			if format == 0 {
+				r.mismatch(value, "1")
+			}
+			must(savefile.CheckFormat(format))
+			ours = true
+		}
+		ours = ours || alike(r.name(key), "objects")
+	}
+	if !ours {
+		must(fmt.Errorf(`%w: it is JSON, but has neither the key "biota" nor "objects"`, savefile.ErrForeign))
+	}
+	r.start("the file")
+	v := r.record(root, "biota", "meta", "compress", "tick", "rand", "schema", "versions", "objects", "free")
+	return r, envelope{v[1], v[2], v[3], v[4], v[5], v[6], r.need(root, v[7], "objects"), v[8]}
+}
+
+// borrowSchema takes the caller's schema, with the old shapes of the types that
+// the file says are older.
+func (r *reader) borrowSchema(o Options, versions node) {
+	var err error
+	if r.schema = o.Schema; o.Game != nil {
+		r.schema, err = savefile.Describe(o.Game)
+		must(err)
+	} else if o.Schema == nil {
+		must(ErrNoSchema)
+	}
+	if versions.pos == 0 {
+		return
+	}
+	olds, seen := map[*plan.Decl]plan.Migration{}, map[*savefile.Decl]node{}
+	for key, value := range r.members(versions) {
+		r.start("the list of versions")
+		d, version := r.decl(key), r.count(value)
+		if d == nil {
+			continue
+		}
+		if seen[d].pos > 0 {
+			r.twice(key, seen[d])
+		}
+		if seen[d] = value; version == d.Version {
+			continue
+		}
+		i, err := d.Migration(version)
+		if err != nil {
+			must(fmt.Errorf("%s: %s %w", r.place(int(value.pos)), d.Name, err))
+		}
+		olds[d.Plan] = d.Plan.Migrations[i]
+	}
+	if len(olds) > 0 {
+		r.schema, err = savefile.DescribeAt(o.Game, olds)
+		must(err)
+	}
+}
+
+func (r *reader) meta(n node) map[string]string {
+	if n.pos == 0 {
+		return nil
+	}
+	r.start("meta")
+	meta, seen := map[string]string{}, map[string]node{}
+	for key, value := range r.pairs(n) {
+		name := string(r.anyBytes(key))
+		if seen[name].pos > 0 {
+			r.twice(key, seen[name])
+		}
+		must(r.budget.Spend(int64(192 + len(name) + len(r.raw(value)))))
+		r.push(step{key: key})
+		meta[name], seen[name] = string(r.anyBytes(value)), value
+		r.pop()
+	}
+	return meta
+}
+
+func (r *reader) head(file envelope) savefile.Head {
+	h := savefile.Head{Schema: r.schema, Meta: r.meta(file.meta)}
+	if r.start("compress"); file.compress.pos > 0 {
+		h.Compressed = r.boolean(file.compress)
+	}
+	if r.start("tick"); file.tick.pos > 0 {
+		h.Tick = r.whole(file.tick, plan.Uint, 8)
+	}
+	if r.start("rand"); file.rand.pos > 0 {
+		const want = "a state of 32 hex digits, as a save has it,"
+		b, err := hex.DecodeString(r.word(file.rand, want))
+		if err != nil || len(b) != 16 {
+			r.mismatch(file.rand, want)
+		}
+		h.Rand = &[2]uint64{binary.BigEndian.Uint64(b), binary.BigEndian.Uint64(b[8:])}
+	}
+	return h
+}
+
+// document reads the objects' values.
+func (r *reader) document(h savefile.Head) *savefile.Document {
+	for i, d := range r.schema.Objects {
+		if d.Role == plan.Singleton && r.tables[i] == nil {
+			r.tables[i] = []slot{{state: savefile.SingletonRun.State, decided: true}}
+		}
+	}
+	h.Slots = r.runs()
+	doc, err := savefile.NewDocument(h, r.budget)
+	must(err)
+	for i, t := range doc.Tables {
+		for at := range t.Live {
+			must(t.Add(at, r.object(t.Decl, r.tables[i][at].value), r.budget))
+		}
+	}
+	// Where the file does not say, the world holds what no Own leads to.
+	for i, t := range doc.Tables {
+		for at := range t.Live {
+			if s := &r.tables[i][at]; s.owned && !s.decided {
+				s.state &^= savefile.Held
+				t.States[at] = s.state
+			}
+		}
+	}
+	doc.Slots = r.runs()
+	return doc
+}
+
+func (r *reader) object(d *savefile.Decl, value node) []byte {
+	r.path, r.out = append(r.path[:0], step{name: d.Name, decl: d}), r.out[:0]
+	switch {
+	case value.pos > 0:
+		r.value(value, d.Type, nil)
+	case d.Role == plan.Singleton:
+		first, err := d.First(r.budget)
+		must(err)
+		r.changes.Note(savefile.Defaulted, d.Name)
+		return first
+	default:
+		r.fill(d.Type, nil, "")
+	}
+	return r.out
+}
+
+func (r *reader) runs() [][]savefile.Run {
+	runs := make([][]savefile.Run, len(r.tables))
+	for i, slots := range r.tables {
+		for _, s := range slots {
+			runs[i] = savefile.AppendRun(runs[i], s.state, 1)
+		}
+	}
+	return runs
+}

@@ -1,0 +1,169 @@
+package savejson
+
+import (
+	"slices"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+)
+
+// schemaReader is the inverse of schemaWriter.
+type schemaReader struct {
+	*reader
+	numbered map[int]*savefile.Type
+}
+
+func (r *reader) readSchema(n node) {
+	r.start("the schema")
+	var decls []*savefile.Decl
+	var shapes, defaults []node
+	for _, item := range r.items(n) {
+		must(r.budget.Spend(3 * savefile.TypeCost))
+		parts := r.record(item, "name", "role", "version", "type", "default")
+		d := &savefile.Decl{Name: r.name(r.need(item, parts[0], "name")), Role: r.role(parts[1]), Version: 1}
+		if parts[2].pos > 0 {
+			d.Version = r.count(parts[2])
+		}
+		decls, shapes, defaults = append(decls, d), append(shapes, r.need(item, parts[3], "type")), append(defaults, parts[4])
+	}
+	r.schema, r.carried = savefile.Number(decls), true
+	s := schemaReader{r, map[int]*savefile.Type{}}
+	for i, d := range decls {
+		s.shape(shapes[i], d.Type, 1)
+	}
+	if err := r.schema.Complete(); err != nil {
+		r.fail(n, "is impossible: %w", err)
+	}
+	for i, d := range decls {
+		if defaults[i].pos > 0 {
+			r.start("the default of " + d.Name)
+			r.out = []byte{}
+			r.value(defaults[i], d.Type, nil)
+			must(r.budget.Spend(2 * int64(len(r.out))))
+			d.Default = r.out
+		}
+	}
+	r.start("the schema")
+	r.out = nil
+	if err := r.schema.Seal(); err != nil {
+		r.fail(n, "is impossible: %w", err)
+	}
+}
+
+func (r *reader) role(n node) plan.Role {
+	if n.pos == 0 {
+		return plan.Object
+	}
+	for _, role := range [...]plan.Role{plan.Object, plan.Singleton, plan.Value} {
+		if alike(r.name(n), savefile.RoleName(role)) {
+			return role
+		}
+	}
+	r.mismatch(n, "object, singleton or value")
+	return 0
+}
+
+// The keys of a type, of which those from firstForm on name its form.
+var typeKeys = []string{"named", "same", "number", "length", "key", "ref", "own", "any", "anyOwn", "array", "struct", "slice", "map", "pointer", "interface"}
+
+const (
+	namedKey = iota
+	sameKey
+	numberKey
+	lengthKey
+	keyKey
+	firstForm
+)
+
+func (r *schemaReader) use(n node, depth int) *savefile.Type {
+	if r.kind(n) == '{' {
+		parts := r.record(n, typeKeys...)
+		if named := parts[namedKey]; named.pos > 0 {
+			return r.declared(named).Type
+		}
+		if same := parts[sameKey]; same.pos > 0 {
+			t := r.numbered[r.count(same)]
+			if t == nil {
+				r.mismatch(same, "the number of an earlier type")
+			}
+			return t
+		}
+	}
+	must(r.budget.Spend(savefile.TypeCost))
+	t := new(savefile.Type)
+	r.shape(n, t, depth)
+	return t
+}
+
+func (r *schemaReader) shape(n node, t *savefile.Type, depth int) {
+	if depth > savefile.MaxTypeDepth {
+		r.fail(n, "has types that lie too deep inside one another")
+	}
+	if r.kind(n) != '{' {
+		if !t.SetForm(r.name(n)) || t.Basic() < 0 {
+			r.mismatch(n, "a type such as int32")
+		}
+		return
+	}
+	parts := r.record(n, typeKeys...)
+	given := func(n node) bool { return n.pos > 0 }
+	form := firstForm + slices.IndexFunc(parts[firstForm:], given)
+	if form < firstForm || slices.ContainsFunc(parts[form+1:], given) {
+		r.mismatch(n, "a type of one form, such as struct or slice,")
+	}
+	if number := parts[numberKey]; given(number) {
+		r.numbered[r.count(number)] = t
+	}
+	t.SetForm(typeKeys[form])
+	switch body := parts[form]; t.Kind {
+	case plan.Struct:
+		for _, item := range r.items(body) {
+			must(r.budget.Spend(savefile.TypeCost))
+			pair := r.tuple(item, 2, "a field as [name, type]")
+			t.Fields = append(t.Fields, savefile.Field{Name: r.name(pair[0]), Type: r.use(pair[1], depth+1)})
+		}
+	case plan.Handle, plan.Interface:
+		r.accepted(body, t)
+	case plan.Array:
+		t.Len, t.Elem = r.count(r.need(n, parts[lengthKey], "length")), r.use(body, depth+1)
+	case plan.Map:
+		t.Key = r.use(r.need(n, parts[keyKey], "key"), depth+1)
+		fallthrough
+	default:
+		t.Elem = r.use(body, depth+1)
+	}
+}
+
+func (r *schemaReader) accepted(body node, t *savefile.Type) {
+	add := func(n node) {
+		pointer := t.Kind == plan.Interface && r.kind(n) == '{'
+		if pointer {
+			n = r.need(n, r.record(n, "pointer")[0], "pointer")
+		}
+		switch d := r.declared(n); {
+		case (d.Role == plan.Value) != (t.Kind == plan.Interface):
+			r.fail(n, "lets a handle lead to a value type, or an interface hold an object type")
+		case t.Kind == plan.Interface:
+			t.Accepts = append(t.Accepts, d.Tag(pointer))
+		default:
+			t.Accepts = append(t.Accepts, d.Number)
+		}
+	}
+	if t.Kind == plan.Handle && !t.Poly {
+		add(body)
+		return
+	}
+	for _, item := range r.items(body) {
+		add(item)
+	}
+	slices.Sort(t.Accepts)
+	t.Accepts = slices.Compact(t.Accepts)
+}
+
+func (r *schemaReader) declared(n node) *savefile.Decl {
+	d := r.schema.Lookup(r.name(n))
+	if d == nil {
+		r.mismatch(n, "the name of a type in the schema")
+	}
+	return d
+}

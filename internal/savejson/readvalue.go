@@ -1,0 +1,295 @@
+package savejson
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+)
+
+// value adds the encoding of n to r.out. outer is the default that has come
+// down to it.
+func (r *reader) value(n node, t *savefile.Type, outer []byte) {
+	if t.Decl != nil {
+		r.path[len(r.path)-1].decl = t.Decl
+	}
+	if t.Nilable() && r.isNull(n) {
+		r.out = append(r.out, make([]byte, t.MinSize)...)
+		return
+	}
+	switch t.Kind {
+	case plan.Bool:
+		if r.out = append(r.out, 0); r.boolean(n) {
+			r.out[len(r.out)-1] = 1
+		}
+	case plan.Int, plan.Uint:
+		r.out = r.appendInteger(r.out, n, t)
+	case plan.Float:
+		r.float(n, t.Width)
+	case plan.Complex:
+		for _, part := range r.tuple(n, 2, "a pair as [real, imaginary]") {
+			r.float(part, t.Width/2)
+		}
+	case plan.Fixed:
+		r.fixed(n)
+	case plan.String:
+		r.out = savefile.AppendText(r.out, r.anyBytes(n))
+	case plan.Time:
+		r.out = savefile.AppendTime(r.out, r.instant(n))
+	case plan.Handle:
+		r.out = savefile.AppendWord(r.out, uint64(r.handle(n, t)), 8)
+	case plan.Struct:
+		r.fields(n, t, outer)
+	case plan.Array:
+		if count := r.length(n); count != t.Len && t.MinSize > 0 {
+			r.fail(n, "has %d items, and must have %d", count, t.Len)
+		}
+		r.elements(n, t.Elem, r.schema.PartDefaults(t, outer))
+	default:
+		r.indirect(n, t, outer)
+	}
+}
+
+func (r *reader) indirect(n node, t *savefile.Type, outer []byte) {
+	if r.depth++; r.depth > plan.MaxDepth {
+		r.fail(n, "%w", plan.ErrTooDeep)
+	}
+	switch {
+	case t.Kind == plan.Map:
+		r.entries(n, t)
+	case t.Kind == plan.Interface:
+		r.dynamic(n, t)
+	case t.Kind == plan.Pointer:
+		if t.Elem.Nilable() {
+			n = r.tuple(n, 1, "null, or one value in [ ],")[0]
+		}
+		r.out = append(r.out, 1)
+		r.value(n, t.Elem, r.schema.PartDefaults(t, outer).At(0))
+	case t.Elem.MinSize == 0 && r.kind(n) != '[':
+		count := r.whole(n, plan.Uint, 8)
+		if count >= math.MaxInt {
+			r.mismatch(n, "a slice's length")
+		}
+		r.out = savefile.AppendCount(r.out, int(count)+1)
+	default:
+		r.out = savefile.AppendCount(r.out, r.length(n)+1)
+		r.elements(n, t.Elem, nil)
+	}
+	r.depth--
+}
+
+func (r *reader) elements(n node, elem *savefile.Type, defaults savefile.Defaults) {
+	for i, item := range r.items(n) {
+		r.push(step{index: i})
+		r.value(item, elem, defaults.At(i))
+		r.pop()
+		must(r.budget.Holds(int64(len(r.out))))
+	}
+}
+
+func (r *reader) fields(n node, t *savefile.Type, outer []byte) {
+	var few [16]node
+	values := append(few[:0], make([]node, len(t.Fields))...)
+	next := 0 // which is right unless a person has been at the file
+	for key, value := range r.members(n) {
+		i := next
+		if name := r.bytes(key); i >= len(t.Fields) || t.Fields[i].Name != string(name) {
+			if i = r.field(key, t); i < 0 {
+				continue
+			}
+		}
+		if values[i].pos > 0 {
+			r.twice(key, values[i])
+		}
+		values[i], next = value, i+1
+	}
+	defaults := r.schema.PartDefaults(t, outer)
+	for i, f := range t.Fields {
+		if values[i].pos > 0 {
+			r.push(step{name: f.Name})
+			r.value(values[i], f.Type, defaults.At(i))
+			r.pop()
+		} else if f.Type.MinSize > 0 {
+			r.fill(f.Type, defaults.At(i), "."+f.Name)
+		}
+	}
+}
+
+// fill adds the default of what the file leaves out.
+func (r *reader) fill(t *savefile.Type, outer []byte, step string) {
+	var err error
+	r.out, err = r.schema.AppendDefault(r.out, t, outer, r.budget)
+	must(err)
+	_, path := r.typePath()
+	r.changes.Note(savefile.Defaulted, path+step)
+}
+
+// typePath returns the nearest registered type, and the way from it.
+func (r *reader) typePath() (owner, path string) {
+	i := len(r.path) - 1
+	for r.path[i].decl == nil {
+		i--
+	}
+	return r.path[i].decl.Name, r.spell(r.path[i:], false)
+}
+
+// field returns the index of the field that key means, or -1 to drop it.
+func (r *reader) field(key node, t *savefile.Type) int {
+	name := r.name(key)
+	i := t.FieldIndex(name)
+	if i < 0 {
+		i = r.only(key, len(t.Fields), func(i int) []string { return append([]string{t.Fields[i].Name}, t.Fields[i].Was...) })
+	}
+	owner, path := r.typePath()
+	if i >= 0 {
+		if !alike(t.Fields[i].Name, name) {
+			r.changes.Note(savefile.Renamed, path+"."+name+" to "+t.Fields[i].Name)
+		}
+		return i
+	}
+	if given := slices.IndexFunc(t.Dropped, func(old string) bool { return alike(old, name) }); given >= 0 {
+		name = t.Dropped[given]
+	}
+	if !r.changes.MayDropField(t, path, name) {
+		has := listNames(len(t.Fields), func(i int) string { return t.Fields[i].Name })
+		if r.carried {
+			r.fail(key, "has no field %s in the file's own schema, but %s", r.excerpt(key), has)
+		}
+		r.failAs(savefile.ErrSchema, key, "has no field %s, but %s: correct the key, or %s", r.excerpt(key), has, savefile.FieldRemedy(owner, path, fieldName(name)))
+	}
+	return -1
+}
+
+// fieldName keeps what a file calls a field from acting on a terminal.
+func fieldName(name string) string {
+	if len(name) > 64 || strings.ContainsFunc(name, IsControl) {
+		return "..."
+	}
+	return name
+}
+
+// only returns which of n things has a name that is alike to key, or -1. Two
+// are a mistake.
+func (r *reader) only(key node, n int, names func(i int) []string) int {
+	found, name := -1, fold(r.name(key))
+	for i := range n {
+		if !slices.ContainsFunc(names(i), func(other string) bool { return fold(other) == name }) {
+			continue
+		}
+		if found >= 0 {
+			r.fail(key, "has %s, which could mean %s or %s: spell it exactly", r.excerpt(key), names(found)[0], names(i)[0])
+		}
+		found = i
+	}
+	return found
+}
+
+// listNames lists the choices in a message.
+func listNames(n int, name func(i int) string) string {
+	const shown = 20
+	names := make([]string, min(n, shown))
+	for i := range names {
+		names[i] = name(i)
+	}
+	switch {
+	case n == 0:
+		return "none"
+	case n > shown:
+		names = append(names, "...")
+	}
+	return strings.Join(names, ", ")
+}
+
+// entries sorts a map by its keys' bytes, as a binary save has it.
+func (r *reader) entries(n node, t *savefile.Type) {
+	type entry struct {
+		key, value node
+		code       []byte
+	}
+	var entries []entry
+	start := len(r.out)
+	for key, value := range r.pairs(n) {
+		r.push(step{key: key})
+		r.value(key, t.Key, nil)
+		r.pop()
+		must(r.budget.Spend(int64(64 + len(r.out) - start)))
+		entries = append(entries, entry{key, value, bytes.Clone(r.out[start:])})
+		r.out = r.out[:start]
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return bytes.Compare(a.code, b.code) })
+	r.out = savefile.AppendCount(r.out, len(entries)+1)
+	for i, e := range entries {
+		if i > 0 && bytes.Equal(e.code, entries[i-1].code) {
+			r.twice(e.key, entries[i-1].value)
+		}
+		r.out = append(r.out, e.code...)
+		r.push(step{key: e.key})
+		r.value(e.value, t.Elem, nil)
+		r.pop()
+	}
+	for _, e := range entries {
+		r.budget.Left += int64(64 + len(e.code))
+	}
+}
+
+func (r *reader) dynamic(n node, t *savefile.Type) {
+	if r.kind(n) != '{' {
+		r.mismatch(n, `null or {"type": ..., "value": ...}`)
+	}
+	parts := r.record(n, "type", "pointer", "value")
+	name, pointer, value := r.need(n, parts[0], "type"), parts[1], parts[2]
+	d := r.decl(name)
+	if d == nil {
+		r.out = append(r.out, 0)
+		return
+	}
+	tag := d.Tag(!t.Allows(d.Tag(false)))
+	if pointer.pos > 0 {
+		tag = d.Tag(r.boolean(pointer))
+	}
+	if d.Role != plan.Value || !t.Allows(tag) {
+		r.fail(name, "cannot hold this %s, only %s", d.Name, listNames(len(t.Accepts), func(i int) string { return r.schema.TagName(t.Accepts[i]) }))
+	}
+	r.out = savefile.AppendCount(r.out, tag)
+	held := r.schema.Tagged(tag)
+	if value.pos > 0 {
+		r.value(value, held, nil)
+		return
+	}
+	if held.Kind == plan.Pointer {
+		r.out = append(r.out, 1)
+	}
+	r.path[len(r.path)-1].decl = d
+	r.fill(d.Type, nil, "")
+}
+
+// decl returns the type that the string n names, or nil if it is to be dropped.
+func (r *reader) decl(n node) *savefile.Decl {
+	name, decls := r.name(n), r.schema.Decls
+	d := r.schema.Lookup(name)
+	if d == nil {
+		if i := r.only(n, len(decls), func(i int) []string { return []string{decls[i].Name} }); i >= 0 {
+			return decls[i]
+		}
+		return r.unknownType(n, name)
+	}
+	if d.Name != name {
+		r.changes.Note(savefile.Renamed, name+" to "+d.Name)
+	}
+	return d
+}
+
+func (r *reader) unknownType(n node, name string) *savefile.Decl {
+	if r.changes.MayDropType(name) {
+		return nil
+	}
+	has := listNames(len(r.schema.Decls), func(i int) string { return r.schema.Decls[i].Name })
+	if r.carried {
+		r.fail(n, "has the type %q, and the file's own schema has only %s", fieldName(name), has)
+	}
+	r.failAs(savefile.ErrSchema, n, "has the type %q, and the schema has only %s: correct it, or %s", fieldName(name), has, savefile.TypeRemedy(fieldName(name)))
+	return nil
+}

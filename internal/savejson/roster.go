@@ -1,0 +1,216 @@
+package savejson
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+)
+
+// roster gives each object of the file its slot, before any value is read, so
+// that a handle may lead to an object further on.
+type roster struct {
+	tables [][]slot // by type; nil while the schema's defaults are read
+	labels map[string]*label
+}
+
+type slot struct {
+	state       savefile.State
+	decided     bool // the file says whether the world holds it
+	owned       bool // an Own leads to it
+	item, value node
+}
+
+type label struct {
+	at node
+	id plan.ID // nil if the object was dropped
+}
+
+// newcomer is an object that the file gives no slot.
+type newcomer struct {
+	decl *savefile.Decl
+	slot
+	labels [2]*label
+}
+
+func (r *reader) enrol(objects, free node) {
+	r.tables, r.labels = make([][]slot, len(r.schema.Objects)), map[string]*label{}
+	r.start("a free slot")
+	for _, item := range r.items(free) {
+		d, at, gen, ok := r.splitID(item)
+		if !ok || d != nil && d.Role == plan.Singleton {
+			r.mismatch(item, "Type#slot.generation")
+		} else if d != nil {
+			r.occupy(d, at, slot{state: savefile.MakeState(max(gen, 1), savefile.Dead), item: item})
+		}
+	}
+	r.start("the objects")
+	var waiting []newcomer
+	for _, item := range r.items(objects) {
+		r.start("the object")
+		if o, placed := r.enrolObject(item); !placed {
+			must(r.budget.Spend(128))
+			waiting = append(waiting, o)
+		}
+	}
+	lowest := make([]int, len(r.tables))
+	for _, o := range waiting {
+		at, slots := &lowest[o.decl.Number-1], r.tables[o.decl.Number-1]
+		for *at < len(slots) && slots[*at].item.pos > 0 {
+			*at++
+		}
+		r.seat(o, uint32(*at))
+	}
+}
+
+// enrolObject seats an object that has a slot of its own, and returns any other.
+func (r *reader) enrolObject(item node) (o newcomer, placed bool) {
+	parts := r.record(item, "type", "id", "label", "held", "value")
+	typ, id, name, held := parts[0], parts[1], parts[2], parts[3]
+	o.slot = slot{decided: held.pos > 0, item: item, value: parts[4]}
+	var at, gen uint32
+	if id.pos > 0 {
+		if o.decl, at, gen, placed = r.splitID(id); !placed {
+			o.labels[0] = r.label(id)
+		}
+	}
+	if name.pos > 0 {
+		o.labels[1] = r.label(name)
+	}
+	if !placed {
+		o.decl = r.decl(r.need(item, typ, "type"))
+	} else if typ.pos > 0 && r.decl(typ) != o.decl {
+		r.fail(id, "has the type %s but the id %s: make them agree, or leave the id out", r.excerpt(typ), r.excerpt(id))
+	}
+	if o.decl == nil {
+		return o, true
+	}
+	if o.state = savefile.MakeState(max(gen, 1), savefile.Held); o.decided && !r.boolean(held) {
+		o.state &^= savefile.Held
+	}
+	switch o.decl.Role {
+	case plan.Value:
+		r.fail(typ, "is a %s, a value type that only a field can hold", o.decl.Name)
+	case plan.Singleton:
+		if at != 0 || o.state != savefile.SingletonRun.State {
+			r.fail(item, "is the singleton %s, which is always held and has the id %[1]s#0.1", o.decl.Name)
+		}
+		o.decided, placed = true, true
+	}
+	if placed {
+		r.seat(o, at)
+	}
+	return o, placed
+}
+
+func (r *reader) seat(o newcomer, at uint32) {
+	r.occupy(o.decl, at, o.slot)
+	for _, l := range o.labels {
+		if l != nil {
+			l.id = plan.MakeID(o.decl.Number, at, o.state.Gen())
+		}
+	}
+}
+
+func (r *reader) occupy(d *savefile.Decl, at uint32, s slot) {
+	const slotCost = 48 // with room to grow
+	if at >= plan.MaxSlots {
+		r.fail(s.item, "is one more than the %d that %s has slots for", plan.MaxSlots, d.Name)
+	}
+	slots := &r.tables[d.Number-1]
+	if short := int(at) + 1 - len(*slots); short > 0 {
+		must(r.budget.Spend(slotCost * int64(short)))
+		*slots = slices.Grow(*slots, short)
+		for range short {
+			*slots = append(*slots, slot{state: savefile.Dead})
+		}
+	}
+	if first := (*slots)[at].item; first.pos > 0 && d.Role == plan.Singleton {
+		r.fail(s.item, "is a second %s, which is a singleton: join it to that at %s", d.Name, r.place(int(first.pos)))
+	} else if first.pos > 0 {
+		r.fail(s.item, "takes slot %d of %s, as that at %s does: leave the id out, or give another", at, d.Name, r.place(int(first.pos)))
+	}
+	(*slots)[at] = s
+}
+
+func (r *reader) label(n node) *label {
+	name := r.name(n)
+	if first := r.labels[name]; first != nil {
+		r.fail(n, "has the duplicate label %s, as that at %s does: give each object its own", r.excerpt(n), r.place(int(first.at.pos)))
+	}
+	if _, _, _, isID := r.splitID(n); isID || name == "" {
+		r.mismatch(n, "a label that is neither empty nor an id")
+	}
+	must(r.budget.Spend(int64(96 + len(name))))
+	r.labels[name] = &label{at: n}
+	return r.labels[name]
+}
+
+// splitID parses an id. The type is nil if it is one that is dropped. Other
+// text, such as "door#2", is a label.
+func (r *reader) splitID(n node) (d *savefile.Decl, at, gen uint32, ok bool) {
+	name, at, gen, ok := savefile.SplitID(r.name(n))
+	if d = r.schema.Lookup(name); !ok || d != nil {
+		return d, at, gen, ok && d.Role != plan.Value
+	}
+	return nil, at, gen, gen > 0 && r.changes.MayDropType(name)
+}
+
+func (r *reader) handle(n node, t *savefile.Type) plan.ID {
+	if r.kind(n) != '"' {
+		r.mismatch(n, `a label, an id such as "Type#3.1" or null`)
+	}
+	id := r.resolve(n)
+	if id == 0 {
+		return 0
+	}
+	if d := r.schema.DeclOf(id); !t.Allows(d.Number) {
+		r.fail(n, "is %s, a %s, but must lead to %s", r.excerpt(n), d.Name, listNames(len(t.Accepts), func(i int) string { return r.schema.Objects[t.Accepts[i]-1].Name }))
+	}
+	if t.Strong && r.tables != nil {
+		s := &r.tables[id.Number()-1][id.Slot()]
+		s.owned = s.owned || s.state.Gen() == id.Gen()
+	}
+	return id
+}
+
+func (r *reader) resolve(n node) plan.ID {
+	if l := r.labels[string(r.bytes(n))]; l != nil {
+		return l.id
+	}
+	d, at, gen, ok := r.splitID(n)
+	switch {
+	case !ok:
+		r.fail(n, "is the unknown label %s: %s", r.excerpt(n), r.labelRemedy(r.name(n)))
+	case d == nil:
+		return 0
+	case r.tables == nil:
+		return plan.MakeID(d.Number, at, max(gen, 1))
+	}
+	var last uint32
+	if slots := r.tables[d.Number-1]; int(at) < len(slots) {
+		last = slots[at].state.Gen()
+	}
+	if last == 0 || gen > last {
+		r.fail(n, `is %s, which is neither among the objects nor in "free": put the object back, or write null`, r.excerpt(n))
+	}
+	if gen == 0 {
+		gen = last
+	}
+	return plan.MakeID(d.Number, at, gen)
+}
+
+func (r *reader) labelRemedy(name string) string {
+	var near []string
+	for other := range r.labels {
+		if alike(other, name) {
+			near = append(near, r.excerpt(r.labels[other].at))
+		}
+	}
+	if near == nil {
+		return `give an object that "label", or write null`
+	}
+	slices.Sort(near)
+	return "write it exactly, as " + strings.Join(near[:min(len(near), 3)], " or ")
+}

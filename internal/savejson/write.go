@@ -1,0 +1,95 @@
+package savejson
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/biota/biota/internal/savefile"
+)
+
+// writer leaves errors to its bufio.Writer, which keeps the first.
+type writer struct {
+	*bufio.Writer
+	scratch []byte
+}
+
+// Write writes d without loss, one object a line.
+func Write(dst io.Writer, d *savefile.Document) error {
+	w := &writer{Writer: bufio.NewWriterSize(dst, 64<<10)}
+	fmt.Fprintf(w, "{\n  \"biota\": %d,\n", savefile.Format)
+	if len(d.Meta) > 0 {
+		w.meta(d.Meta)
+	}
+	if d.Compressed {
+		w.WriteString("  \"compress\": true,\n")
+	}
+	w.WriteString(`  "tick": `)
+	w.number(strconv.AppendUint(nil, d.Tick, 10), d.Tick < exactLimit)
+	if d.Rand != nil {
+		fmt.Fprintf(w, ",\n  \"rand\": %q", d.RandText())
+	}
+	w.lines("schema", func(line func()) { w.schema(d.Schema, line) })
+	w.lines("objects", func(line func()) {
+		for _, t := range d.Tables {
+			for slot := range t.Live {
+				line()
+				w.object(t, slot)
+			}
+		}
+	})
+	w.lines("free", func(line func()) {
+		for _, t := range d.Tables {
+			for slot, state := range t.States {
+				if !state.Live() && state.Gen() > 0 {
+					line()
+					w.quote(t.ID(uint32(slot)).Named(t.Name))
+				}
+			}
+		}
+	})
+	w.WriteString("\n}\n")
+	return w.Flush()
+}
+
+// lines writes a list under key. fill calls line before each item.
+func (w *writer) lines(key string, fill func(line func())) {
+	fmt.Fprintf(w, ",\n  %q: [", key)
+	separator, end := "\n    ", "]"
+	fill(func() {
+		w.WriteString(separator)
+		separator, end = ",\n    ", "\n  ]"
+	})
+	w.WriteString(end)
+}
+
+func (w *writer) meta(meta map[string]string) {
+	keys := slices.Sorted(maps.Keys(meta))
+	form := objectForm
+	if slices.ContainsFunc(keys, func(key string) bool { return !utf8.ValidString(key) }) {
+		form = pairsForm
+	}
+	w.WriteString(`  "meta": ` + form.open)
+	for i, key := range keys {
+		w.WriteString(comma(i) + form.before)
+		w.text(key)
+		w.WriteString(form.between)
+		w.text(meta[key])
+		w.WriteString(form.after)
+	}
+	w.WriteString(form.close + ",\n")
+}
+
+func (w *writer) object(t *savefile.Table, slot uint32) {
+	w.WriteString(`{"type": `)
+	w.quote(t.Name)
+	w.WriteString(`, "id": `)
+	w.quote(t.ID(slot).Named(t.Name))
+	w.WriteString(`, "held": ` + strconv.FormatBool(t.State(slot)&savefile.Held != 0) + `, "value": `)
+	w.value(t.At(slot))
+	w.WriteByte('}')
+}

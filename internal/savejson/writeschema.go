@@ -1,0 +1,118 @@
+package savejson
+
+import (
+	"fmt"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+)
+
+// schemaWriter keeps names in lists and never in keys, so that a tool that sorts
+// or recases keys leaves the schema as it was.
+type schemaWriter struct {
+	*writer
+	*savefile.Schema
+	uses    map[*savefile.Type]int
+	numbers map[*savefile.Type]int // of the types that are used more than once
+}
+
+func (w *writer) schema(s *savefile.Schema, line func()) {
+	sw := schemaWriter{w, s, map[*savefile.Type]int{}, map[*savefile.Type]int{}}
+	for _, d := range s.Decls {
+		sw.count(d.Type)
+	}
+	for _, d := range s.Decls {
+		line()
+		w.WriteString(`{"name": `)
+		w.quote(d.Name)
+		fmt.Fprintf(w, `, "role": %q, "version": %d, "type": `, savefile.RoleName(d.Role), d.Version)
+		sw.shape(d.Type)
+		if d.Default != nil {
+			w.WriteString(`, "default": `)
+			w.value(savefile.Value{Schema: s, Type: d.Type, Data: d.Default})
+		}
+		w.WriteByte('}')
+	}
+}
+
+func (w *schemaWriter) count(t *savefile.Type) {
+	for part := range t.Parts {
+		if !part.Numbered() {
+			continue
+		}
+		if w.uses[part]++; w.uses[part] == 1 {
+			w.count(part)
+		}
+	}
+}
+
+func (w *schemaWriter) use(t *savefile.Type) {
+	switch {
+	case t.Decl != nil:
+		w.WriteString(`{"named": `)
+		w.quote(t.Decl.Name)
+		w.WriteByte('}')
+	case w.numbers[t] > 0:
+		fmt.Fprintf(w, `{"same": %d}`, w.numbers[t])
+	default:
+		w.shape(t)
+	}
+}
+
+func (w *schemaWriter) shape(t *savefile.Type) {
+	if t.Basic() >= 0 {
+		w.quote(t.Form())
+		return
+	}
+	w.WriteByte('{')
+	if w.uses[t] > 1 {
+		w.numbers[t] = len(w.numbers) + 1
+		fmt.Fprintf(w, `"number": %d, `, w.numbers[t])
+	}
+	if t.Kind == plan.Array {
+		fmt.Fprintf(w, `"length": %d, `, t.Len)
+	} else if t.Kind == plan.Map {
+		w.WriteString(`"key": `)
+		w.use(t.Key)
+		w.WriteString(", ")
+	}
+	fmt.Fprintf(w, "%q: ", t.Form())
+	switch {
+	case t.Elem != nil:
+		w.use(t.Elem)
+	case t.Kind == plan.Struct:
+		w.list(len(t.Fields), func(i int) {
+			w.WriteByte('[')
+			w.quote(t.Fields[i].Name)
+			w.WriteString(", ")
+			w.use(t.Fields[i].Type)
+			w.WriteByte(']')
+		})
+	case t.Kind == plan.Interface:
+		w.list(len(t.Accepts), func(i int) { w.tag(t.Accepts[i]) })
+	case t.Poly:
+		w.list(len(t.Accepts), func(i int) { w.quote(w.Objects[t.Accepts[i]-1].Name) })
+	default:
+		w.quote(w.Objects[t.Accepts[0]-1].Name)
+	}
+	w.WriteByte('}')
+}
+
+func (w *schemaWriter) tag(tag int) {
+	if w.Tagged(tag).Kind != plan.Pointer {
+		w.quote(w.TagDecl(tag).Name)
+		return
+	}
+	w.WriteString(`{"pointer": `)
+	w.quote(w.TagDecl(tag).Name)
+	w.WriteByte('}')
+}
+
+func (w *writer) list(n int, item func(i int)) {
+	w.WriteByte('[')
+	for i := range n {
+		w.WriteString(comma(i))
+		item(i)
+	}
+	w.WriteByte(']')
+}

@@ -1,0 +1,213 @@
+package savejson
+
+import (
+	"bufio"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+)
+
+// WriteValue writes v as a save holds it, on one line.
+func WriteValue(dst io.Writer, v savefile.Value) error {
+	w := &writer{Writer: bufio.NewWriter(dst)}
+	w.value(v)
+	return w.Flush()
+}
+
+func (w *writer) value(v savefile.Value) {
+	switch t := v.Type; {
+	case v.IsNil():
+		w.WriteString("null")
+	case t.Kind == plan.String:
+		w.text(string(v.Bytes()))
+	case t.Kind == plan.Handle:
+		w.quote(v.Schema.FormatID(v.ID()))
+	case t.Kind == plan.Struct:
+		w.parts(v, objectForm)
+	case t.Kind == plan.Map && keysAreNames(v):
+		w.parts(v, objectForm)
+	case t.Kind == plan.Map:
+		w.parts(v, pairsForm)
+	case t.Kind == plan.Slice && t.Elem.MinSize == 0: // its length is all that it holds
+		w.number(strconv.AppendInt(nil, int64(v.Len()), 10), int64(v.Len()) < exactLimit)
+	case t.Kind == plan.Array || t.Kind == plan.Slice:
+		w.parts(v, listForm)
+	case t.Kind == plan.Pointer && t.Elem.Nilable(): // null alone would not say which is nil
+		w.WriteByte('[')
+		w.value(v.Elem())
+		w.WriteByte(']')
+	case t.Kind == plan.Pointer:
+		w.value(v.Elem())
+	case t.Kind == plan.Interface:
+		w.dynamic(v)
+	default:
+		w.scalar(v)
+	}
+}
+
+func (w *writer) dynamic(v savefile.Value) {
+	w.WriteString(`{"type": `)
+	w.quote(v.Schema.TagDecl(v.Tag()).Name)
+	if v.Elem().Type.Kind == plan.Pointer {
+		w.WriteString(`, "pointer": true`)
+	}
+	w.WriteString(`, "value": `)
+	w.value(v.Elem())
+	w.WriteByte('}')
+}
+
+// form is the punctuation of a compound value.
+type form struct{ open, before, between, after, close string }
+
+var (
+	listForm   = form{open: "[", close: "]"}
+	objectForm = form{open: "{", between: ": ", close: "}"}
+	pairsForm  = form{"[", "[", ", ", "]", "]"}
+)
+
+func comma(i int) string { return ", "[:2*min(i, 1)] }
+
+// keysAreNames reports whether a map's keys can be those of a JSON object.
+func keysAreNames(v savefile.Value) bool {
+	switch v.Type.Key.Kind {
+	case plan.Struct, plan.Array:
+		return false
+	case plan.String, plan.Handle:
+		for part := range v.Parts {
+			if part.Key.IsNil() || part.Key.Type.Kind == plan.String && !utf8.Valid(part.Key.Bytes()) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (w *writer) parts(v savefile.Value, f form) {
+	w.WriteString(f.open)
+	for part := range v.Parts {
+		if len(v.Data) == 0 { // it holds nothing, however many parts it has
+			break
+		}
+		w.WriteString(comma(part.Index))
+		w.WriteString(f.before)
+		switch key := part.Key; {
+		case part.Field != "":
+			w.quote(part.Field)
+		case key.Type == nil:
+		case f == pairsForm || key.Type.Kind == plan.String:
+			w.value(key)
+		default:
+			w.quote(key.String())
+		}
+		w.WriteString(f.between)
+		w.value(part.Value)
+		w.WriteString(f.after)
+	}
+	w.WriteString(f.close)
+}
+
+// exactLimit is where JavaScript, and so most JSON tools, start to round integers.
+const exactLimit = 1 << 53
+
+func (w *writer) scalar(v savefile.Value) {
+	switch v.Type.Kind {
+	case plan.Float:
+		w.float(v.Float(), v.Type.Width)
+		return
+	case plan.Complex:
+		w.WriteByte('[')
+		w.float(real(v.Complex()), v.Type.Width/2)
+		w.WriteString(", ")
+		w.float(imag(v.Complex()), v.Type.Width/2)
+		w.WriteByte(']')
+		return
+	case plan.Time:
+		if t := v.Time(); t.Unix() < firstSecond || t.Unix() > lastSecond {
+			fmt.Fprintf(w, `{"unix": "%d", "nanos": %d}`, t.Unix(), t.Nanosecond())
+			return
+		}
+	}
+	w.scratch = v.AppendScalar(w.scratch[:0])
+	switch v.Type.Kind {
+	case plan.Int:
+		w.number(w.scratch, -exactLimit < v.Int() && v.Int() < exactLimit)
+	case plan.Uint:
+		w.number(w.scratch, v.Uint() < exactLimit)
+	case plan.Fixed:
+		w.number(w.scratch, len(w.scratch) <= 16) // 15 digits survive a float64
+	default:
+		w.number(w.scratch, v.Type.Kind == plan.Bool)
+	}
+}
+
+// The years 1 to 9999, which RFC 3339 can spell.
+const firstSecond, lastSecond = -62135596800, 253402300799
+
+func (w *writer) float(f float64, width int) {
+	format := byte('g')
+	if size := math.Abs(f); 1 <= size && size < 1e15 {
+		format = 'f'
+	}
+	w.scratch = strconv.AppendFloat(w.scratch[:0], f, format, -1, 8*width)
+	w.number(w.scratch, !math.IsNaN(f) && !math.IsInf(f, 0) && (f != 0 || !math.Signbit(f)))
+}
+
+// number quotes what other tools would round or refuse.
+func (w *writer) number(text []byte, bare bool) {
+	if bare {
+		w.Write(text)
+		return
+	}
+	w.WriteByte('"')
+	w.Write(text)
+	w.WriteByte('"')
+}
+
+// text writes any bytes.
+func (w *writer) text(s string) {
+	if utf8.ValidString(s) {
+		w.quote(s)
+	} else {
+		fmt.Fprintf(w, `{"base64": "%s"}`, base64.StdEncoding.EncodeToString([]byte(s)))
+	}
+}
+
+// quote writes valid UTF-8.
+func (w *writer) quote(s string) {
+	w.WriteByte('"')
+	start := 0
+	for i, r := range s {
+		if r != '"' && r != '\\' && !IsControl(r) {
+			continue
+		}
+		w.WriteString(s[start:i])
+		start = i + utf8.RuneLen(r)
+		switch r {
+		case '"', '\\':
+			w.WriteString(`\` + string(r))
+		case '\n':
+			w.WriteString(`\n`)
+		case '\t':
+			w.WriteString(`\t`)
+		default:
+			fmt.Fprintf(w, `\u%04x`, r)
+		}
+	}
+	w.WriteString(s[start:])
+	w.WriteByte('"')
+}
+
+// IsControl reports whether a terminal or an editor would act on r rather than
+// show it. The set is spelled out so that no Unicode update changes a save.
+func IsControl(r rune) bool {
+	if r < 0xa0 {
+		return r < ' ' || r >= 0x7f
+	}
+	return r == 0x61c || r == 0x200e || r == 0x200f || 0x2028 <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069 || r == 0xfeff
+}
