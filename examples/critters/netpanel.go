@@ -60,13 +60,15 @@ func (p *netPanel) note(n rollback.Notice) {
 	case rollback.PlayerLeft:
 		h.text = fmt.Sprintf("P%d left", n.Player+1)
 	case rollback.PlayerJoined:
+		p.alone = false
 		h.text = fmt.Sprintf("P%d joined", n.Player+1)
 	case rollback.Resumed:
+		p.alone = false
 		h = headline{text: "Back in the match", color: aqua}
-	case rollback.PeerRefused:
-		h = headline{text: "Someone was turned away: the terminal says why", color: amber}
-	case rollback.LeftAlone, rollback.WasCutOff:
-		p.alone = n.Kind == rollback.LeftAlone
+	case rollback.RecordFailed:
+		h = headline{text: "The recording has stopped: the terminal says why", color: amber}
+	case rollback.LeftAlone:
+		p.alone = true
 	}
 	if h.text != "" {
 		p.news = append(p.news, h)

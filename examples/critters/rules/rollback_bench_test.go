@@ -66,7 +66,7 @@ func restless(w *biota.World, player int) Input {
 
 // newRollingLAN returns two players, each of whom rolls back in every frame.
 func newRollingLAN(b *testing.B, crowd int, from uint64) *lan {
-	l := newLAN(b, 2, crowd, simnet.Link{Delay: rollbackDepth * frameTime}, rollback.Delay(0), rollback.Window(4*rollbackDepth))
+	l := newLAN(b, 2, crowd, simnet.Link{Delay: (rollbackDepth - 1) * frameTime}, rollback.Delay(0), rollback.Window(4*rollbackDepth))
 	for l.peers[0].World().Tick() < from {
 		l.frame(b, restless)
 	}

@@ -3,11 +3,13 @@ package online
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/internal/play"
 	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/sim"
 )
 
 const (
@@ -20,14 +22,20 @@ const (
 
 // Driver is a [play.Driver] for one machine's part in a match.
 type Driver[I comparable] struct {
+	// Session is nil until the first Update, so that a window that fails to open
+	// calls nobody and overwrites no replay.
 	*rollback.Session[I]
 
 	// Player is the seat at this machine, or -1 for a spectator.
 	Player int
 
-	name    string
+	game    sim.Game[I]
 	options play.Options
+	world   *biota.World
 	link    *link
+	key     rollback.Key
+	sizes   []int         // the player counts that the match may have, the likeliest first
+	tape    *recording[I] // nil without -record
 
 	reported  uint64    // the last tick that Update told of
 	inTouchAt time.Time // when the session last was not cut off
@@ -48,29 +56,61 @@ func Connect[I comparable](f *Flags, g play.Game[I], w *biota.World, o play.Opti
 	if err != nil {
 		return nil, err
 	}
-
-	d := &Driver[I]{Player: -1, name: g.Rules.Name, options: o, reported: w.Tick()}
-	if d.link, err = f.dial(players, o.Seed); err != nil {
+	d := &Driver[I]{
+		Player: f.seat(), game: g.Rules, options: o, world: w, key: rollback.NewKey(f.key),
+		sizes: f.sizes(players, g.MaxPlayers), reported: w.Tick(),
+	}
+	if d.link, err = f.dial(slices.Max(d.sizes), o.Seed); err != nil {
 		return nil, err
 	}
-	match := rollback.Match{Players: players, Transport: d.link, Peers: d.link.peers, Key: rollback.NewKey(f.key)}
-	if !f.spectate {
-		d.Player, match.Local = f.player, []int{f.player}
+	return d, nil
+}
+
+// start opens a session for the next player count.
+func (d *Driver[I]) start() error {
+	match := rollback.Match{Players: d.sizes[0], Transport: d.link, Peers: d.link.peers, Key: d.key}
+	d.sizes = d.sizes[1:]
+	if d.Player >= 0 {
+		match.Local = []int{d.Player}
 	}
-	opts := []rollback.Option{rollback.World(w), rollback.TickRate(play.TickRate), rollback.Window(window), rollback.StopAt(o.Ticks)}
-	if !o.Headless {
+	opts := []rollback.Option{
+		rollback.World(d.world), rollback.TickRate(play.TickRate), rollback.Window(window), rollback.StopAt(d.options.Ticks),
+	}
+	if !d.options.Headless {
 		opts = append(opts, rollback.ConnectTimeout(0)) // a person can close the window
 	}
-	if d.Session, err = rollback.New(g.Rules, match, opts...); err != nil {
-		return nil, errors.Join(err, d.link.close())
+	err := d.tape.close()
+	if err == nil && d.options.Record != "" {
+		if d.tape, err = record(d.options.Record, d.game, match.Players); err == nil {
+			opts = append(opts, rollback.Record(d.tape.writer))
+		}
 	}
-	return d, nil
+	if err == nil {
+		d.Session, err = rollback.New(d.game, match, opts...)
+	}
+	return err
+}
+
+// World implements [play.Driver].
+func (d *Driver[I]) World() *biota.World { return d.world }
+
+// advance updates the session. A latecomer who is refused tries the other player
+// counts, so that it need not know the match's.
+func (d *Driver[I]) advance(now time.Time, input func(player int) I) error {
+	if d.Session == nil {
+		return d.start()
+	}
+	err := d.Session.Update(now, input)
+	if errors.Is(err, rollback.ErrRefused) && len(d.sizes) > 0 {
+		return d.start()
+	}
+	return err
 }
 
 // Update implements [play.Driver]. The world's own events know nothing of
 // rollbacks, so a view takes them from [rollback.Events].
 func (d *Driver[I]) Update(now time.Time, input func(player int) I, ticked func()) error {
-	if err := d.Session.Update(now, input); err != nil {
+	if err := d.advance(now, input); err != nil {
 		d.failed = true
 		return d.explain(err)
 	}
@@ -119,7 +159,7 @@ func (d *Driver[I]) explain(err error) error {
 	if d.Player < 0 {
 		who = "spectator"
 	}
-	stem := fmt.Sprintf("%s-desync-%d-%s", d.name, desync.Tick, who)
+	stem := fmt.Sprintf("%s-desync-%d-%s", d.game.Name, desync.Tick, who)
 	ours, theirs := stem+"-ours.biota", stem+"-theirs.biota"
 	if failure := desync.WriteSaves(ours, theirs); failure != nil {
 		return play.Finding(errors.Join(err, failure))
@@ -127,7 +167,7 @@ func (d *Driver[I]) explain(err error) error {
 	return play.Finding(fmt.Errorf("%w\nboth worlds are saved: compare them with `biota diff %s %s`", err, ours, theirs))
 }
 
-func (d *Driver[I]) log(news any) { fmt.Fprintf(d.options.Stderr, "%s: %v\n", d.name, news) }
+func (d *Driver[I]) log(news any) { fmt.Fprintf(d.options.Stderr, "%s: %v\n", d.game.Name, news) }
 
 // Interpolate implements [play.Driver].
 func (d *Driver[I]) Interpolate(now time.Time, draw func()) {
@@ -144,23 +184,30 @@ func (d *Driver[I]) Quit() { d.quit = true }
 // Done implements [play.Driver]. The last tick counts only once it is confirmed.
 func (d *Driver[I]) Done() bool {
 	stop := d.options.Ticks
-	return d.quit || d.State() == rollback.Ended || d.World().Tick() == stop && d.Confirmed() >= stop
+	return d.quit || d.failed || d.State() == rollback.Ended || d.World().Tick() == stop && d.Confirmed() >= stop
 }
 
-// Close implements [play.Driver]. It stays until the others have heard the goodbye
-// and hold the last inputs, without which they could not confirm the last tick.
-func (d *Driver[I]) Close() error {
+// Close implements [play.Driver].
+func (d *Driver[I]) Close() error { return errors.Join(d.leave(), d.tape.close(), d.link.close()) }
+
+// leave stays until the others have heard the goodbye and hold the last inputs,
+// without which they could not confirm the last tick.
+func (d *Driver[I]) leave() error {
+	if d.Session == nil {
+		return nil
+	}
+	d.Leave()
+	if d.failed {
+		return nil
+	}
+	for d.State() != rollback.Ended {
+		time.Sleep(2 * time.Millisecond)
+		if err := d.Session.Update(time.Now(), func(int) (idle I) { return idle }); err != nil {
+			return d.explain(err)
+		}
+	}
 	stats := d.Stats()
 	d.log(fmt.Sprintf("rollbacks=%d deepest=%d stalls=%d sent=%d received=%d",
 		stats.Rollbacks, stats.MaxDepth, stats.Stalls, stats.BytesSent, stats.BytesReceived))
-
-	var err error
-	d.Leave()
-	for !d.failed && err == nil && d.State() != rollback.Ended {
-		time.Sleep(2 * time.Millisecond)
-		if err = d.Session.Update(time.Now(), func(int) (idle I) { return idle }); err != nil {
-			err = d.explain(err)
-		}
-	}
-	return errors.Join(err, d.link.close())
+	return nil
 }

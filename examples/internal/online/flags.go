@@ -53,6 +53,16 @@ func (f *Flags) given(names ...string) (first string) {
 
 func (f *Flags) online() bool { return f.listen != "" || f.peers != "" || f.relay != "" }
 
+func (f *Flags) entering() bool { return f.spectate || f.rejoin }
+
+// seat returns this machine's player, or -1 for a spectator.
+func (f *Flags) seat() int {
+	if f.spectate {
+		return -1
+	}
+	return f.player
+}
+
 func (f *Flags) peerList() []string {
 	return strings.FieldsFunc(f.peers, func(r rune) bool { return r == ',' || r == ' ' })
 }
@@ -69,8 +79,22 @@ func (f *Flags) players(o play.Options) int {
 	return max(2, len(f.peerList())+1, f.player+1)
 }
 
+// sizes returns the player counts to try: more than one only for a latecomer who
+// has not been told.
+func (f *Flags) sizes(likeliest, maxPlayers int) []int {
+	sizes := []int{likeliest}
+	if f.entering() && f.given("players") == "" {
+		for n := maxPlayers; n > f.player; n-- {
+			if n != likeliest {
+				sizes = append(sizes, n)
+			}
+		}
+	}
+	return sizes
+}
+
 func (f *Flags) check(o play.Options, players, maxPlayers int) error {
-	peers, entering := len(f.peerList()), f.spectate || f.rejoin
+	peers, entering := len(f.peerList()), f.entering()
 	switch {
 	case f.relay != "" && (f.listen != "" || f.peers != ""):
 		return errors.New("-relay is in place of -listen and -peers: give one or the other")

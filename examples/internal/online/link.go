@@ -64,7 +64,7 @@ func (f *Flags) listenUDP(l *link) (transport.Transport, error) {
 func (f *Flags) joinRoom(l *link, players int) (transport.Transport, error) {
 	name := transport.Addr("spectator-" + rand.Text()[:8])
 	for player := range players {
-		if seat := transport.Addr("player-" + strconv.Itoa(player)); player == f.player && !f.spectate {
+		if seat := transport.Addr("player-" + strconv.Itoa(player)); player == f.seat() {
 			name = seat
 		} else {
 			l.peers = append(l.peers, seat)
