@@ -49,7 +49,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return 0
 	}
 	if err != errFinding { //nolint:errorlint // only the bare sentinel has nothing to say
-		fmt.Fprintln(stderr, "biota:", err)
+		fmt.Fprintln(stderr, "biota:", inertLines(err.Error()))
 	}
 	if errors.Is(err, errFinding) {
 		return 1

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/savejson"
+)
+
+// fileKind is a kind of file that show and verify read.
+type fileKind struct {
+	// sniff is given the file's first sniffSize bytes, or all that it has.
+	sniff func(start []byte) bool
+	// show prints the file, or the object that the user has named in it.
+	show func(out *output, in *input, object string) error
+	// verify reads the whole file and sums it up in a few words.
+	verify func(in *input) (summary string, err error)
+}
+
+const sniffSize = 16
+
+// fileKinds holds the kinds other than saves, which their files add in init.
+var fileKinds []fileKind
+
+// readFlags are the flags of every command that reads saves.
+type readFlags struct {
+	schemaPath string
+	maxBytes   int64
+	schema     *savefile.Schema
+	usedStdin  bool
+}
+
+func (f *readFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.schemaPath, "schema", "", "take the schema of a hand-written file from this `save`")
+	cmd.Flags().Int64Var(&f.maxBytes, "max-bytes", savefile.DefaultLimit, "the most memory that reading one file may take")
+}
+
+// input is an open file, or standard input.
+type input struct {
+	*bufio.Reader
+	name  string
+	kind  fileKind
+	flags *readFlags
+	meter *meter
+	cmd   *cobra.Command
+}
+
+// open calls use with the file at path, which is - for standard input. It puts
+// the file's name before an error, and makes a fault of the file a finding.
+func (f *readFlags) open(cmd *cobra.Command, path string, use func(*input) error) error {
+	src, name, size := cmd.InOrStdin(), "standard input", int64(-1)
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			size = info.Size()
+		}
+		src, name = file, path
+	} else if f.usedStdin {
+		return errors.New("standard input can be read only once: give the other file by its path")
+	} else {
+		f.usedStdin = true
+	}
+	in := &input{name: name, kind: saveKind(), flags: f, meter: newMeter(cmd.ErrOrStderr(), "reading", size), cmd: cmd}
+	defer in.meter.stop()
+	in.Reader = bufio.NewReader(io.TeeReader(src, in.meter))
+	start, _ := in.Peek(sniffSize) // the next read meets any error again
+	if i := slices.IndexFunc(fileKinds, func(k fileKind) bool { return k.sniff(start) }); i >= 0 {
+		in.kind = fileKinds[i]
+	}
+	if err := use(in); err != nil {
+		return fmt.Errorf("%s: %w", name, asFinding(err))
+	}
+	return nil
+}
+
+// asFinding marks the errors that say that a file is bad, as against those that
+// leave it unjudged.
+func asFinding(err error) error {
+	for _, bad := range []error{savefile.ErrEmpty, savefile.ErrTruncated, savefile.ErrDamaged, savefile.ErrInvalid, savefile.ErrSchema} {
+		if errors.Is(err, bad) {
+			return savefile.Mark(errFinding, err)
+		}
+	}
+	return err
+}
+
+// document reads the save at path, binary or JSON.
+func (f *readFlags) document(cmd *cobra.Command, path string) (doc *savefile.Document, err error) {
+	err = f.open(cmd, path, func(in *input) error {
+		doc, _, err = in.document()
+		return err
+	})
+	return doc, err
+}
+
+// document reads in as a save, and says whether that was binary.
+func (in *input) document() (doc *savefile.Document, binary bool, err error) {
+	defer in.meter.stop()
+	binary, src, err := savefile.Sniff(in)
+	if err != nil {
+		return nil, false, err
+	}
+	budget := savefile.NewBudget(in.flags.maxBytes)
+	if binary {
+		if doc, err = savefile.Read(src, budget); err == nil {
+			err = savefile.ExpectEnd(src)
+		}
+	} else if err = in.flags.loadSchema(in.cmd); err == nil {
+		doc, err = savejson.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget})
+	}
+	switch {
+	case errors.Is(err, savejson.ErrNoSchema):
+		err = fmt.Errorf("%w: name any save of the game with --schema", err)
+	case errors.Is(err, savefile.ErrTooLarge):
+		err = fmt.Errorf("%w (--max-bytes)", err)
+	}
+	return doc, binary, err
+}
+
+func (f *readFlags) loadSchema(cmd *cobra.Command) error {
+	path := f.schemaPath
+	if path == "" {
+		return nil
+	}
+	f.schemaPath = "" // so that the save cannot ask for itself
+	doc, err := f.document(cmd, path)
+	if err != nil {
+		f.schemaPath = path
+		return fmt.Errorf("--schema %s", err.Error()) // not wrapped: it is no finding about the file being read
+	}
+	f.schema = doc.Schema
+	return nil
+}
