@@ -30,17 +30,22 @@ func (p *probe) fetched() bool {
 
 func (n *node) probing() bool { return n.probe != nil && n.err == nil }
 
+// equals reports whether we and a peer are both members, or were until one left.
+func (n *node) equals(l *peer) bool {
+	return (n.seated || n.leaving && n.local != 0) && (l.Peer.Member || l.Peer.Leaving && l.Players != 0)
+}
+
 // checks reports whether a peer compares its checksums with ours. Followers
 // check themselves against their feed, and so cannot stop a match.
 func (n *node) checks(l *peer) bool {
 	p := &l.Peer
-	return n.loaded && p.Line == n.view.Line && (n.seated && p.Member || p.Follows)
+	return n.loaded && p.Line == n.view.Line && (n.equals(l) || p.Follows)
 }
 
 // checkedAgainst reports whether we compare our checksums with a peer's.
 func (n *node) checkedAgainst(l *peer) bool {
 	p := &l.Peer
-	return n.loaded && p.Line == n.view.Line && (n.seated && p.Member || l.ID == n.feed)
+	return n.loaded && p.Line == n.view.Line && (n.equals(l) || l.ID == n.feed)
 }
 
 func (n *node) fillSums(s *wire.Status, p *peerState) {
