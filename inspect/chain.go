@@ -1,0 +1,59 @@
+package inspect
+
+import (
+	"github.com/biota/biota/internal/plan"
+)
+
+const (
+	maxChain = 12
+	// The field that holds a handle is looked for among this many of an object's values.
+	maxLookedAt = 20_000
+)
+
+// link is an object, and the field in which it holds another.
+type link struct {
+	named
+	Path    string `json:"path,omitempty"`
+	Stack   string `json:"stack,omitempty"`   // of the write, under biota.Checked
+	Skipped int    `json:"skipped,omitempty"` // objects of a long chain, after this one
+
+	from plan.ID
+	to   handle
+}
+
+// chain links each object to the next, which it owns. A long one loses its middle.
+func chain(ids []plan.ID) (links []*link) {
+	for i := 0; i < len(ids); i++ {
+		l := &link{from: ids[i]}
+		if i+1 < len(ids) {
+			l.to = handle{ids[i+1], true}
+		}
+		if i == maxChain/2-1 && len(ids) > maxChain {
+			l.Skipped = len(ids) - maxChain
+			i += l.Skipped
+		}
+		links = append(links, l)
+	}
+	return links
+}
+
+// spell fills in the links' names and paths.
+func (r *request) spell(links []*link) error {
+	return r.each(len(links), func(m moment, i int) {
+		l := links[i]
+		l.named = describe(m.now, l.from)
+		if l.Dead || l.to.id == 0 {
+			return
+		}
+		if s, ok := m.now.(*worldSource); ok && l.to.owns {
+			l.Stack = s.world.OwnerStack(l.from, l.to.id)
+		}
+		left := maxLookedAt
+		walk(m.now.value(l.from), func(v value, at trail) bool {
+			if left--; v.kind() == kindHandle && v.handle() == l.to {
+				l.Path, left = at.String(), 0
+			}
+			return left > 0
+		})
+	})
+}

@@ -1,0 +1,174 @@
+package inspect
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/store"
+)
+
+const maxFieldChanges = 12
+
+// changeList is what differs between a moment and the one that it is compared with.
+type changeList struct {
+	Label  string `json:"label"`
+	Before string `json:"before"` // empty if there is nothing to compare with
+
+	World   []fieldChange  `json:"world"`
+	Counts  map[string]int `json:"counts"` // by kind
+	Total   int            `json:"total"`  // of the kind asked for
+	Objects []objectChange `json:"objects"`
+	Drifted bool           `json:"drifted"`
+}
+
+type objectChange struct {
+	named
+	Kind   string        `json:"kind"`
+	Fields []fieldChange `json:"fields"`
+	More   bool          `json:"more"`
+}
+
+type fieldChange struct {
+	Path string `json:"path"`
+	Was  shown  `json:"was"`
+	Now  shown  `json:"now"`
+}
+
+func (r *request) changes() (changeList, error) {
+	c := comparison{list: changeList{Counts: map[string]int{}, Objects: []objectChange{}}, kind: r.form.Get("kind")}
+	var err error
+	c.offset, err = r.offset()
+	for !c.done && err == nil {
+		err = r.look(func(m moment, deadline time.Time) error {
+			c.resume(m, pacer{deadline: deadline})
+			return nil
+		})
+	}
+	c.list.Drifted = r.drifted
+	return c.list, err
+}
+
+// comparison goes through the slots of two states, over several visits.
+type comparison struct {
+	list   changeList
+	kind   string // the only one to list, if any
+	offset int
+
+	names []string // of the types that are left
+	slot  uint32
+	done  bool
+}
+
+// side is one type in one state. Its number is 0 if the state lacks the type.
+type side struct {
+	source
+	number int
+}
+
+func (s side) slots() int {
+	if s.number == 0 {
+		return 0
+	}
+	live, _ := s.live(s.number)
+	return 64 * len(live)
+}
+
+func (s side) at(slot uint32) (id plan.ID, state uint32) {
+	if s.number == 0 {
+		return 0, store.Dead
+	}
+	state = s.state(s.number, slot)
+	return plan.MakeID(s.number, slot, state&store.GenMask), state
+}
+
+func (c *comparison) resume(m moment, pace pacer) {
+	if c.list.Label == "" {
+		c.start(m)
+	}
+	for ; len(c.names) > 0 && m.before != nil; c.names, c.slot = c.names[1:], 0 {
+		before, now := side{m.before, typeNumber(m.before, c.names[0])}, side{m.now, typeNumber(m.now, c.names[0])}
+		for slots := uint32(max(before.slots(), now.slots())); c.slot < slots; {
+			c.compare(before, now, c.slot)
+			if c.slot++; pace.late() {
+				return
+			}
+		}
+	}
+	c.done = true
+}
+
+func (c *comparison) start(m moment) {
+	c.list.Label, c.list.Before = m.label, m.beforeName
+	if m.before == nil {
+		return
+	}
+	for _, t := range slices.Concat(m.before.types(), m.now.types()) {
+		c.names = append(c.names, t.name)
+	}
+	slices.Sort(c.names)
+	c.names = slices.Compact(c.names)
+	c.list.World = slices.Concat(
+		fact("tick", m.before.tick(), m.now.tick()),
+		fact("random state", m.before.random(), m.now.random()))
+}
+
+// fact describes a difference that is in no field, if there is one.
+func fact[T comparable](what string, was, now T) []fieldChange {
+	if was == now {
+		return nil
+	}
+	return []fieldChange{{what, shown{Kind: kindOther, Text: fmt.Sprint(was)}, shown{Kind: kindOther, Text: fmt.Sprint(now)}}}
+}
+
+func (c *comparison) compare(before, now side, slot uint32) {
+	oldID, oldState := before.at(slot)
+	id, state := now.at(slot)
+	wasLive, isLive := oldState&store.Dead == 0, state&store.Dead == 0
+	switch {
+	case wasLive && isLive && id.Gen() == oldID.Gen():
+		was, is := before.value(oldID), now.value(id)
+		if oldState == state && !differs(was, is) {
+			return
+		}
+		if o := c.add("modified", now, id); o != nil {
+			o.Fields = fact("owned by the world", oldState&store.Held != 0, state&store.Held != 0)
+			differences(was, is, func(at trail, was, is value) bool {
+				if o.More = len(o.Fields) == maxFieldChanges; !o.More {
+					o.Fields = append(o.Fields, fieldChange{at.String(), showOrAbsent(before, was), showOrAbsent(now, is)})
+				}
+				return !o.More
+			})
+		}
+	case wasLive || isLive:
+		if wasLive {
+			if o := c.add("destroyed", before, oldID); o != nil {
+				o.Fields = []fieldChange{{"", show(before, before.value(oldID)), absent}}
+			}
+		}
+		if isLive {
+			if o := c.add("created", now, id); o != nil {
+				o.Fields = []fieldChange{{"", absent, show(now, now.value(id))}}
+			}
+		}
+	case oldState != state && before.number != 0 && now.number != 0:
+		// An object came and went, which decides the next one's handle.
+		if o := c.add("reused", now, id); o != nil {
+			o.Fields = fact("free slot's generation", oldID.Gen(), id.Gen())
+		}
+	}
+}
+
+// add counts a change, and returns its entry if that falls on the page.
+func (c *comparison) add(kind string, s source, id plan.ID) *objectChange {
+	list := &c.list
+	if list.Counts[kind]++; c.kind != "" && c.kind != kind {
+		return nil
+	}
+	if list.Total++; list.Total <= c.offset || len(list.Objects) == pageRows {
+		return nil
+	}
+	list.Objects = append(list.Objects, objectChange{named: describe(s, id), Kind: kind})
+	return &list.Objects[len(list.Objects)-1]
+}

@@ -1,0 +1,16 @@
+// Package inspect shows a world in a web browser: its types, objects, owners and
+// history. The page is embedded, and needs no network.
+//
+//	in := inspect.New(w)
+//	url, err := in.Listen("localhost:7777")
+//	// Print url. Then, once a frame and between ticks:
+//	in.Poll()
+//
+// [Controls] adds pausing and stepping, [History] the past, [Plot] figures of the
+// game's own, and [ReadOnly] suits a network match. [Open] serves files instead
+// of a world.
+package inspect
+
+// To read the source, start with source.go and value.go, which a live world, a
+// snapshot and a file all serve. handler.go lists the requests, and each has a file.
+// They reach the world only through gate.go.

@@ -1,0 +1,46 @@
+package inspect
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/save"
+)
+
+// download sends a binary save of a world's present, or of a file's moment. The game
+// pays only for a clone: encoding and sending happen here.
+func (r *request) download() error {
+	var write func(io.Writer) error
+	var tick uint64
+	err := r.glance(func(m moment) error {
+		tick = m.now.tick()
+		if s, ok := m.now.(*documentSource); ok {
+			write = s.doc.Write
+			return nil
+		}
+		if tick != r.world.Tick() {
+			return refuse(http.StatusConflict, "only the present can be saved: go there, or rewind to tick %d first", tick)
+		}
+		if err := store.Of(r.world).Look("the inspector's download"); err != nil {
+			return refuse(http.StatusConflict, "the world cannot be saved now: %w", err)
+		}
+		clone := r.world.Clone()
+		write = func(dst io.Writer) error { return save.Write(dst, clone) }
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	if err := write(&file); err != nil {
+		return err
+	}
+	h := r.reply.Header()
+	h.Set("Content-Type", "application/octet-stream")
+	h.Set("Content-Disposition", fmt.Sprintf(`attachment; filename="tick-%d.biota"`, tick))
+	_, err = file.WriteTo(r.reply)
+	return err
+}

@@ -1,0 +1,179 @@
+package inspect
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/biota/biota/internal/plan"
+)
+
+type edge struct{ from, to plan.ID }
+
+// ownership is a copy of who owns whom. The game's time goes only into listing the
+// edges: all else is worked out on the request's goroutine.
+type ownership struct {
+	down, up []edge    // sorted; up has each edge reversed
+	held     []plan.ID // the owners that the world owns, sorted
+	group    map[plan.ID]int
+	groups   [][]plan.ID // of objects that own each other, by their lowest ID
+}
+
+// chunks is a list that grows without copying, which would stall the game.
+type chunks[T any] [][]T
+
+func (c *chunks[T]) add(v T) {
+	const size = 4096
+	if len(*c) == 0 || len((*c)[len(*c)-1]) == size {
+		*c = append(*c, make([]T, 0, size))
+	}
+	last := &(*c)[len(*c)-1]
+	*last = append(*last, v)
+}
+
+// ownership scans the world. If weak is not nil, it is told of each weak handle.
+func (r *request) ownership(weak func(edge)) (*ownership, error) {
+	var edges chunks[edge]
+	var held chunks[plan.ID]
+	var found []handle
+	want := func(t objectType) bool { return t.owns || weak != nil && t.handles }
+	err := r.scan(want, func(s source, id plan.ID, isHeld bool) bool {
+		found = s.handles(found[:0], id)
+		owner := false
+		for _, h := range found {
+			if h.owns && isAlive(s, h.id) {
+				owner = true
+				edges.add(edge{id, h.id})
+			} else if !h.owns && weak != nil {
+				weak(edge{id, h.id})
+			}
+		}
+		if owner && isHeld {
+			held.add(id)
+		}
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	o := &ownership{down: sortEdges(slices.Concat(edges...)), held: slices.Concat(held...)}
+	o.up = make([]edge, len(o.down))
+	for i, e := range o.down {
+		o.up[i] = edge{e.to, e.from}
+	}
+	o.up = sortEdges(o.up)
+	o.findGroups()
+	return o, nil
+}
+
+func sortEdges(edges []edge) []edge {
+	slices.SortFunc(edges, func(a, b edge) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
+	return slices.Compact(edges)
+}
+
+// leaving returns the edges that start at id.
+func leaving(edges []edge, id plan.ID) []edge {
+	find := func(id plan.ID) int {
+		i, _ := slices.BinarySearchFunc(edges, id, func(e edge, id plan.ID) int { return cmp.Compare(e.from, id) })
+		return i
+	}
+	return edges[find(id):find(id+1)]
+}
+
+func (o *ownership) isHeld(id plan.ID) bool {
+	_, held := slices.BinarySearch(o.held, id)
+	return held
+}
+
+func (o *ownership) inCycle(id plan.ID) bool { return o.group[id] != 0 }
+
+// findGroups is Kosaraju's method, without recursion since a chain may be a million
+// long. Only what both owns and is owned can be in a cycle.
+func (o *ownership) findGroups() {
+	type visit struct {
+		id   plan.ID
+		left []edge
+	}
+	var finished []plan.ID
+	var path []visit
+	open := map[plan.ID]bool{} // seen in the first pass, and not yet in the second
+	enter := func(id plan.ID) {
+		if owned := leaving(o.down, id); len(owned) > 0 && !open[id] && len(leaving(o.up, id)) > 0 {
+			open[id], path = true, append(path, visit{id, owned})
+		}
+	}
+	for _, e := range o.down {
+		for enter(e.from); len(path) > 0; {
+			if top := &path[len(path)-1]; len(top.left) > 0 {
+				next := top.left[0].to
+				top.left = top.left[1:]
+				enter(next)
+			} else {
+				finished, path = append(finished, top.id), path[:len(path)-1]
+			}
+		}
+	}
+	for _, root := range slices.Backward(finished) {
+		if !open[root] {
+			continue
+		}
+		// The root joins only if an edge leads back to it.
+		var members []plan.ID
+		for todo := []plan.ID{root}; len(todo) > 0; todo = todo[1:] {
+			for _, e := range leaving(o.up, todo[0]) {
+				if open[e.to] {
+					open[e.to], members, todo = false, append(members, e.to), append(todo, e.to)
+				}
+			}
+		}
+		if open[root] = false; members != nil {
+			slices.Sort(members)
+			o.groups = append(o.groups, members)
+		}
+	}
+	slices.SortFunc(o.groups, func(a, b []plan.ID) int { return cmp.Compare(a[0], b[0]) })
+	o.group = map[plan.ID]int{}
+	for i, members := range o.groups {
+		for _, id := range members {
+			o.group[id] = i + 1
+		}
+	}
+}
+
+// chainTo returns a shortest chain of one or more owners that ends in id and starts
+// at an object that is wanted, or nil. It goes only through objects that pass.
+func (o *ownership) chainTo(id plan.ID, wanted, pass func(plan.ID) bool) (chain []plan.ID) {
+	owned := map[plan.ID]plan.ID{id: 0} // by each owner that has been reached
+	for todo := []plan.ID{id}; len(todo) > 0; todo = todo[1:] {
+		for _, e := range leaving(o.up, todo[0]) {
+			if wanted(e.to) {
+				for chain = []plan.ID{e.to}; e.from != 0; e.from = owned[e.from] {
+					chain = append(chain, e.from)
+				}
+				return chain
+			}
+			if _, seen := owned[e.to]; !seen && pass(e.to) {
+				owned[e.to], todo = e.from, append(todo, e.to)
+			}
+		}
+	}
+	return nil
+}
+
+// ring returns a shortest cycle from id round to id.
+func (o *ownership) ring(id plan.ID) []plan.ID {
+	return o.chainTo(id, func(owner plan.ID) bool { return owner == id }, func(owner plan.ID) bool { return o.group[owner] == o.group[id] })
+}
+
+// reached returns the objects that a chain of owners joins to the world.
+func (o *ownership) reached() map[plan.ID]bool {
+	reached := map[plan.ID]bool{}
+	for todo := slices.Clone(o.held); len(todo) > 0; todo = todo[1:] {
+		if id := todo[0]; !reached[id] {
+			reached[id] = true
+			for _, e := range leaving(o.down, id) {
+				todo = append(todo, e.to)
+			}
+		}
+	}
+	return reached
+}

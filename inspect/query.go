@@ -1,0 +1,123 @@
+package inspect
+
+import (
+	"cmp"
+	"math/big"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/biota/biota/internal/plan"
+)
+
+// term is one word of a search: text to find anywhere in an object, or a test of
+// one field, such as Health<10.
+type term struct {
+	path, op, text string
+	lower          string
+	numeric        bool // the text could be part of a number
+}
+
+var (
+	queryWord = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|\S)+`)
+	fieldTest = regexp.MustCompile(`(?s)^([\pL_](?:[\pL\d_.]|\[[^\]]*\])*)(!=|<=|>=|==|[=<>:])(.*)$`)
+)
+
+func parseQuery(query string) (terms []term) {
+	for _, word := range queryWord.FindAllString(query, -1) {
+		t := term{text: word}
+		if m := fieldTest.FindStringSubmatch(word); m != nil {
+			t = term{path: m[1], op: m[2], text: m[3]}
+		}
+		if plain, err := strconv.Unquote(t.text); err == nil && t.text[0] == '"' {
+			t.text = plain
+		}
+		t.lower = strings.ToLower(t.text)
+		t.numeric = strings.Trim(t.lower, "0123456789.e+-") == "" || strings.Contains("nan -inf +inf", t.lower)
+		terms = append(terms, t)
+	}
+	return terms
+}
+
+// checkField tells a misspelt field from a search that finds nothing. Only the first
+// step is known to be the same in all of a type's objects.
+func checkField(typeName string, sample value, path string) error {
+	if name, _ := cutField(path); name != "" && sample.kind() == kindStruct && field(sample, name) == nil {
+		return refuse(http.StatusBadRequest, "%s has no field %s: check its spelling, or put text to search for in quotes", typeName, name)
+	}
+	return nil
+}
+
+func (t term) matches(s source, id plan.ID, object value) bool {
+	if t.op == "" {
+		return strings.Contains(t.text, "#") && t.within(nameOf(s, id)) || t.foundIn(object)
+	}
+	v := descend(object, t.path)
+	switch {
+	case v == nil:
+		return false
+	case t.op == ":":
+		return t.foundIn(v)
+	}
+	order, comparable := t.order(s, v)
+	switch t.op {
+	case "!=":
+		return !comparable || order != 0
+	case "<":
+		return comparable && order < 0
+	case "<=":
+		return comparable && order <= 0
+	case ">":
+		return comparable && order > 0
+	case ">=":
+		return comparable && order >= 0
+	}
+	return comparable && order == 0
+}
+
+func (t term) within(text string) bool { return strings.Contains(strings.ToLower(text), t.lower) }
+
+// foundIn looks in the text of v's values, and the names of what its interfaces hold.
+func (t term) foundIn(v value) (found bool) {
+	walk(v, func(part value, _ trail) bool {
+		k := part.kind()
+		found = t.within(part.heldName()) || !k.hasParts() && (k != kindNumber || t.numeric) && t.within(part.text())
+		return !found
+	})
+	return found
+}
+
+// order compares v with the term's text. A list or a map stands for its length.
+func (t term) order(s source, v value) (order int, ok bool) {
+	switch k := v.kind(); {
+	case k == kindList || k == kindMap:
+		return compareNumbers(strconv.Itoa(v.len()), t.text)
+	case k == kindNil && t.text != "nil":
+		return compareNumbers("0", t.text)
+	case k == kindStruct:
+		return 0, strings.EqualFold(strings.TrimPrefix(v.heldName(), "*"), strings.TrimPrefix(t.text, "*"))
+	case k == kindHandle && t.lower == "dead":
+		return 0, !isAlive(s, v.handle().id)
+	case k == kindNumber && v.text() != t.text:
+		return compareNumbers(v.text(), t.text)
+	}
+	return strings.Compare(strings.ToLower(v.text()), t.lower), true
+}
+
+func compareNumbers(a, b string) (order int, ok bool) {
+	x, errA := strconv.ParseFloat(a, 64)
+	y, errB := strconv.ParseFloat(b, 64)
+	if errA != nil || errB != nil || x != x || y != y {
+		return 0, false
+	}
+	// Floats cannot tell large integers apart.
+	if x == y && (x >= 1<<53 || x <= -1<<53) {
+		exactA, okA := new(big.Int).SetString(a, 10)
+		exactB, okB := new(big.Int).SetString(b, 10)
+		if okA && okB {
+			return exactA.Cmp(exactB), true
+		}
+	}
+	return cmp.Compare(x, y), true
+}

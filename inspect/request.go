@@ -1,0 +1,92 @@
+package inspect
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+)
+
+const maxBody = 1 << 20
+
+// request is one question from the page. It may take several visits to the world,
+// with ticks between them, and all see the same moment while the history keeps it.
+type request struct {
+	*Inspector
+	ctx   context.Context
+	reply http.ResponseWriter
+	form  url.Values
+
+	key     uint64 // of the moment
+	asked   bool   // the page named it; otherwise it is the newest at the first visit
+	visited bool
+	drifted bool // it was lost, and later visits saw a newer one
+}
+
+func newRequest(in *Inspector, w http.ResponseWriter, r *http.Request) (*request, error) {
+	r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+	if err := r.ParseForm(); err != nil {
+		return nil, refuse(http.StatusBadRequest, "the request cannot be read: %w", err)
+	}
+	req := &request{Inspector: in, ctx: r.Context(), reply: w, form: r.Form}
+	if at := r.Form.Get("at"); at != "" {
+		key, err := strconv.ParseUint(at, 10, 64)
+		if err != nil {
+			return nil, refuse(http.StatusBadRequest, "at is %q: give a whole number from 0 up", at)
+		}
+		req.key, req.asked = key, true
+	}
+	return req, nil
+}
+
+// offset returns how many rows the page asks to skip.
+func (r *request) offset() (int, error) {
+	text := r.form.Get("offset")
+	n, err := strconv.ParseUint(text, 10, 30)
+	if err != nil && text != "" {
+		return 0, refuse(http.StatusBadRequest, "offset is %q: give a whole number from 0 to a billion", text)
+	}
+	return int(n), nil
+}
+
+// look calls f with the request's moment, when the game lets it. A fault in looking
+// is the browser's to show, not the game's to die of.
+func (r *request) look(f func(m moment, deadline time.Time) error) error {
+	return r.gate.do(r.ctx, func(deadline time.Time) (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = refuse(http.StatusInternalServerError, "the world cannot be read: %v", cause)
+			}
+		}()
+		first, last := r.timeline.span()
+		if lost := r.key < first || r.key > last; !r.asked && (lost || !r.visited) {
+			r.key, r.drifted = last, r.visited
+		}
+		r.visited = true
+		m, err := r.timeline.at(r.key)
+		if err != nil {
+			return err
+		}
+		return f(m, deadline)
+	})
+}
+
+// glance is look for work that is short whatever the world's size.
+func (r *request) glance(f func(m moment) error) error {
+	return r.look(func(m moment, _ time.Time) error { return f(m) })
+}
+
+// each calls f for the numbers below n, over as many visits as that takes.
+func (r *request) each(n int, f func(m moment, i int)) (err error) {
+	for i := 0; i < n && err == nil; {
+		err = r.look(func(m moment, deadline time.Time) error {
+			for more := true; more && i < n; more = time.Now().Before(deadline) {
+				f(m, i)
+				i++
+			}
+			return nil
+		})
+	}
+	return err
+}

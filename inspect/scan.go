@@ -1,0 +1,55 @@
+package inspect
+
+import (
+	"time"
+
+	"github.com/biota/biota/internal/plan"
+)
+
+// pacer says when a visit's time is up. It reads the clock less often while steps
+// are quick, since that can cost more than a step does.
+type pacer struct {
+	deadline, last time.Time
+	stride, left   int
+}
+
+func (p *pacer) late() bool {
+	if p.left--; p.left > 0 {
+		return false
+	}
+	now := time.Now()
+	if now.Sub(p.last) < pollBudget/64 {
+		p.stride = min(2*p.stride, 128)
+	} else {
+		p.stride = 1
+	}
+	p.last, p.left = now, p.stride
+	return !now.Before(p.deadline)
+}
+
+// scan calls visit for each object of the wanted types in ID order, until it
+// returns false. It takes as many visits to the world as the game's time allows.
+func (r *request) scan(want func(objectType) bool, visit func(s source, id plan.ID, held bool) bool) (err error) {
+	number, slot := 1, uint32(0)
+	for done := false; !done && err == nil; {
+		err = r.look(func(m moment, deadline time.Time) error {
+			pace := pacer{deadline: deadline}
+			for types := m.now.types(); number <= len(types); number, slot = number+1, 0 {
+				if !want(types[number-1]) {
+					continue
+				}
+				live, _ := m.now.live(number)
+				for at := range live.from(slot) {
+					id, held := identify(m.now, number, at)
+					if done = !visit(m.now, id, held); done || pace.late() {
+						slot = at + 1
+						return nil
+					}
+				}
+			}
+			done = true
+			return nil
+		})
+	}
+	return err
+}

@@ -1,0 +1,53 @@
+package inspect
+
+import "github.com/biota/biota/internal/store"
+
+// status is what the page shows round every view.
+type status struct {
+	Title    string `json:"title"`
+	Live     bool   `json:"live"` // a world, not files
+	Paused   bool   `json:"paused"`
+	Controls bool   `json:"controls"`
+	ReadOnly string `json:"readOnly"`
+
+	// The moments that there are, and the one that the rest describes.
+	First  uint64 `json:"first"`
+	Last   uint64 `json:"last"`
+	At     uint64 `json:"at"`
+	Tick   uint64 `json:"tick"`
+	Label  string `json:"label"`
+	Before string `json:"before"` // the label of what it is compared with
+	Pair   bool   `json:"pair"`   // the moments are two saves
+	Notice string `json:"notice"`
+
+	Types        []typeStatus `json:"types"`
+	Snapshots    int          `json:"snapshots"`
+	HistoryBytes int64        `json:"historyBytes"`
+}
+
+type typeStatus struct {
+	Name      string `json:"name"`
+	Singleton bool   `json:"singleton"`
+	Count     int    `json:"count"`
+	Bytes     int64  `json:"bytes"`
+}
+
+func (r *request) status() (status, error) {
+	out := status{Title: r.title, Live: r.world != nil, ReadOnly: r.readOnly, Controls: r.paused != nil && r.readOnly == "", Types: []typeStatus{}}
+	err := r.glance(func(m moment) error {
+		out.First, out.Last = r.timeline.span()
+		out.At, out.Tick, out.Label, out.Before = r.key, m.now.tick(), m.label, m.beforeName
+		out.Paused = r.paused != nil && *r.paused
+		if files, ok := r.timeline.(*fileTimeline); ok {
+			out.Pair, out.Notice = files.pair, files.notice
+		} else {
+			out.Snapshots, out.HistoryBytes = store.Of(r.world).History(false)
+		}
+		for i, t := range m.now.types() {
+			_, count := m.now.live(i + 1)
+			out.Types = append(out.Types, typeStatus{t.name, t.singleton, count, m.now.bytes(i + 1)})
+		}
+		return nil
+	})
+	return out, err
+}

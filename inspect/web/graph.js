@@ -1,0 +1,92 @@
+// The view of ownership round the chosen object: owners to the left, owned to the right.
+
+import { get } from "./api.js";
+import { h } from "./dom.js";
+import { count, splitID } from "./format.js";
+import { href } from "./route.js";
+import { blank, drift, heading, hue } from "./widgets.js";
+
+const box = { width: 156, height: 46 };
+const gap = { x: 96, y: 26 };
+const margin = 56;
+
+const clip = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
+
+// place gives each node a column by its level, as near as it can to its parent's row.
+function place(nodes, edges) {
+  const levels = [...new Set(nodes.map((n) => n.level))].sort((a, b) => a - b);
+  const pitch = box.height + gap.y;
+  for (const level of levels.toSorted((a, b) => Math.abs(a) - Math.abs(b))) {
+    const column = nodes.filter((n) => n.level === level);
+    for (const n of column) {
+      const ends = edges.flatMap((e) => (nodes[e.from] === n ? nodes[e.to] : nodes[e.to] === n ? nodes[e.from] : []));
+      n.wish = ends.find((other) => Math.abs(other.level) < Math.abs(level))?.y ?? 0;
+    }
+    let floor = -Infinity;
+    for (const n of column.sort((a, b) => a.wish - b.wish)) {
+      const siblings = column.filter((other) => other.wish === n.wish).length;
+      n.x = margin + levels.indexOf(level) * (box.width + gap.x);
+      n.y = Math.max(n.wish - ((siblings - 1) * pitch) / 2, floor);
+      floor = n.y + pitch;
+    }
+  }
+  const top = Math.min(...nodes.map((n) => n.y));
+  for (const n of nodes) n.y += margin - top;
+  return [Math.max(...nodes.map((n) => n.x)) + box.width + margin, Math.max(...nodes.map((n) => n.y)) + box.height + 1.5 * margin];
+}
+
+// curve returns an edge's path and the place of its label. One that runs backwards
+// goes underneath.
+function curve(a, b) {
+  if (b.x > a.x) {
+    const [x1, y1, x2, y2] = [a.x + box.width, a.y + box.height / 2, b.x - 2, b.y + box.height / 2];
+    const bend = Math.min(gap.x / 2, (x2 - x1) / 2);
+    return [`M${x1} ${y1}C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}`, (x1 + x2) / 2, (y1 + y2) / 2 - 5];
+  }
+  const [x1, y1, x2, y2] = [a.x + box.width * 0.65, a.y + box.height, b.x + box.width * 0.35, b.y + box.height + 2];
+  const low = Math.max(y1, y2) + 60;
+  return [`M${x1} ${y1}C${x1} ${low} ${x2} ${low} ${x2} ${y2}`, (x1 + x2) / 2, (y1 + y2 + 6 * low) / 8 + 14];
+}
+
+function edge(e, nodes) {
+  const kind = e.cycle ? "ring" : e.weak ? "weak" : "strong";
+  const [d, x, y] = curve(nodes[e.from], nodes[e.to]);
+  return h(`g.edge.${kind}`, { key: `${nodes[e.from].id} ${nodes[e.to].id} ${kind}` },
+    h("path", { d, "marker-end": `url(#${kind})` }), h("text", { x, y }, clip(e.path ?? "", 14)));
+}
+
+function node(n, i) {
+  const [type, slot] = splitID(n.id);
+  const notes = [n.dead && "dead", n.title, n.moreOwners > 0 && `+${count(n.moreOwners)} owners`, n.moreOwned > 0 && `owns +${count(n.moreOwned)}`];
+  const note = notes.filter(Boolean).join(" · ");
+  return h("a.node", {
+    key: n.id, href: href({ object: n.id }), "data-row": n.id, title: `${n.id} ${note}`, class: { focus: i === 0, ring: n.cycle, dead: n.dead },
+    style: `${hue(type)}; left: ${n.x}px; top: ${n.y}px; width: ${box.width}px; height: ${box.height}px`,
+  }, h("span.name", null, type, h("span.slot", null, slot)), note && h("span.note", null, note), n.held && h("span.held", null, "world"));
+}
+
+const marker = (id) =>
+  h(`marker.${id}`, { id, viewBox: "0 0 8 8", refX: 7, refY: 4, markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse", orient: "auto" },
+    h("path", { d: "M0 0 8 4 0 8z" }));
+
+const legend = () => [h("span.legend.strong", null, "owns"), h("span.legend.weak", null, "refers to"), h("span.legend.ring", null, "cycle")];
+
+export const graph = {
+  load: ({ object, at }, signal) => object && get("relations", { id: object, at }, signal),
+
+  head: (route) => heading("Graph", route.object && `round ${route.object}`, legend()),
+
+  body(_, data) {
+    if (!data) return blank("graph", "Choose an object", "Pick one from a type's table to see what owns it and what it owns.");
+    const { nodes, edges } = data.graph;
+    const [width, height] = place(nodes, edges);
+    // Shrink to fit, but not past what can be read.
+    const zoom = Math.max(Math.min(document.querySelector("#view").clientWidth / width, 1), 0.7);
+    return [
+      drift(data),
+      h("div.canvas", { style: `width: ${width}px; height: ${height}px; zoom: ${Math.floor(100 * zoom)}%` },
+        h("svg", { width, height, "aria-hidden": "true" }, h("defs", null, ["strong", "weak", "ring"].map(marker)), edges.map((e) => edge(e, nodes))),
+        nodes.map(node)),
+    ];
+  },
+};

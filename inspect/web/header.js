@@ -1,0 +1,47 @@
+// The bar along the top.
+
+import { fetchFile } from "./api.js";
+import { h } from "./dom.js";
+import { sentence } from "./format.js";
+import { showHelp } from "./help.js";
+import { icon, iconButton } from "./icons.js";
+import { game } from "./panel.js";
+import { route, viewHref } from "./route.js";
+import { toggleTheme } from "./theme.js";
+import { attempt, toast } from "./widgets.js";
+
+function state(status, error) {
+  if (error) return ["lost", "Not connected"];
+  if (!status.live) return ["still", status.pair ? "Comparing" : status.last > 0 ? "Replay" : "File"];
+  if (status.at < status.last) return ["past", "In the past"];
+  return status.paused ? ["paused", "Paused"] : ["running", "Running"];
+}
+
+const download = attempt(async () => {
+  const response = await fetchFile("save", { at: route().at });
+  const name = /filename="(.*)"/.exec(response.headers.get("Content-Disposition"))[1];
+  const url = URL.createObjectURL(await response.blob());
+  h("a", { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+});
+
+const copyLink = attempt(async () => {
+  if (!navigator.clipboard) return toast("Copy the link from the address bar");
+  await navigator.clipboard.writeText(location.href);
+  toast(game.status.live ? "Copied. The link holds the token, so share it with care." : "Copied");
+});
+
+export function header(status, error) {
+  const [tone, text] = state(status, error);
+  return [
+    h("a.brand", { href: viewHref("overview") }, h("img", { src: "logo.svg", alt: "" }), "biota"),
+    h("span.game", null, status?.title),
+    h("span.state", { id: "state", class: { [tone]: true } }, text),
+    status?.live && status.readOnly && h("span.locked", null, icon("lock"), `Read-only: ${status.readOnly}`),
+    h("span.trouble", { title: error?.message ?? status.notice }, sentence(error?.message ?? status.notice)),
+    h("button.plain", { id: "download", onclick: download, title: "Download this state as a save" }, icon("download"), "Save"),
+    iconButton("link", "Copy a link to this view", copyLink),
+    iconButton("theme", "Light or dark (t)", toggleTheme),
+    iconButton("help", "Keys and searches (?)", showHelp),
+  ];
+}

@@ -1,0 +1,95 @@
+// The chosen object's fields.
+
+import { get } from "./api.js";
+import { $, h, render } from "./dom.js";
+import { editable, editFault } from "./edit.js";
+import { count, splitID } from "./format.js";
+import { icon, iconButton } from "./icons.js";
+import { game, Panel } from "./panel.js";
+import { go, typeHref, viewHref } from "./route.js";
+import { badge, dot, fault, pageRows, value } from "./widgets.js";
+
+let panel;
+
+// What the user has folded, unfolded and paged, by type and then by path.
+const folds = new Map();
+
+function foldsOf(id) {
+  const [type] = splitID(id);
+  if (!folds.has(type)) folds.set(type, new Map());
+  return folds.get(type);
+}
+
+function fold(id, path, state) {
+  foldsOf(id).set(path, state);
+  panel.refresh();
+}
+
+function load({ object: id, at }, signal) {
+  if (!id) return null;
+  const states = [...foldsOf(id)];
+  const paths = (open) => states.filter(([, state]) => state.open === open).map(([path]) => path);
+  const from = states.filter(([, state]) => state.from).map(([path, state]) => state.from + path);
+  return get("object", { id, at, open: paths(true), shut: paths(false), from }, signal);
+}
+
+const hasParts = (node) => node.len > 0 || node.parts;
+
+function turner(id, node) {
+  const from = node.from ?? 0;
+  const turn = (to) => () => fold(id, node.path, { open: true, from: to });
+  return h("div.pager", null,
+    h("span", null, `${count(from + 1)}–${count(Math.min(from + pageRows, node.len))} of ${count(node.len)}`),
+    iconButton("left", "Earlier items", turn(from - pageRows), { disabled: from === 0 }),
+    iconButton("right", "Later items", turn(from + pageRows), { disabled: from + pageRows >= node.len }));
+}
+
+function content(id, node) {
+  if (node.open && node.kind === "struct") return h("span.value.held", null, node.note);
+  if (node.open) return h("span.note", null, count(node.len ?? 0));
+  return [
+    node.editable ? editable(id, node, panel) : value(node),
+    node.kind !== "struct" && node.note && h("span.note", null, node.note),
+  ];
+}
+
+function field(id, node, depth) {
+  if (node.embedded) {
+    return h("div.base", { key: node.path }, h("h3", null, node.label), node.parts?.map((part) => field(id, part, depth)));
+  }
+  const label = hasParts(node)
+    ? h("button.label", { "aria-expanded": String(Boolean(node.open)), onclick: () => fold(id, node.path, { open: !node.open }) }, icon("right"), node.label)
+    : h("span.label", { title: node.label }, node.label);
+  return h("div.branch", { key: node.path },
+    h("div.field", { "data-path": node.path, class: { changed: node.changed && (!node.open || node.was) }, style: `--depth: ${depth}` },
+      label, h("span.content", null, content(id, node)), h("span.type", { title: node.type }, node.type),
+      node.was && h("span.was", null, game.status.pair ? `${game.status.before} has ` : "was ", value(node.was))),
+    editFault(id, node),
+    node.parts?.map((part) => field(id, part, depth + 1)),
+    node.open && node.kind !== "struct" && node.len > pageRows && turner(id, node));
+}
+
+function body({ id, dead, fields }) {
+  const { pair, before } = game.status;
+  const gone = fields ? (pair ? `It is only in ${before}, with these fields.` : `It is gone. These were its fields at ${before}.`) : "It is not alive at this tick.";
+  return [
+    dead && h("p.notice", null, gone),
+    fields && h("div.tree", { key: id }, fields.kind === "struct" ? fields.parts?.map((part) => field(id, part, 0)) : field(id, { ...fields, label: "Value", embedded: false }, 0)),
+  ];
+}
+
+function draw({ route, data, error, slow }) {
+  $("#object").hidden = !route.object;
+  if (!route.object || slow) return;
+  const [type, slot] = splitID(route.object);
+  render($("#fields"),
+    h("div.heading", null,
+      h("h1", { id: "chosen" }, dot(type), h("a", { href: typeHref(type) }, type), h("span.slot", null, slot)),
+      h("span.title", null, data?.title), data?.dead && badge("destroyed", "dead"), data?.new && badge("created", "new"),
+      h("div.tools", null,
+        h("a.square", { href: viewHref("graph"), title: "Show its graph (3)", "aria-label": "Show its graph" }, icon("graph")),
+        iconButton("close", "Close (esc)", () => go({ object: null })))),
+    error ? fault(error) : body(data));
+}
+
+export const showObjects = () => (panel = new Panel(200, load, draw));

@@ -1,0 +1,28 @@
+// The main panel, which shows the view that the route names.
+
+import { changes } from "./changes.js";
+import { cycles } from "./cycles.js";
+import { $, h, render } from "./dom.js";
+import { graph } from "./graph.js";
+import { overview } from "./overview.js";
+import { game, Panel } from "./panel.js";
+import { pointers } from "./pointers.js";
+import { table } from "./table.js";
+import { fault, working } from "./widgets.js";
+
+// A view has load(route, signal), head(route, data) and body(route, data), and may
+// have drawn(route). head must do without data.
+const views = new Map(Object.entries({ overview, changes, graph, cycles, pointers, table }));
+
+export const listedViews = () => ["overview", "changes", "graph", "cycles", ...(game.status.live ? ["pointers"] : [])];
+
+export const viewName = (route) => (views.has(route.view) ? route.view : game.status.pair ? "changes" : "overview");
+
+function draw({ route, data, error, slow }) {
+  const view = views.get(viewName(route));
+  const body = slow ? working() : error ? fault(error) : view.body(route, data);
+  render($("#view"), view.head(route, data), h(`div.body.${viewName(route)}`, { key: `${route.view} ${route.type} ${route.offset}` }, body));
+  if (data) view.drawn?.(route);
+}
+
+export const showViews = () => new Panel(250, (route, signal) => views.get(viewName(route)).load(route, signal), draw);
