@@ -39,17 +39,6 @@ func (e *effects) add(pos fixed.Vec2, p particle) {
 	}
 }
 
-func (e *effects) trail(pos, vel fixed.Vec2) {
-	if vel == (fixed.Vec2{}) {
-		return
-	}
-	// The ball is drawn up to a tick behind where it is.
-	for back := range 3 {
-		at := pos.Sub(vel.Scale(fixed.Ratio(3+back, 3)))
-		e.add(at, particle{shape: dotShape, color: ice.Light(0.17), scale: 0.95, life: 0.26})
-	}
-}
-
 func (e *effects) burst(pos fixed.Vec2, color paint.Color, sparks int, speed float64) {
 	e.add(pos, particle{shape: glowShape, color: color.Light(0.8), scale: speed / 160, life: 0.25})
 	for range sparks {
@@ -80,8 +69,8 @@ func (e *effects) caption(pos fixed.Vec2, text string) {
 }
 
 func (e *effects) update(f window.Frame) {
-	if f.Rewinding {
-		e.particles = e.particles[:0] // what made them has not happened now
+	if f.Rewinding || f.Jumped {
+		e.particles, e.shake = e.particles[:0], 0 // they belong to another moment
 	}
 	e.shake = max(e.shake-2.5*f.Seconds, 0)
 	for i := range e.particles {

@@ -23,6 +23,10 @@ func (v *view) drawField(w *biota.World) {
 		near := 1 - float64(d.ahead)/(pathTicks+pathStride)
 		v.draw(key{shape: dotShape}, d.pos, 0.3+0.2*near, ice.Fade(0.15+0.8*near))
 	}
+	for _, m := range v.trail {
+		left := m.strength(w.Tick())
+		v.draw(key{shape: dotShape}, m.pos, 0.25+0.7*left, ice.Light(0.26*left))
+	}
 	for _, capsule := range biota.All[rules.Capsule](w).Read() {
 		v.draw(key{shape: glowShape}, capsule.Pos, 0.9, prizeLooks[capsule.Prize].color.Light(0.5))
 		v.draw(key{shape: capsuleShape, name: string(capsule.Prize)}, capsule.Pos, 1, paint.White)
@@ -75,7 +79,7 @@ func (v *view) drawBricks(w *biota.World) {
 		case brick.Guard.Alive(w):
 			v.draw(key{shape: lockShape}, brick.Pos, 1, gold)
 		case brick.Color == "gold":
-			v.draw(key{shape: keyShape}, brick.Pos, 1, paint.Hex(0x5a3205))
+			v.draw(key{shape: keyShape}, brick.Pos, 1, bronze)
 		case brick.Prize != "":
 			v.draw(key{shape: sparkleShape}, brick.Pos, 1, paint.White)
 		}
@@ -87,10 +91,10 @@ func (v *view) drawBricks(w *biota.World) {
 
 // drawChain joins two bricks by a strand at each end.
 func (v *view) drawChain(from, to fixed.Vec2) {
-	links := min(max(from.Dist(to).Int()/4, 1), 250)
+	links := min(max(from.Dist(to).Int()/2, 1), 250)
 	for i := range links {
 		at, end := from.Lerp(to, fixed.Ratio(i, links)), fixed.Vec2{X: rules.BrickWidth / 4}
-		v.draw(key{shape: dotShape}, at.Sub(end), 0.3, silver)
-		v.draw(key{shape: dotShape}, at.Add(end), 0.3, silver)
+		v.draw(key{shape: dotShape}, at.Sub(end), 0.25, silver)
+		v.draw(key{shape: dotShape}, at.Add(end), 0.25, silver)
 	}
 }

@@ -11,6 +11,7 @@ var (
 	silver = paint.Hex(0xd5dcf5)
 	ice    = paint.Hex(0x6fe9ff)
 	rose   = paint.Hex(0xff4f9a)
+	bronze = paint.Hex(0x5a3205)
 	gold   = paint.Hex(0xffcf4d)
 )
 

@@ -35,6 +35,7 @@ func (v *view) drawPanels(screen *ebiten.Image, f window.Frame) {
 		}
 	}
 	v.drawScore(screen, biota.Singleton[rules.Match](f.World).Read(f.World))
+	v.drawLegend(screen)
 	v.drawWorld(screen, f)
 	if !f.Replaying {
 		drawKeys(screen)
@@ -66,6 +67,28 @@ func (v *view) drawScore(screen *ebiten.Image, m *rules.Match) {
 	if m.Combo > 1 {
 		paint.Text(screen, "COMBO", margin, 458, headingStyle)
 		paint.Text(screen, fmt.Sprintf("×%d", m.Combo), margin, 492, paint.Style{Font: paint.Title, Size: 40, Color: gold})
+	}
+}
+
+func (v *view) drawLegend(screen *ebiten.Image) {
+	const x, top = margin + 14, 546.0
+	paint.Text(screen, "BRICKS", margin, top, headingStyle)
+	for i, l := range [...]struct {
+		color string
+		mark  shape
+		scale float64
+		tint  paint.Color
+		text  string
+	}{
+		{"green", sparkleShape, 0.6, paint.White, "drops a prize"},
+		{"pink", armorShape, 0.5, paint.White, "takes two hits"},
+		{"steel", lockShape, 0.55, gold, "is locked"},
+		{"gold", keyShape, 0.65, bronze, "unlocks"},
+	} {
+		y := top + 34*float64(i+1)
+		v.art.draw(screen, key{shape: brickShape, name: l.color}, x, y, 0.5, paint.White)
+		v.art.draw(screen, key{shape: l.mark}, x, y, l.scale, l.tint)
+		paint.Text(screen, l.text, x+28, y, labelStyle)
 	}
 }
 

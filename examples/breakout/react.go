@@ -12,9 +12,7 @@ import (
 // React implements [window.View]. Predictions emit events too, but those are taken
 // back with the rest and never get here.
 func (v *view) React(w *biota.World) {
-	for _, ball := range biota.All[rules.Ball](w).Read() {
-		v.effects.trail(ball.Pos, ball.Vel)
-	}
+	v.trail.extend(w)
 	combo := int(biota.Singleton[rules.Match](w).Read(w).Combo)
 	for e := range biota.Events[rules.Event](w) {
 		play := func(wave sound.Wave, seconds float64, notes ...int) {

@@ -28,6 +28,7 @@ type view struct {
 	host    window.Host[rules.Input]
 	art     *art
 	effects effects
+	trail   trail
 	mouse   mouse
 	field   *ebiten.Image
 
@@ -48,6 +49,7 @@ func newView(h window.Host[rules.Input]) window.View[rules.Input] {
 // Update implements [window.View].
 func (v *view) Update(f window.Frame) {
 	v.effects.update(f)
+	v.trail.fade(f.World.Tick())
 	v.checksum = f.World.Checksum()
 	v.foresee(f.World)
 }

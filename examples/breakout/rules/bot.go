@@ -61,7 +61,8 @@ func target(w *biota.World) fixed.Vec2 {
 	if len(open) == 0 {
 		return fixed.Vec2{}
 	}
-	return open[w.Tick()/200*31%uint64(len(open))]
+	const stride = 7919 // a prime, so that every brick gets its turn
+	return open[w.Tick()/200*stride%uint64(len(open))]
 }
 
 // nextLanding returns where a ball will next come down to the given height, if

@@ -62,6 +62,7 @@ func restart(w *biota.World) {
 
 func (m *Match) begin(w *biota.World, level int32) {
 	destroyAll[Background](w)
+	destroyAll[Paddle](w)
 	destroyAll[Brick](w)
 	destroyAll[Ball](w)
 	destroyAll[Capsule](w)

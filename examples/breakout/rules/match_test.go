@@ -51,7 +51,11 @@ func TestRestartScoresNothingAndLeavesNothing(t *testing.T) {
 	w := newGame(t)
 	objects := w.Len()
 	run(w, bannerTicks+10, Input{Launch: true})
+	firstPaddle(w).Write(w).WideFor = wideTicks
 	wantEvents(t, run(w, 1, Input{Restart: true}))
+	if got := *firstPaddle(w).Read(w); got != newPaddle() {
+		t.Errorf("the paddle is %+v, want a new one", got)
+	}
 	if m := *match(w); m.Score != 0 || m.Lives != startLives || w.Len() != objects {
 		t.Errorf("the match is %+v with %d objects, want a new one with %d", m, w.Len(), objects)
 	}

@@ -95,7 +95,9 @@ func (l *loop[I]) advance(now time.Time) error {
 	l.frame = Frame{World: w, Seconds: min(now.Sub(l.now).Seconds(), maxFrameSeconds)}
 	l.now = now
 	l.keys.poll()
+	tick := w.Tick()
 	l.control()
+	l.frame.Jumped = w.Tick() != tick
 
 	read := false
 	input := func(player int) I {

@@ -55,6 +55,7 @@ type Frame struct {
 	Seconds float64 // since the last frame, for effects; 0 while paused
 
 	Paused, Rewinding, Replaying bool
+	Jumped                       bool // a load or a seek has taken the world to another tick
 
 	Past int // how many ticks can be rewound
 }
