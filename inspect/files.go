@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/savejson"
 	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/replay"
 )
@@ -84,10 +85,15 @@ func readDocument(src io.Reader) (*savefile.Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	budget := savefile.NewBudget(savefile.DefaultLimit)
 	if !binary {
-		return nil, savefile.ErrForeign
+		doc, err := savejson.Read(src, savejson.Options{Budget: budget})
+		if errors.Is(err, savejson.ErrNoSchema) {
+			err = fmt.Errorf("%w: give it one with `biota convert --schema`", err)
+		}
+		return doc, err
 	}
-	doc, err := savefile.Read(src, savefile.NewBudget(savefile.DefaultLimit))
+	doc, err := savefile.Read(src, budget)
 	if err != nil {
 		return nil, err
 	}

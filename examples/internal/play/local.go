@@ -38,7 +38,7 @@ type Local[I comparable] struct {
 
 func newLocal[I comparable](g Game[I], w *biota.World, o Options) *Local[I] {
 	depth := RewindTicks
-	if o.Headless {
+	if o.Headless && o.Inspect == "" {
 		depth = 1
 	}
 	return &Local[I]{

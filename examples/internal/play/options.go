@@ -26,6 +26,7 @@ type Options struct {
 
 	Load, Save, QuickSave string
 	Record, Replay        string
+	Inspect               string
 
 	// Stdout is for results, and Stderr for everything else.
 	Stdout, Stderr io.Writer
@@ -47,6 +48,7 @@ func Parse[I comparable](g Game[I], args []string, stdout, stderr io.Writer) (Op
 	fs.StringVar(&o.QuickSave, "quicksave", "", "keep the quick save in `FILE` (default in the user's configuration folder)")
 	fs.StringVar(&o.Record, "record", "", "record a replay to `FILE`")
 	fs.StringVar(&o.Replay, "replay", "", "play the replay in `FILE`")
+	fs.StringVar(&o.Inspect, "inspect", "", "serve the inspector on `ADDR`, such as :7777, and print its URL")
 	if g.MaxPlayers > 1 {
 		fs.IntVar(&o.Players, "players", 1, fmt.Sprintf("play with `N` players, from 1 to %d", g.MaxPlayers))
 	}

@@ -21,6 +21,8 @@ type Session[I comparable] struct {
 	// Between, if set, is called in every Update while no tick is running and
 	// nothing is being drawn. It is the one place where a tool may touch the world.
 	Between func()
+
+	inspector *inspector[I] // nil without -inspect
 }
 
 // Open sets up or loads the world and picks the driver that the options ask for.
@@ -57,6 +59,12 @@ func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
 	if s.Driver == nil {
 		s.Driver = newLocal(g, w, o)
 	}
+	if o.Inspect != "" {
+		if s.inspector, err = newInspector(g.Rules.Name, s.Driver, o); err != nil {
+			return nil, errors.Join(err, s.Driver.Close())
+		}
+		s.RealTime = true
+	}
 	return s, nil
 }
 
@@ -68,12 +76,14 @@ func (s *Session[I]) Update(now time.Time, input func(player int) I, ticked func
 	if s.Between != nil {
 		s.Between()
 	}
+	s.inspector.poll(input, ticked)
 	return s.Driver.Update(now, input, ticked)
 }
 
 // Close ends a run that stopped with the given error, or with nil, and returns
 // that with its own. Only a run that went well writes the -save file.
 func (s *Session[I]) Close(err error) error {
+	s.inspector.close()
 	closeErr := s.Driver.Close()
 	// A recording that failed is no reason to lose the game as well.
 	_, local := s.Driver.(*Local[I])
