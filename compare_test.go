@@ -46,7 +46,7 @@ func TestTheChecksumIsTheSameEverywhere(t *testing.T) {
 	w := everythingWorld(t, func(*everything) {})
 	w.Rand().IntN(10)
 	w.EndTick()
-	equal(t, fmt.Sprintf("%016x", w.Checksum()), "2300a980021871c0")
+	equal(t, fmt.Sprintf("%016x", w.Checksum()), "27c80c5b6360df5d")
 	equal(t, reloaded(t, w).Checksum(), w.Checksum())
 }
 

@@ -3,6 +3,7 @@ package biota_test
 import (
 	"bytes"
 	"fmt"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -220,4 +221,37 @@ func TestFlatTypesAllocateNothingInSteadyState(t *testing.T) {
 		}
 		equal(t, testing.AllocsPerRun(200, frame), 0)
 	}
+}
+
+func TestASecondCoreChangesNoResult(t *testing.T) {
+	play := func(cores int, mode biota.Mode) (sums []uint64) {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		w := newWorld(t, biota.Tracking(mode))
+		var motes []biota.Ref[Mote]
+		for i := range 100_000 {
+			motes = append(motes, biota.Create(w, Mote{A: int64(i)}))
+		}
+		nodes := make([]biota.Ref[Node], 12_000)
+		for i := range nodes {
+			nodes[i] = biota.Create(w, Node{Main: Crate{Items: []int{i}}})
+		}
+		s := w.Snapshot()
+		sums = append(sums, w.Checksum())
+		for i, r := range motes {
+			if r.Write(w).B++; i%7 == 0 {
+				r.Destroy(w)
+			}
+		}
+		for _, r := range nodes {
+			r.Write(w).Main.(Crate).Items[0]++
+		}
+		w.Sweep()
+		sums = append(sums, w.Checksum())
+		succeeds(t, w.Restore(s))
+		equal(t, w.Checksum(), sums[0])
+		return sums
+	}
+	want := play(1, biota.Journal)
+	equalSlices(t, play(2, biota.Adaptive), want...)
+	equalSlices(t, play(2, biota.Bulk), want...)
 }

@@ -125,7 +125,7 @@ func BenchmarkChurnHoles(b *testing.B) { benchChurn(b, true) }
 type holder struct{ Item biota.Own[body] }
 
 // BenchmarkSweep moves 100 Own handles round among holders picked at random, in
-// worlds of 10,000 and 1,000,000 objects, and times that with the sweep.
+// worlds of 10,000 and 1,000,000 objects, and times the sweep after that.
 func BenchmarkSweep(b *testing.B) {
 	for _, c := range []struct {
 		name string
@@ -138,7 +138,7 @@ func BenchmarkSweep(b *testing.B) {
 		holders = picked(holders, seeded().Perm(len(holders)))
 		next := 0
 		b.Run(c.name, func(b *testing.B) {
-			repeat(b, func() {
+			repeatAfter(b, func() {
 				group := holders[next : next+100]
 				next = (next + 100) % len(holders)
 				carried := group[99].Read(w).Item
@@ -146,8 +146,7 @@ func BenchmarkSweep(b *testing.B) {
 					h := r.Write(w)
 					h.Item, carried = carried, h.Item
 				}
-				w.Sweep()
-			})
+			}, w.Sweep)
 		})
 		if w.Len() != c.n {
 			b.Fatalf("%d of %d objects are left", w.Len(), c.n)

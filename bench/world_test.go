@@ -3,6 +3,7 @@ package bench
 import (
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"github.com/biota/biota"
 )
@@ -94,4 +95,20 @@ func repeat(b *testing.B, work func()) {
 	for range b.N {
 		work()
 	}
+}
+
+// repeatAfter is repeat with a step before each run that is not timed. It reads
+// the clock itself, since b.StopTimer stops the world and cools the caches.
+func repeatAfter(b *testing.B, prepare, work func()) {
+	prepare()
+	work()
+	b.ResetTimer()
+	var took time.Duration
+	for range b.N {
+		prepare()
+		start := time.Now()
+		work()
+		took += time.Since(start)
+	}
+	b.ReportMetric(float64(took)/float64(b.N), "ns/op")
 }

@@ -44,13 +44,21 @@ func (e *Encoder) Append(dst []byte, t *Type, p unsafe.Pointer) ([]byte, *Fault)
 func AppendDense(dst []byte, t *Type, p unsafe.Pointer, n int) []byte {
 	start := len(dst)
 	dst = append(dst, Bytes(p, uintptr(n)*t.Size)...)
-	if o := &t.coding[0]; (o.floats32 != nil || o.floats64 != nil) && mayHoldNaN(dst[start:]) {
+	if o := &t.coding[0]; o.hasFloats() && mayHoldNaN(dst[start:]) {
 		for rest := dst[start:]; len(rest) > 0; rest = rest[t.Size:] {
 			o.levelNaNs(rest)
 		}
 	}
 	return dst
 }
+
+// IsEncoded reports whether the memory of n adjacent values is surely their
+// encoding as it stands.
+func (t *Type) IsEncoded(p unsafe.Pointer, n int) bool {
+	return t.Dense && (!t.coding[0].hasFloats() || !mayHoldNaN(Bytes(p, uintptr(n)*t.Size)))
+}
+
+func (o *op) hasFloats() bool { return o.floats32 != nil || o.floats64 != nil }
 
 // mayHoldNaN looks for a 32-bit word whose exponent bits are all set, as they
 // are in a float32 NaN and in the upper half of a float64 one.
@@ -104,7 +112,7 @@ func (e *Encoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 			start := len(e.buf)
 			e.buf = append(e.buf, Bytes(p, o.size)...)
 			o.swapBytes(e.buf[start:])
-			if o.floats32 != nil || o.floats64 != nil {
+			if o.hasFloats() {
 				o.levelNaNs(e.buf[start:])
 			}
 		case Int:

@@ -1,8 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
-	"math/bits"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -19,9 +20,19 @@ type tableHashes struct {
 	stale  slotSet
 }
 
+// hashing is the job of bringing a table's stale terms up to date.
+type hashing struct {
+	table   *Table
+	workers [2]hasher
+}
+
 type hasher struct {
 	encoder plan.Encoder
 	buf     []byte
+	gained  uint64
+	fault   *plan.Fault
+	faultAt uint32
+	_       [64]byte // keeps the workers off each other's cache lines
 }
 
 func (t *Table) fitHashes() {
@@ -32,65 +43,92 @@ func (t *Table) fitHashes() {
 // Checksum hashes the state.
 func (w *World) Checksum() uint64 {
 	must("Checksum", w.Look("Checksum"))
-	h := &w.hasher
-	h.encoder.Schema = w.Schema()
 	var sum uint64
 	for t := range w.Tables {
 		if len(t.pages) > 0 {
-			sum += t.checksum(h)
+			sum += t.checksum()
 		}
 	}
 	hi, lo := w.RandState()
-	h.buf = h.buf[:0]
-	for _, word := range [...]uint64{w.tick, hi, lo, sum} {
-		h.buf = binary.LittleEndian.AppendUint64(h.buf, word)
+	var all [32]byte
+	for i, word := range [...]uint64{w.tick, hi, lo, sum} {
+		binary.LittleEndian.PutUint64(all[8*i:], word)
 	}
-	return xxh3.Hash(h.buf)
+	return xxh3.Hash(all[:])
 }
 
-func (t *Table) checksum(h *hasher) uint64 {
-	if t.hashes == nil || t.world.options.Mode == Bulk {
+func (t *Table) checksum() uint64 {
+	w := t.world
+	if t.hashes == nil || w.options.Mode == Bulk {
 		t.fitHashes()
 		t.rewatch()
 		for page := range t.pages {
 			t.stale.add(uint32(page), fullPage)
 		}
 	}
-	const evenSlots = 0x5555555555555555
-	for _, page := range t.stale.pages {
-		mask := t.stale.words[page]
-		for mask = (mask | mask>>1) & evenSlots; mask != 0; mask &= mask - 1 {
-			slot := page<<pageShift | uint32(bits.TrailingZeros64(mask))
-			term := h.pair(t, slot)
-			t.sum += term - t.hashes[slot/2]
-			t.hashes[slot/2] = term
-		}
+	if len(t.stale.pages) == 0 {
+		return t.sum
 	}
+	h := &w.hashing
+	h.table = t
+	w.crew.run(h, len(t.stale.pages), uintptr(t.stale.len())*max(t.size, 64))
+	a, b := &h.workers[0], &h.workers[1]
+	t.sum += a.gained + b.gained
+	if b.fault != nil && b.faultAt < a.faultAt {
+		a, b = b, a
+	}
+	fault := cmp.Or(a.fault, b.fault)
+	a.gained, b.gained, a.fault, b.fault = 0, 0, nil, nil
+	t.check(fault)
 	t.stale.clear()
 	return t.sum
 }
 
-// pair hashes an even slot and the next. Slots that were never used count for
-// nothing, since how many a table has is not state.
-func (h *hasher) pair(t *Table, slot uint32) uint64 {
-	states := [2]uint32{t.meta[slot] & stateMask, t.meta[slot+1] & stateMask}
-	if states == [2]uint32{Dead, Dead} {
-		return 0
-	}
-	le := binary.LittleEndian
-	b := le.AppendUint64(h.buf[:0], uint64(t.base)|uint64(slot)<<plan.SlotShift)
-	b = le.AppendUint64(b, uint64(states[0])|uint64(states[1])<<32)
-	if t.typ.Dense && (states[0]|states[1])&Dead == 0 {
-		b = plan.AppendDense(b, t.typ, t.At(slot), 2)
-	} else {
-		for i, state := range states {
-			if state&Dead == 0 {
-				var f *plan.Fault
-				b, f = h.encoder.Append(b, t.typ, t.At(slot+uint32(i)))
-				t.check(f)
-			}
+func (job *hashing) do(worker, first, end int) {
+	t, h := job.table, &job.workers[worker]
+	h.encoder.Schema = t.world.Schema()
+	const evenSlots = 0x5555555555555555
+	for _, page := range t.stale.pages[first:end] {
+		mask := t.stale.words[page]
+		for mask = (mask | mask>>1) & evenSlots; mask != 0; mask &= mask - 1 {
+			slot := lowest(page, mask)
+			old := t.hashes[slot/2]
+			term := h.pair(t, slot)
+			h.gained += term - old
+			t.hashes[slot/2] = term
 		}
 	}
-	h.buf = b
-	return xxh3.Hash(b)
+}
+
+// pair hashes an even slot and the next: their live objects, seeded with their
+// place and states. Slots that were never used count for nothing, since how many
+// a table has is not state.
+func (h *hasher) pair(t *Table, slot uint32) uint64 {
+	a, b := t.meta[slot]&stateMask, t.meta[slot+1]&stateMask
+	if a == Dead && b == Dead {
+		return 0
+	}
+	var head [16]byte
+	binary.LittleEndian.PutUint64(head[:], uint64(t.base)|uint64(slot)<<plan.SlotShift)
+	binary.LittleEndian.PutUint64(head[8:], uint64(a)|uint64(b)<<32)
+	seed := xxh3.Hash(head[:])
+	if (a|b)&Dead == 0 && t.typ.IsEncoded(t.At(slot), 2) {
+		return xxh3.HashSeed(plan.Bytes(t.At(slot), 2*t.size), seed)
+	}
+	h.buf = h.buf[:0]
+	if a&Dead == 0 {
+		h.encode(t, slot, t.At(slot))
+	}
+	if b&Dead == 0 {
+		h.encode(t, slot+1, t.At(slot+1))
+	}
+	return xxh3.HashSeed(h.buf, seed)
+}
+
+// encode keeps the fault of the lowest slot, whoever meets it when.
+func (h *hasher) encode(t *Table, slot uint32, p unsafe.Pointer) {
+	var f *plan.Fault
+	if h.buf, f = h.encoder.Append(h.buf, t.typ, p); f != nil && (h.fault == nil || slot < h.faultAt) {
+		h.fault, h.faultAt = f, slot
+	}
 }

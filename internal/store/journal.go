@@ -37,9 +37,9 @@ type marks struct{ values, metas slotSet }
 
 // tableHistory is a table's part of the history.
 type tableHistory struct {
-	saved  *frame // the snapshot for which a write needs no more saving
-	writes int    // by handle, since the newest journal began
-	heavy  bool   // the journal before had so many that bulk copy pays
+	saved     *frame // the snapshot for which a write needs no more saving
+	writes    int    // by handle, since the newest journal began
+	bulkAfter int    // how many of those make a bulk copy pay
 
 	newest *journal
 	open   *journal // the newest, if its marks are loaded and fitted
@@ -47,17 +47,6 @@ type tableHistory struct {
 	spareJournals []*journal
 	spareMarks    []*marks
 }
-
-const (
-	// Adaptive copies a whole table of at least bulkMin objects once the writes
-	// by handle exceed one in bulkShare of them. Writes to the same object count
-	// again, so that the copy never costs more than a few times those writes.
-	bulkShare = 12
-	bulkMin   = 256
-
-	// A page with this many objects to save is copied whole, holes and all.
-	densePage = 12
-)
 
 // close makes the next write look at the journal again.
 func (t *Table) close() { t.open, t.saved = nil, nil }
@@ -85,7 +74,7 @@ func (t *Table) openJournal() *journal {
 			}
 		}
 		t.newest, top.journals = j, append(top.journals, j)
-		t.heavy, t.writes = t.writes*bulkShare > t.n, 0
+		t.adapt()
 	}
 	j.loadMarks()
 	t.open, t.saved = j, nil
@@ -162,91 +151,6 @@ func (j *journal) grow(n int) {
 		t.move(values, j.values, j.cap)
 	}
 	j.values, j.cap = values, size
-}
-
-// saveSlot keeps one object's value for the newest snapshot.
-func (t *Table) saveSlot(slot uint32) {
-	j := t.journal()
-	page, bit := split(slot)
-	switch {
-	case t.adaptive && t.n >= bulkMin && (t.heavy || t.writes*bulkShare > t.n):
-		t.saveAll()
-	case j.marks.values.words[page]&bit != 0:
-	case t.typ.Deep:
-		j.copyDeep(page, bit)
-	default:
-		j.reserve(1)
-		t.move(j.at(j.len), t.At(slot), 1)
-		j.entries = append(j.entries, entry{bit, page, uint32(j.len)})
-		j.len++
-		j.marks.values.add(page, bit)
-	}
-}
-
-// saveAll keeps the value of every live object for the newest snapshot.
-func (t *Table) saveAll() {
-	if t.n == 0 || t.saved == t.world.top {
-		return
-	}
-	j := t.journal()
-	if t.n > j.len {
-		j.reserve(t.n - j.len)
-	}
-	for page, mask := range t.live {
-		if mask != 0 {
-			t.savePage(uint32(page), mask)
-		}
-	}
-	t.saved = t.world.top
-}
-
-// savePage keeps the values of the live objects in mask for the newest snapshot.
-func (t *Table) savePage(page uint32, mask uint64) {
-	j := t.journal()
-	saved := j.marks.values.words[page]
-	if mask &^= saved; mask == 0 {
-		return
-	}
-	if t.typ.Deep {
-		j.copyDeep(page, mask)
-		return
-	}
-	if bits.OnesCount64(mask) >= densePage {
-		mask = ^saved
-	}
-	j.reserve(bits.OnesCount64(mask))
-	j.entries = append(j.entries, entry{mask, page, uint32(j.len)})
-	j.marks.values.add(page, mask)
-	for mask != 0 {
-		start, n, run := firstRun(mask)
-		t.move(j.at(j.len), t.typ.At(t.pages[page], start), n)
-		j.len += n
-		mask ^= run
-	}
-}
-
-// copyDeep saves objects with all that they reach, into the memory that the
-// journal's earlier values left. If a copy panics, those before it are kept.
-func (j *journal) copyDeep(page uint32, mask uint64) {
-	t := j.table
-	j.reserve(bits.OnesCount64(mask))
-	copier := &t.world.journalCopier
-	first := len(j.entries)
-	for ; mask != 0; mask &= mask - 1 {
-		t.check(copier.Copy(t.typ, j.at(j.len), t.At(lowest(page, mask))))
-		if len(j.entries) == first {
-			j.entries = append(j.entries, entry{0, page, uint32(j.len)})
-		}
-		j.entries[first].mask |= mask & -mask
-		j.marks.values.add(page, mask&-mask)
-		j.len++
-	}
-}
-
-func (t *Table) saveMeta(slot uint32) {
-	if j := t.journal(); j.marks.metas.claim(split(slot)) != 0 {
-		j.metas = append(j.metas, savedMeta{slot, t.meta[slot], t.count(slot)})
-	}
 }
 
 // runs calls f for each run of adjacent slots in want, a part of e's mask, with

@@ -135,7 +135,7 @@ func (w *World) CheckHandles() error {
 		return nil
 	}}
 	for t := range w.Tables {
-		if !t.typ.Handles {
+		if !t.typ.Handles || t.spotsPass() {
 			continue
 		}
 		for slot := range t.Live {

@@ -51,13 +51,29 @@ func (w *World) rewind(f *frame) {
 func (j *journal) restore() {
 	t := j.table
 	done := t.takeMarks()
-	j.oldestValues(&done.values, func(from *journal, e entry, mask uint64) {
+	// All of the oldest journal is wanted, so it can go in one job.
+	for _, e := range j.entries {
+		done.values.add(e.page, e.mask)
+		t.changed(e.page, e.mask)
+	}
+	t.world.copyEntries(copying{journal: j, entries: j.entries, back: true}, j.len)
+	j.newer.oldestValues(&done.values, func(from *journal, e entry, mask uint64) {
 		t.changed(e.page, mask)
-		from.runs(e, mask, func(slot uint32, value unsafe.Pointer, n int) { from.handOver(t.At(slot), value, n) })
+		from.copyBack(e, mask)
 	})
 	// The metas come second, to empty the slots that were free.
 	j.oldestMetas(&done.metas, t.restoreMeta)
 	t.returnMarks(done)
+}
+
+// copyBack returns to the table the values of want, a part of e's mask.
+func (j *journal) copyBack(e entry, want uint64) {
+	t := j.table
+	if e.mask&(e.mask-1) == 0 { // as for every write by handle
+		j.handOver(t.At(lowest(e.page, want)), j.at(int(e.at)), 1)
+		return
+	}
+	j.runs(e, want, func(slot uint32, value unsafe.Pointer, n int) { j.handOver(t.At(slot), value, n) })
 }
 
 // oldestValues calls f for the part of each entry, from j on, that no earlier

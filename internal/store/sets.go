@@ -64,6 +64,13 @@ func (s *slotSet) claim(page uint32, mask uint64) uint64 {
 	return mask
 }
 
+func (s *slotSet) len() (n int) {
+	for _, page := range s.pages {
+		n += bits.OnesCount64(s.words[page])
+	}
+	return n
+}
+
 func (s *slotSet) clear() {
 	for _, page := range s.pages {
 		s.words[page] = 0

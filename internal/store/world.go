@@ -62,7 +62,9 @@ type World struct {
 	checker *checker // nil unless Checked
 
 	copier   plan.Copier
-	hasher   hasher
+	crew     crew
+	hashing  hashing
+	copying  copying
 	blender  blender
 	indexing sync.Mutex // lets concurrent readers build the journal's indexes
 
