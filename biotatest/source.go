@@ -14,9 +14,9 @@ import (
 
 // source is where a sync test's inputs come from.
 type source[I comparable] interface {
-	// next returns a tick's inputs, after a save to load before it or nil.
-	next(w *biota.World) (jump []byte, inputs []sim.Input[I], err error)
-	close()
+	// Next returns a tick's inputs, after a save to load before it or nil.
+	Next(w *biota.World) (jump []byte, inputs []sim.Input[I], err error)
+	Close()
 	fmt.Stringer
 }
 
@@ -49,12 +49,12 @@ type generated[I comparable] struct {
 	inputs   []sim.Input[I]
 }
 
-func (g *generated[I]) next(w *biota.World) ([]byte, []sim.Input[I], error) {
+func (g *generated[I]) Next(w *biota.World) ([]byte, []sim.Input[I], error) {
 	g.generate(w, g.rand, g.inputs)
 	return nil, g.inputs, nil
 }
 
-func (g *generated[I]) close()         {}
+func (g *generated[I]) Close()         {}
 func (g *generated[I]) String() string { return g.name }
 
 type recorded[I comparable] struct {
@@ -84,13 +84,13 @@ func (s *syncer[I]) openReplay() (source[I], error) {
 		}
 	}
 	if err != nil {
-		r.close()
+		r.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *recorded[I]) next(*biota.World) (jump []byte, inputs []sim.Input[I], err error) {
+func (r *recorded[I]) Next(*biota.World) (jump []byte, inputs []sim.Input[I], err error) {
 	inputs, err, _ = r.pull()
 	if k, ok := r.jumps[r.position]; ok && err == nil {
 		jump, err = k.Save()
@@ -99,7 +99,7 @@ func (r *recorded[I]) next(*biota.World) (jump []byte, inputs []sim.Input[I], er
 	return jump, inputs, err
 }
 
-func (r *recorded[I]) close() {
+func (r *recorded[I]) Close() {
 	r.stop()
 	r.file.Close()
 }

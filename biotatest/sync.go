@@ -94,7 +94,7 @@ func (s *syncer[I]) run() (err error) {
 	if s.source, err = s.openSource(); err != nil {
 		return err
 	}
-	defer s.source.close()
+	defer s.source.Close()
 	defer func() {
 		if p := recover(); p != nil {
 			err = s.panicked(p)
@@ -104,7 +104,7 @@ func (s *syncer[I]) run() (err error) {
 		return err
 	}
 	for position := range s.ticks {
-		jump, inputs, err := s.source.next(s.first)
+		jump, inputs, err := s.source.Next(s.first)
 		if err == nil && s.first.Checksum() != s.present().checksum {
 			err = fmt.Errorf("the function given to Inputs changed the world before tick %d: only read it, and draw from r, not from w.Rand", s.first.Tick())
 		}
@@ -113,6 +113,9 @@ func (s *syncer[I]) run() (err error) {
 		}
 		if err == nil {
 			err = s.play(slices.Clone(inputs), position%deepEvery == deepEvery-1)
+			if m, ok := errors.AsType[*Mismatch](err); ok {
+				return s.earliest(m)
+			}
 		}
 		if err == nil && s.keptBytes > maxKeptBytes {
 			err = s.catchUp()
@@ -239,10 +242,39 @@ func (s *syncer[I]) rollBack(ticks int) error {
 // catchUp plays the late world to the present in another second than the first
 // world, since a game that reads the clock coarsely passes the other checks.
 func (s *syncer[I]) catchUp() error {
+	awaitNextSecond()
+	return s.playLate()
+}
+
+func awaitNextSecond() {
 	for second := time.Now().Unix(); time.Now().Unix() == second; {
 		time.Sleep(time.Second - time.Duration(time.Now().Nanosecond()))
 	}
-	return s.playLate()
+}
+
+// earliest returns m, or an earlier tick that is at fault too. A coarse clock shows
+// only when it happens to turn, which may be long after the game first read it.
+func (s *syncer[I]) earliest(m *Mismatch) (first *Mismatch) {
+	first = m
+	defer func() { _ = recover() }() // m stands, whatever else goes wrong
+	earlier, ok := errors.AsType[*Mismatch](s.playLate())
+	if !ok || earlier.Tick >= m.Tick {
+		return m
+	}
+	// A tick that only reads a global differs now too, but the one that wrote it
+	// says more. So the earlier tick must differ from itself.
+	at := slices.IndexFunc(s.kept, func(st state[I]) bool { return st.tick == earlier.Tick })
+	playOnce := func() uint64 {
+		if s.load(s.loaded, s.kept[at].save) != nil || s.advance(s.loaded, s.kept[at+1].inputs) != nil {
+			return 0
+		}
+		return s.loaded.Checksum()
+	}
+	sum := playOnce()
+	if awaitNextSecond(); playOnce() != sum {
+		return earlier
+	}
+	return m
 }
 
 func (s *syncer[I]) playLate() (err error) {

@@ -48,7 +48,7 @@ func mine(fault func(w *biota.World, m biota.Ref[Miner])) sim.Game[Stick] {
 		Name: "mine", Schema: schema,
 		Setup: func(w *biota.World, _ int) {
 			bag := map[int]int64{}
-			for i := range 200 {
+			for i := range 40 {
 				bag[i] = w.Rand().Int64N(1000)
 			}
 			biota.Create(w, Miner{})
@@ -107,6 +107,7 @@ func TestSoundGamePasses(t *testing.T) {
 func TestEachPlantedFaultIsNamedByTickObjectAndField(t *testing.T) {
 	t.Parallel()
 	var counter, best int64
+	turned := false
 	caught := func(fault func(*biota.World, biota.Ref[Miner]), tick uint64, words ...string) func(*testing.T) {
 		return func(t *testing.T) {
 			err := biotatest.Sync(mine(fault), biotatest.Ticks(60), biotatest.Seed(99))
@@ -141,15 +142,17 @@ func TestEachPlantedFaultIsNamedByTickObjectAndField(t *testing.T) {
 		"the wall clock": caught(func(w *biota.World, m biota.Ref[Miner]) {
 			m.Write(w).X = time.Now().UnixNano()
 		}, faultTick, "the clock"),
-		"the wall clock in whole seconds": func(t *testing.T) {
-			// Start early in a second, so that it does not turn by chance.
-			time.Sleep(time.Second - time.Duration(time.Now().Nanosecond()))
-			caught(func(w *biota.World, m biota.Ref[Miner]) {
-				if w.Tick() == faultTick {
-					m.Write(w).X = time.Now().Unix()
-				}
-			}, faultTick, "the clock")(t)
-		},
+		"the wall clock in whole seconds": caught(func(w *biota.World, m biota.Ref[Miner]) {
+			if w.Tick() == faultTick {
+				m.Write(w).X = time.Now().Unix()
+			}
+		}, faultTick, "the clock"),
+		"the wall clock, when its second turns long after": caught(func(w *biota.World, m biota.Ref[Miner]) {
+			if m.Write(w).X = time.Now().Unix(); w.Tick() == 55 && !turned {
+				turned = true
+				time.Sleep(time.Second - time.Duration(time.Now().Nanosecond()))
+			}
+		}, faultTick, "the clock"),
 		"random numbers from outside": caught(func(w *biota.World, m biota.Ref[Miner]) {
 			m.Write(w).X = rand.Int64()
 		}, faultTick, "random numbers"),
@@ -167,6 +170,19 @@ func TestEachPlantedFaultIsNamedByTickObjectAndField(t *testing.T) {
 			*m.Far++
 		}, faultTick+1, "first 1, then 2", "rolling back", "tagged -"),
 	})
+}
+
+func TestGlobalIsBlamedOnTheTickThatWritesIt(t *testing.T) {
+	t.Parallel()
+	var bonus int64
+	game := mine(nil)
+	game.Step = func(w *biota.World, _ []sim.Input[Stick]) {
+		if w.Tick() == faultTick {
+			bonus++
+		}
+		miners(w)[0].Write(w).X += bonus
+	}
+	says(t, biotatest.Sync(game), "tick 37 ", "Miner.X")
 }
 
 func TestFaultInSetupIsFound(t *testing.T) {

@@ -1,9 +1,7 @@
 package replay
 
 import (
-	"errors"
 	"fmt"
-	"io"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/report"
@@ -33,7 +31,7 @@ type Divergence struct {
 
 	// Differences are those at Keyframe, the first from Bad on. A is as recorded
 	// and B as played. There are none if a jump or a cut comes before a keyframe,
-	// or if the game matches again by then.
+	// or if the game matches again by then, or panics on the way.
 	Keyframe    Moment
 	Differences []biota.Difference
 }
@@ -64,32 +62,45 @@ func (p *Player[I]) check(m tape.Mark) (*Divergence, error) {
 		return nil, nil
 	}
 	d := &Divergence{Good: Moment{p.good, m.Tick - uint64(m.Position-p.good)}, Bad: Moment{m.Position, m.Tick}}
-	var err error
-	p.world.Predict(func() { err = p.findFields(d, m) })
+	k, ok, err := p.keyframeFrom(m)
+	if !ok {
+		return d, err
+	}
+	recorded, err := p.recorded(k)
+	if err == nil {
+		err = p.findFields(d, k, recorded)
+	}
 	return d, err
 }
 
-// findFields plays on from m to the next keyframe, and compares the world with it.
-func (p *Player[I]) findFields(d *Divergence, m tape.Mark) error {
+// keyframeFrom returns the first keyframe from m on, unless that is a jump.
+func (p *Player[I]) keyframeFrom(m tape.Mark) (_ tape.Keyframe, ok bool, _ error) {
+	if m.Whole {
+		return m.Keyframe, true, nil
+	}
+	for k, err := range p.file.tape.KeyframesFrom(p.cursor.Base, p.Len()) {
+		if k != p.cursor.Base {
+			return k, err == nil && !k.Jump, err
+		}
+	}
+	return tape.Keyframe{}, false, nil
+}
+
+// findFields plays on to a keyframe, compares the world with it, and comes back.
+func (p *Player[I]) findFields(d *Divergence, k tape.Keyframe, recorded *biota.World) (err error) {
+	// A game that has diverged may well panic on inputs that were meant for another
+	// state, and that must not hide the divergence.
+	defer func() { _ = recover() }()
 	c, inputs := p.cursor.Clone(), make([]sim.Input[I], len(p.inputs))
-	for !m.Whole {
-		var ok bool
-		var err error
-		if m, ok, err = c.Mark(); err == nil && !ok {
-			if err = p.codec.next(c, inputs); err == nil {
-				p.game.Advance(p.world, inputs)
+	p.world.Predict(func() {
+		for c.Position < k.Position {
+			if err = p.codec.next(c, inputs); err != nil {
+				return
 			}
+			p.game.Advance(p.world, inputs)
 		}
-		if errors.Is(err, io.EOF) || m.Jump {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
-	recorded, err := p.recorded(m.Keyframe)
-	if err == nil {
-		d.Keyframe, d.Differences = Moment{m.Position, m.Tick}, biota.Diff(recorded, p.world)
-	}
+		d.Keyframe, d.Differences = Moment{k.Position, k.Tick}, biota.Diff(recorded, p.world)
+	})
 	return err
 }
 

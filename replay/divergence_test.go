@@ -93,6 +93,21 @@ func TestSeekReportsADivergenceAndArrives(t *testing.T) {
 	}
 }
 
+func TestPanicWhileLookingAheadDoesNotHideTheDivergence(t *testing.T) {
+	data, _ := record(t, 250, nil, often...)
+	game := altered(134)
+	step := game.Step
+	game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
+		if step(w, inputs); w.Tick() == 170 {
+			panic("lost")
+		}
+	}
+	p := play(data, game)
+	if wantError(t, p.Seek(150), nil, "between tick 130 and tick 140"); p.World().Tick() != 150 {
+		t.Fatalf("the world is at tick %d", p.World().Tick())
+	}
+}
+
 func TestAnyVersionComparesAChangedSchemaAtKeyframes(t *testing.T) {
 	data, _ := record(t, 350, nil, often...)
 	game := altered(134)

@@ -66,6 +66,17 @@ func TestSeekBackSurvivesTheEndOfTheWorldsSnapshots(t *testing.T) {
 	playsAs(t, p, sums)
 }
 
+func TestReleaseLeavesTheWorldWithoutSnapshots(t *testing.T) {
+	data, sums := record(t, 300, nil)
+	p := play(data, duel())
+	check(t, p.Seek(200))
+	check(t, p.Update(frame, nil))
+	p.Release()
+	if at(t, p, sums, 201); p.World().Stats().Snapshots != 0 {
+		t.Fatalf("%+v", p.World().Stats())
+	}
+}
+
 func TestInputsAreThoseRecorded(t *testing.T) {
 	data, _ := record(t, 320, meddler(), often...)
 	p, position := play(data, duel()), 0

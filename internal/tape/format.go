@@ -52,6 +52,8 @@ const (
 	opBits = 2
 )
 
+func appendOp(b []byte, code, operand int) []byte { return appendCounts(b, operand<<opBits|code) }
+
 // What can be wrong with a file, as package replay describes it.
 var (
 	ErrNotReplay = errors.New("not a replay")

@@ -51,7 +51,7 @@ func (w *Writer) Tick(cells []byte) error {
 			op = opPresent
 		}
 		w.endRun()
-		w.ops = append(appendCounts(w.ops, player<<opBits|op), now[1:]...)
+		w.ops = append(appendOp(w.ops, op, player), now[1:]...)
 	}
 	w.run++
 	w.ticks++
@@ -63,7 +63,7 @@ func (w *Writer) Tick(cells []byte) error {
 func (w *Writer) Checksum(sum uint64) {
 	w.makeRoom()
 	w.endRun()
-	w.ops = le.AppendUint64(append(w.ops, opChecksum), sum)
+	w.ops = le.AppendUint64(appendOp(w.ops, opChecksum, 0), sum)
 }
 
 // Keyframe adds a state, and takes over save, which nobody may change.
@@ -107,6 +107,6 @@ func (w *Writer) makeRoom() {
 
 func (w *Writer) endRun() {
 	if w.run > 0 {
-		w.ops, w.run = appendCounts(w.ops, w.run<<opBits|opPlay), 0
+		w.ops, w.run = appendOp(w.ops, opPlay, w.run), 0
 	}
 }
