@@ -5,6 +5,7 @@ package window
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -81,7 +82,8 @@ func run[I comparable](g Game[I], args []string) error {
 	l := newLoop(g, session)
 	err = l.run()
 	if l.view == nil && err != nil {
-		err = fmt.Errorf("there is no display to open a window on (%w)", err)
+		cause, _, _ := strings.Cut(err.Error(), "\n") // the rest lists each library that was tried
+		err = fmt.Errorf("there is no display to open a window on (%s)", strings.TrimRight(cause, ": "))
 		if len(args) > 0 {
 			return session.Close(fmt.Errorf("%w: add -headless to run without one", err))
 		}
