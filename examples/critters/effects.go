@@ -84,7 +84,7 @@ func (fx *effects) ring(at point, radius, life float64, c paint.Color) {
 func (fx *effects) sparks(at point, n int, speed float64, c paint.Color) {
 	for range n {
 		vel := polar(2*math.Pi*rand.Float64(), speed*(0.25+0.75*rand.Float64()))
-		fx.add(particle{art: artGlow, at: at, vel: vel, from: 4.5, to: 2, life: 0.35 + 0.5*rand.Float64(), color: c.Fade(2)})
+		fx.add(particle{art: artGlow, at: at, vel: vel, from: 6, to: 3, life: 0.35 + 0.5*rand.Float64(), color: c.Fade(2)})
 	}
 }
 

@@ -99,7 +99,7 @@ func drawBanner(screen *ebiten.Image, m *rules.Match) {
 	}
 	centred(screen, title, 183, paint.Title, 64, sky.Fade(0.45*opacity))
 	centred(screen, title, 180, paint.Title, 64, paint.White.Fade(opacity))
-	centred(screen, hint, 234, paint.Plain, 17, aqua.Fade(opacity))
+	caption(screen, hint, 236, 17, aqua.Fade(opacity))
 }
 
 func drawGameOver(screen *ebiten.Image, m *rules.Match) {
@@ -120,18 +120,27 @@ func (v *view) drawHelp(screen *ebiten.Image, m *rules.Match) {
 	switch {
 	case v.net != nil && v.net.driver.Player < 0:
 	case v.net != nil:
-		centred(screen, keymaps[0].help, screenHeight-84, paint.Plain, 14, seatColor(v.net.driver.Player).Fade(0.8))
+		caption(screen, keymaps[0].help, screenHeight-46, 14, seatColor(v.net.driver.Player))
 	default:
 		players := min(len(m.Seats), len(keymaps))
 		for i, keys := range keymaps[:players] {
-			centred(screen, keys.help, screenHeight-30-20*float64(players-i), paint.Plain, 14, seatColor(i).Fade(0.8))
+			caption(screen, keys.help, screenHeight-26-25*float64(players-i), 14, seatColor(i))
 		}
-		centred(screen, "P pauses  ·  Backspace rewinds  ·  F5 saves  ·  F9 loads  ·  M mutes", screenHeight-26, paint.Plain, 13, mist.Fade(0.8))
+		caption(screen, "P pauses  ·  Backspace rewinds  ·  F5 saves  ·  F9 loads  ·  M mutes", screenHeight-26, 13, mist)
 	}
 }
 
 func centred(screen *ebiten.Image, text string, y float64, font paint.Font, size float64, c paint.Color) {
 	paint.Text(screen, text, middle, y, paint.Style{Font: font, Size: size, Color: c, Align: paint.Center})
+}
+
+// caption is a line on a dark plate, so that it can be read over a crowd.
+func caption(screen *ebiten.Image, text string, y, size float64, c paint.Color) {
+	if text != "" {
+		width, height := paint.Style{Size: size}.Width(text)+2*size, 1.6*size
+		paint.Panel(screen, middle-width/2, y-height/2, width, height, height/2, abyss.Fade(0.7*c.A))
+		centred(screen, text, y, paint.Plain, size, c)
+	}
 }
 
 func meter(screen *ebiten.Image, x, y, width, height, share float64, c paint.Color) {

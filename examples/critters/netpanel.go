@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
@@ -20,12 +21,12 @@ const newsSeconds = 5
 // lost the others a choice.
 type netPanel struct {
 	driver *online.Driver[rules.Input]
-	alone  bool // rather than cut off from a match that goes on
 	news   []headline
 
-	figures []string
-	sample  rollback.Stats // what the figures were last worked out from
-	since   float64
+	figures   []string
+	company   bool           // some other player was in reach
+	sample    rollback.Stats // what the figures were last worked out from
+	sampledAt time.Time
 }
 
 type headline struct {
@@ -42,14 +43,14 @@ func (p *netPanel) update(seconds float64) {
 	for _, n := range p.driver.Notices() {
 		p.note(n)
 	}
-	if p.since += seconds; p.since >= 1 {
+	if time.Since(p.sampledAt) >= time.Second {
 		p.measure()
 	}
-	if p.waiting() && inpututil.IsKeyJustPressed(ebiten.KeyQ) {
+	// These keys are far from those that a hand is on when the match drops out.
+	if (p.waiting() || p.alone()) && inpututil.IsKeyJustPressed(ebiten.KeyL) {
 		p.driver.Quit()
 	}
-	// Not a key that is in use when the match drops out.
-	if inpututil.IsKeyJustPressed(ebiten.KeyC) {
+	if inpututil.IsKeyJustPressed(ebiten.KeyO) {
 		p.driver.PlayOn()
 	}
 }
@@ -60,15 +61,11 @@ func (p *netPanel) note(n rollback.Notice) {
 	case rollback.PlayerLeft:
 		h.text = fmt.Sprintf("P%d left", n.Player+1)
 	case rollback.PlayerJoined:
-		p.alone = false
 		h.text = fmt.Sprintf("P%d joined", n.Player+1)
 	case rollback.Resumed:
-		p.alone = false
-		h = headline{text: "Back in the match", color: aqua}
+		h = headline{text: "Back in play", color: aqua}
 	case rollback.RecordFailed:
 		h = headline{text: "The recording has stopped: the terminal says why", color: amber}
-	case rollback.LeftAlone:
-		p.alone = true
 	}
 	if h.text != "" {
 		p.news = append(p.news, h)
@@ -77,17 +74,19 @@ func (p *netPanel) note(n rollback.Notice) {
 
 func (p *netPanel) measure() {
 	now, before := p.driver.Stats(), p.sample
-	rate := func(now, before uint64) float64 { return float64(now-before) / p.since }
+	rate := func(now, before uint64) float64 { return float64(now-before) / time.Since(p.sampledAt).Seconds() }
 	p.figures = append(p.figures[:0], fmt.Sprintf("%s  %.0f rollbacks/s  depth %d  ↑%.1f ↓%.1f KB/s",
 		p.driver.State(), rate(now.Rollbacks, before.Rollbacks), now.Depth,
 		rate(now.BytesSent, before.BytesSent)/1000, rate(now.BytesReceived, before.BytesReceived)/1000))
 	watching := 0
+	p.company = false
 	for _, peer := range now.Peers {
 		switch {
 		case !peer.Up:
 		case len(peer.Players) == 0:
 			watching++
 		default:
+			p.company = true
 			p.figures = append(p.figures, fmt.Sprintf("P%d  %d ms  %.0f%% loss",
 				peer.Players[0]+1, peer.RoundTrip.Milliseconds(), 100*peer.Loss))
 		}
@@ -95,7 +94,7 @@ func (p *netPanel) measure() {
 	if watching > 0 {
 		p.figures = append(p.figures, fmt.Sprintf("%d watching", watching))
 	}
-	p.sample, p.since = now, 0
+	p.sample, p.sampledAt = now, time.Now()
 }
 
 // waiting reports whether there is no match to play or watch just now.
@@ -104,18 +103,36 @@ func (p *netPanel) waiting() bool {
 	return state == rollback.Connecting || state == rollback.Joining || state == rollback.CutOff
 }
 
+// alone reports whether the match goes on with only this machine's player in it.
+func (p *netPanel) alone() bool {
+	seats := matchOf(p.driver.World()).Seats
+	for player, seat := range seats {
+		if seat.Present != (player == p.driver.Player) {
+			return false
+		}
+	}
+	return len(seats) > 1 && p.driver.Player >= 0
+}
+
 func (p *netPanel) draw(screen *ebiten.Image) {
+	switch {
+	case p.waiting():
+		p.drawChoice(screen)
+	case p.alone():
+		style := paint.Style{Font: paint.Bold, Size: 14, Color: amber, Align: paint.Right}
+		paint.Text(screen, "You are alone. Play on, and the others can rejoin  ·  L leaves", screenWidth-14, screenHeight-16, style)
+	}
 	paint.Text(screen, strings.Join(p.figures, "  │  "), 14, screenHeight-16, paint.Style{Font: paint.Mono, Size: 12, Color: mist})
 	for i, h := range p.news {
 		style := paint.Style{Font: paint.Bold, Size: 17, Color: h.color.Fade(paint.Clamp(newsSeconds - h.age))}
 		paint.Text(screen, h.text, 16, barHeight+24+24*float64(i), style)
 	}
-	if !p.waiting() {
-		return
-	}
+}
+
+func (p *netPanel) drawChoice(screen *ebiten.Image) {
 	title, detail, choices := p.situation()
-	if err := p.driver.Trouble(); err != nil {
-		detail = "The relay does not answer. Still trying."
+	if p.driver.Trouble() != nil {
+		detail = "There is no way into the relay's room yet. Still trying."
 	}
 	paint.Rect(screen, 0, barHeight, screenWidth, rules.Height, abyss.Fade(0.55))
 	paint.Panel(screen, middle-281, 219, 562, 172, 15, sky.Fade(0.4))
@@ -126,7 +143,7 @@ func (p *netPanel) draw(screen *ebiten.Image) {
 }
 
 func (p *netPanel) situation() (title, detail, choices string) {
-	const quit, choose = "Q quits", "C carries on alone  ·  Q quits"
+	const quit, choose = "L leaves", "O plays on alone  ·  L leaves"
 	switch state := p.driver.State(); {
 	case state == rollback.Connecting && p.sample.Dropped.WrongKey > 0:
 		return "CONNECTING", "Someone is calling with another key.", quit
@@ -136,8 +153,8 @@ func (p *netPanel) situation() (title, detail, choices string) {
 		return "JOINING", "Catching up with the match.", quit
 	case p.driver.Player < 0:
 		return "CUT OFF", "No player answers. Wait, and the match returns when one does.", quit
-	case p.alone:
-		return "LEFT ALONE", "The others are gone. Wait, and play goes on if they return.", choose
+	case !p.company:
+		return "LEFT ALONE", "No other player answers. Wait, and play goes on if they return.", choose
 	}
 	return "CUT OFF", "The match is out of reach. Wait, and you rejoin when it is back.", choose
 }

@@ -162,7 +162,8 @@ func (v *view) drawCritter(screen *ebiten.Image, c *rules.Critter) {
 	}
 	v.drawBody(screen, &c.Body, 1, paint.White)
 	if c.Flash > 0 {
-		v.drawBody(screen, &c.Body, 1.04, paint.White.Light(0.25*float64(c.Flash)))
+		// A big critter is hit all the time, and would be nothing but white.
+		v.drawBody(screen, &c.Body, 1, paint.White.Light(2.5*float64(c.Flash)/max(radius, 1)))
 	}
 }
 
@@ -175,7 +176,7 @@ func (v *view) drawShip(screen *ebiten.Image, w *biota.World, m *rules.Match, pl
 	at := v.place(&ship.Body)
 	for _, bullet := range ship.Bullets {
 		if b := bullet.Read(w); b != nil {
-			v.drawBody(screen, &b.Body, 1, c.Mix(paint.White, 0.25))
+			v.drawBody(screen, &b.Body, 1, c.Fade(0.9))
 		}
 	}
 	if target := ship.Target.Read(w); target != nil {

@@ -16,6 +16,7 @@ import (
 const (
 	frameTime     = time.Second/second + 1
 	rollbackDepth = 8
+	timedCrowd    = 1000
 
 	// Both sides of the comparison go round the same ticks of the same game.
 	firstTimed, lastTimed = 3 * second, 6 * second
@@ -66,6 +67,7 @@ func restless(w *biota.World, player int) Input {
 
 // newRollingLAN returns two players, each of whom rolls back in every frame.
 func newRollingLAN(b *testing.B, crowd int, from uint64) *lan {
+	// A packet leaves after its tick has run, which adds one to the depth.
 	l := newLAN(b, 2, crowd, simnet.Link{Delay: (rollbackDepth - 1) * frameTime}, rollback.Delay(0), rollback.Window(4*rollbackDepth))
 	for l.peers[0].World().Tick() < from {
 		l.frame(b, restless)
@@ -85,41 +87,64 @@ func (l *lan) rollingFrame(b *testing.B, timed func(update func())) {
 	l.update(b, 1, restless)
 }
 
+// bareSteps plays the same game with no session and no snapshot.
+func bareSteps(w *biota.World, n int) {
+	game, inputs := Game(0), make([]sim.Input[Input], 2)
+	for range n {
+		for player := range inputs {
+			inputs[player] = sim.Input[Input]{Value: restless(w, player), Present: true}
+		}
+		game.Advance(w, inputs)
+	}
+}
+
+// freshWorld returns w, or a new world if w is nil or past the timed ticks.
+func freshWorld(b *testing.B, w *biota.World) *biota.World {
+	if w != nil && w.Tick() < lastTimed {
+		return w
+	}
+	w, err := Game(timedCrowd).NewWorld(2)
+	if err != nil {
+		b.Fatal(err)
+	}
+	bareSteps(w, firstTimed)
+	return w
+}
+
+// freshLAN is freshWorld for a match.
+func freshLAN(b *testing.B, l *lan) *lan {
+	if l != nil && l.peers[0].World().Tick() < lastTimed {
+		return l
+	}
+	return newRollingLAN(b, timedCrowd, firstTimed)
+}
+
+// addTo returns a function that adds the time of a call to total.
+func addTo(total *time.Duration) func(func()) {
+	return func(call func()) {
+		start := time.Now()
+		call()
+		*total += time.Since(start)
+	}
+}
+
 // BenchmarkRollbackFrame compares a session's whole frame, with its packets,
 // restore, snapshots, events and checksums, to the nine steps in it.
 func BenchmarkRollbackFrame(b *testing.B) {
-	const crowd = 1000
 	b.Run("baseline", func(b *testing.B) {
-		game, inputs := Game(crowd), make([]sim.Input[Input], 2)
 		var w *biota.World
-		steps := func(n int) {
-			for range n {
-				for player := range inputs {
-					inputs[player] = sim.Input[Input]{Value: restless(w, player), Present: true}
-				}
-				game.Advance(w, inputs)
-			}
-		}
 		for b.Loop() {
-			if w == nil || w.Tick() >= lastTimed {
-				b.StopTimer()
-				var err error
-				if w, err = game.NewWorld(len(inputs)); err != nil {
-					b.Fatal(err)
-				}
-				steps(firstTimed)
-				b.StartTimer()
-			}
-			steps(rollbackDepth + 1)
+			b.StopTimer()
+			w = freshWorld(b, w)
+			b.StartTimer()
+			bareSteps(w, rollbackDepth+1)
 		}
 	})
 	b.Run("biota", func(b *testing.B) {
 		var l *lan
 		for b.Loop() {
 			b.StopTimer()
-			if l == nil || l.peers[0].World().Tick() >= lastTimed {
-				l = newRollingLAN(b, crowd, firstTimed)
-			}
+			l = freshLAN(b, l)
 			l.rollingFrame(b, func(update func()) {
 				b.StartTimer()
 				update()
@@ -130,6 +155,23 @@ func BenchmarkRollbackFrame(b *testing.B) {
 	})
 }
 
+// BenchmarkRollbackRatio takes the two sides of BenchmarkRollbackFrame in turns,
+// for a ratio that holds on a machine whose speed wanders.
+func BenchmarkRollbackRatio(b *testing.B) {
+	var (
+		w           *biota.World
+		l           *lan
+		bare, whole time.Duration
+	)
+	for b.Loop() {
+		w, l = freshWorld(b, w), freshLAN(b, l)
+		addTo(&bare)(func() { bareSteps(w, rollbackDepth+1) })
+		l.rollingFrame(b, addTo(&whole))
+	}
+	b.ReportMetric(float64(whole)/float64(bare), "x-baseline")
+	b.ReportMetric(0, "ns/op")
+}
+
 // BenchmarkRollbackCrowd finds, to the nearest hundred, the greatest crowd whose
 // mean frame with a rollback fits a sixtieth of a second.
 func BenchmarkRollbackCrowd(b *testing.B) {
@@ -137,11 +179,7 @@ func BenchmarkRollbackCrowd(b *testing.B) {
 	fits := func(crowd int) bool {
 		l, spent := newRollingLAN(b, crowd, second), time.Duration(0)
 		for range frames {
-			l.rollingFrame(b, func(update func()) {
-				start := time.Now()
-				update()
-				spent += time.Since(start)
-			})
+			l.rollingFrame(b, addTo(&spent))
 		}
 		return spent <= frames*frameTime
 	}

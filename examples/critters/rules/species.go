@@ -63,7 +63,7 @@ func (t *turn) hatchSchool(at fixed.Vec2, size int32) {
 			Controller: Follower{},
 			Forces:     []Force{Drag{px / 16}, Cruise{px / 16}, Seek{Pull: px / 20}, Evade{Range: 70 * px, Push: px / 9}},
 		}).ID())
-		at = at.Sub(vel.Scale(6 * px))
+		at = at.Sub(vel.Scale(9 * px)).Add(t.scatter(8 * px))
 	}
 }
 
@@ -106,7 +106,7 @@ func (t *turn) hatchSpitter(at fixed.Vec2) {
 func (t *turn) hatchQueen(at fixed.Vec2) {
 	queen := biota.Create(t.w, Boss{Armed: Armed{
 		Critter: foe("The Queen", Queen, Body{Pos: at, Radius: 42 * px, Sprite: Flipbook{"queen", 6}},
-			t.tougher(70)*(1+t.playing()), &Matriarch{}, Drag{px / 12}, Seek{Pull: px / 24}),
+			t.tougher(100)*(1+t.playing()), &Matriarch{}, Drag{px / 12}, Seek{Pull: px / 24}),
 		Gun: Gun{Speed: 5 * px / 2},
 	}})
 	boss := queen.Write(t.w)
