@@ -166,11 +166,22 @@ func (b *block) release() error {
 
 func (b *block) releasedLast(state uint64) error {
 	if int32(state) < 0 {
-		b.add(1)
-		panic(fmt.Sprintf("ptr: a %s was released more often than it was owned: a copy only borrows, so Clone what you will Release; %s", b.content.typeName(), trackingHint))
+		panic(b.refuseRelease())
 	}
 	b.add(dead)
-	return destroy(b)
+	if needsNewStack() {
+		return destroyOnNewStack(b)
+	}
+	return b.content.destroy()
+}
+
+// refuseRelease is refuseRetain for a release. Inlined, it would enlarge a frame
+// that each link of a chain has on the stack.
+//
+//go:noinline
+func (b *block) refuseRelease() string {
+	b.add(1)
+	return fmt.Sprintf("ptr: a %s was released more often than it was owned: a copy only borrows, so Clone what you will Release; %s", b.content.typeName(), trackingHint)
 }
 
 // ifSole adds delta to the state if there is exactly one owner.

@@ -201,7 +201,7 @@ func (c *Cache[K, T]) Trim() {
 			queue, inUse, freed = inUse, nil, false
 		}
 		if b != nil {
-			_ = destroy(b)
+			_ = b.content.destroy()
 		}
 	})
 }

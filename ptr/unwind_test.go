@@ -2,6 +2,7 @@ package ptr_test
 
 import (
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"testing"
@@ -67,6 +68,36 @@ func TestShallowReleasesNest(t *testing.T) {
 		})
 		head.Release()
 	}
+}
+
+func TestDeepReleasesNest(t *testing.T) {
+	const length = 50_000
+	entered, early := 0, 0
+	head := chain(length, func(n *node) {
+		entered++
+		n.next.Release()
+		if entered != length {
+			early++
+		}
+	})
+	head.Release()
+	equal(t, "Releases that returned before their release function ran", early, 0)
+}
+
+func TestGoexitCrossesALongChain(t *testing.T) {
+	unwound, returned := 0, false
+	head := chain(20_000, func(n *node) {
+		defer func() { unwound++ }()
+		if !n.next.Valid() {
+			runtime.Goexit()
+		}
+		n.next.Release()
+	})
+	var wg sync.WaitGroup
+	wg.Go(func() { head.Release(); returned = true })
+	wg.Wait()
+	equal(t, "Release returned", returned, false)
+	equal(t, "links unwound", unwound, 20_000)
 }
 
 func TestPanicInALongChainStillFreesTheRest(t *testing.T) {
