@@ -26,7 +26,8 @@ type effects struct {
 	Returns, Passes []origin
 	Crosses         []boundary
 	// Takes lists the ptr owners among its parameters that it releases or keeps.
-	Takes []int
+	// Frees lists those that it always releases.
+	Takes, Frees []int
 	// Gives is set if its first result is a new ptr owner.
 	Gives bool
 	// Types lists what biota needs of its type parameters.
@@ -72,7 +73,7 @@ func (p *program) solveEffects() {
 
 func sameSize(a, b map[*flow.Func]*effects) bool {
 	size := func(e *effects) int {
-		return len(e.Writes) + len(e.Keeps) + len(e.Adds) + len(e.Returns) + len(e.Passes) + len(e.Crosses) + len(e.Takes) + len(e.Types)
+		return len(e.Writes) + len(e.Keeps) + len(e.Adds) + len(e.Returns) + len(e.Passes) + len(e.Crosses) + len(e.Takes) + len(e.Frees) + len(e.Types)
 	}
 	for f, e := range a {
 		if b[f] == nil || size(e) != size(b[f]) {
@@ -171,7 +172,7 @@ func (p *program) effectsOfFunc(f *flow.Func) *effects {
 		}
 	}
 	e.Returns, e.Passes = exported(f, e.Returns), exported(f, p.tracer.passed(f))
-	e.Takes, e.Gives = p.ownersTaken(f), p.givesOwner(f)
+	e.Takes, e.Frees, e.Gives = p.ownersTaken(f), p.ownersFreed(f), p.givesOwner(f)
 	e.Types = p.typeParamUses(f)
 	s.found[f] = e
 	return e

@@ -72,6 +72,47 @@ func (p *program) ownersTaken(f *flow.Func) (taken []int) {
 	return taken
 }
 
+// ownersFreed lists the parameters of f that it releases on every path.
+func (p *program) ownersFreed(f *flow.Func) (freed []int) {
+	for _, s := range f.Body.List {
+		var c *call
+		switch s := s.(type) {
+		case *ast.ExprStmt:
+			c = p.callAt(s.X)
+		case *ast.DeferStmt:
+			c = p.callAt(s.Call)
+		}
+		owners := p.freedBy(c)
+		if isRelease(ownerMethod(c)) {
+			owners = c.operands[:1]
+		}
+		for _, owner := range owners {
+			v := p.Local(owner.expr)
+			if i := slices.Index(f.Params, v); i >= 0 && isOwner(v.Type()) && !p.reassignedAfter(f, v, f.Body) {
+				freed = add(freed, i)
+			}
+		}
+		for n := range flow.Shallow(s) {
+			if _, ok := n.(*ast.ReturnStmt); ok {
+				return freed
+			}
+		}
+	}
+	return freed
+}
+
+// freedBy lists the owners among c's operands that the callee releases. c may be nil.
+func (p *program) freedBy(c *call) (owners []operand) {
+	if c != nil {
+		for _, i := range p.effectsOf(c).Frees {
+			if i < len(c.operands) {
+				owners = append(owners, c.operands[i])
+			}
+		}
+	}
+	return owners
+}
+
 // givesOwner reports whether f's first result is a new owner whenever it is not empty.
 func (p *program) givesOwner(f *flow.Func) (gives bool) {
 	if f.Sig.Results().Len() == 0 || !isOwner(f.Sig.Results().At(0).Type()) {

@@ -27,8 +27,15 @@ func checkOwners(c *check) {
 			if v := c.Local(call.operands[0].expr); v != nil && isOwner(v.Type()) {
 				c.checkReleased(v, c.Enclosing(n).At(n), call)
 			}
-		case isRelease(ownerMethod(call)) && !c.postponed(call):
-			c.checkAfterRelease(call)
+		case isRelease(ownerMethod(call)) && c.postponed(call):
+			c.checkAfterDefer(call)
+		case isRelease(ownerMethod(call)):
+			c.checkAfterRelease(call, call.operands[0])
+		}
+		if call := c.callAt(expr); !c.postponed(call) {
+			for _, owner := range c.freedBy(call) {
+				c.checkAfterRelease(call, owner)
+			}
 		}
 	}
 }

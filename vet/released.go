@@ -15,9 +15,10 @@ import (
 var safeWhenEmpty = []string{"Valid", "Count", "Owners", "Release", "Close"}
 
 // checkAfterRelease reports the uses of an owner, or of a borrowed copy of it,
-// that can follow its release.
-func (c *check) checkAfterRelease(release *call) {
-	owner := release.operands[0]
+// that can follow its release. A function that releases its own copy leaves the
+// caller's variable full, so that releasing it again is a mistake too.
+func (c *check) checkAfterRelease(release *call, owner operand) {
+	emptied := isRelease(ownerMethod(release))
 	root, start := c.Local(owner.access.Base), c.Enclosing(release.CallExpr).At(release.CallExpr)
 	// Two elements of a slice cannot be told apart.
 	if root == nil || start == nil || strings.Contains(string(owner.access.Path), string(flow.Elem)) {
@@ -25,7 +26,9 @@ func (c *check) checkAfterRelease(release *call) {
 	}
 	name, line := text(owner.expr), c.line(release)
 	known := c.conditionsRound(release.CallExpr)
-	known[name+".Valid()"] = false
+	if emptied {
+		known[name+".Valid()"] = false
+	}
 	start.Forward(func(e *flow.Event) bool {
 		if e.Def != nil {
 			_, replaced := owner.access.Path.Cut(e.Def.Path)
@@ -50,6 +53,9 @@ func (c *check) checkAfterRelease(release *call) {
 		case !within:
 			// What is handed the struct round the owner may refill it.
 			return !round
+		case !emptied && (isRelease(method) || method == "Set"):
+			c.report(use, fmt.Sprintf("%s was already released by %s on line %d: pass it %s.Clone(), or leave the release to it", name, text(release.Fun), line, name))
+			return false
 		case method == "Set", c.isTarget(use), address != nil && address.Op == token.AND:
 			return false
 		case slices.Contains(safeWhenEmpty, method), method == "" && !c.passesOn(use):
@@ -63,6 +69,39 @@ func (c *check) checkAfterRelease(release *call) {
 			return value, ok
 		})
 	})
+}
+
+// checkAfterDefer reports an owner that is handed on although a deferred call
+// will release it.
+func (c *check) checkAfterDefer(release *call) {
+	f := c.Enclosing(release.CallExpr)
+	v, start := c.Local(release.operands[0].expr), f.At(release.CallExpr)
+	if v == nil || start == nil || !isOwner(v.Type()) {
+		return
+	}
+	start.Forward(func(e *flow.Event) bool {
+		if e.Def != nil {
+			return e.Def.Var != v
+		}
+		use, ok := e.Node.(*ast.Ident)
+		if !ok || c.Local(use) != v {
+			return true
+		}
+		to := "the caller"
+		if _, returned := c.Parent(use).(*ast.ReturnStmt); !returned {
+			callee := c.passedTo(use)
+			if callee == nil || !slices.Contains(c.effectsOf(callee).Frees, callee.indexOf(use)) || c.reassignedAfter(f, v, use) {
+				return !isRelease(c.methodOn(use))
+			}
+			to = text(callee.Fun)
+		}
+		c.report(use, fmt.Sprintf("%s goes to %s, but the defer on line %d releases it too: give %s.Clone()", v.Name(), to, c.line(release), v.Name()))
+		return false
+	}, nil)
+}
+
+func (p *program) reassignedAfter(f *flow.Func, v *types.Var, n ast.Node) bool {
+	return slices.ContainsFunc(f.DefsOf(v), func(e *flow.Event) bool { return e.Node.Pos() > n.Pos() })
 }
 
 // longest returns the access that starts at id, going no further than path is long.

@@ -123,3 +123,45 @@ func eachInTurn(list []assets.Owner) {
 		list[i].Release()
 	}
 }
+
+func deferredButNotShared(early bool) assets.Owner {
+	s := assets.Load()
+	defer s.Release()
+	assets.Draw(s)
+	assets.Free(s.Clone())
+	if early {
+		return s.Clone()
+	}
+	assets.Free(s)
+	s = assets.Load()
+	moved := s
+	s = assets.Owner{}
+	return moved
+}
+
+func freeIfWide(s assets.Owner) bool {
+	if s.Get().Width == 0 {
+		return false
+	}
+	s.Release()
+	return true
+}
+
+func freeAClone(s assets.Owner) {
+	s = s.Clone()
+	defer s.Release()
+}
+
+func perhapsReleasedByACallee(sprite *assets.Sprite, list []assets.Owner) {
+	s := assets.Load()
+	freeAClone(s)
+	if !freeIfWide(s) {
+		s.Release()
+	}
+	for _, s := range list {
+		assets.Free(s)
+	}
+	assets.Free(sprite.Image)
+	sprite.Image = assets.Load()
+	sprite.Image.Get()
+}

@@ -78,3 +78,28 @@ func throughACopy() {
 	s.Release()
 	b.Release() // want `b is only a copy of s, which was released on line 78: make it an owner with s.Clone\(\)`
 }
+
+func returnedPastADefer(c *ptr.Cache[string, *assets.Image]) (assets.Owner, error) {
+	s, err := c.Get("a")
+	if err != nil {
+		return s, err
+	}
+	defer s.Release()
+	return s, nil // want `s goes to the caller, but the defer on line 87 releases it too: give s.Clone\(\)`
+}
+
+func freeLater(s assets.Owner) { defer assets.Free(s) }
+
+func releasedByACallee() {
+	s := assets.Load()
+	assets.Free(s)
+	s.Get() // want `s is used after its release on line 95`
+
+	t := assets.Load()
+	freeLater(t)
+	t.Release() // want `t was already released by freeLater on line 99: pass it t.Clone\(\)`
+
+	u := assets.Load()
+	defer u.Release()
+	assets.Free(u) // want `u goes to assets.Free, but the defer on line 103`
+}
