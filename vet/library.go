@@ -45,6 +45,9 @@ var lookups = map[string]struct {
 	"Table.ReadSpans": {fromRead, "0/0/"}, "Table.WriteSpans": {fromWrite, "0/0/"},
 }
 
+// makers are the calls that give out the next free handle.
+var makers = []string{"Create", "CreateOwned", "Build", "Spawn"}
+
 // boundaries are the calls, by package, that end the life of such pointers. Each
 // acts on the worlds among its arguments or, if there are none, on one it holds.
 var boundaries = map[string][]string{

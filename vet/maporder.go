@@ -30,7 +30,22 @@ func (p *program) rangesInMapOrder(loop *ast.RangeStmt) bool {
 
 func (p *program) orderIsLost(loop *ast.RangeStmt) bool {
 	named := func(e ast.Expr) bool { return e != nil && types.ExprString(e) != "_" }
-	return !named(loop.Key) && !named(loop.Value) || len(loop.Body.List) > 0 && p.onlyCollects(loop, loop.Body.List)
+	return !named(loop.Key) && !named(loop.Value) || len(loop.Body.List) > 0 && p.onlyCollects(loop, loop.Body.List) && !p.hasEffects(loop.Body)
+}
+
+// hasEffects reports whether a call in body changes something, draws a random
+// number or makes an object: sorting the results would not undo its order.
+func (p *program) hasEffects(body *ast.BlockStmt) bool {
+	for n := range ast.Preorder(body) {
+		c := p.callAt(n)
+		if c == nil || c.builtin == "append" {
+			continue
+		}
+		if len(p.effectsOf(c).Writes) > 0 || c.fn != nil && pathOf(c.fn) == biotaPath && slices.Contains(makers, c.fn.Name()) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *program) onlyCollects(loop *ast.RangeStmt, body []ast.Stmt) bool {

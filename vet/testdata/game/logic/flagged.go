@@ -194,3 +194,19 @@ func indirect(w *biota.World, gun *weapon) {
 	health.Set(w, biota.Ref[model.Critter]{}, 1)
 	sort.Sort(byLuck{})
 }
+
+func sortedTooLate(w *biota.World, _ []sim.Input[int]) {
+	m := map[int]int{}
+	var picked []int
+	for k := range m { // want `follows map order`
+		if w.Rand().IntN(2) == 0 {
+			picked = append(picked, k)
+		}
+	}
+	slices.Sort(picked)
+	var made []biota.ID
+	for k := range m { // want `follows map order`
+		made = append(made, biota.Create(w, model.Critter{HP: k}).ID())
+	}
+	slices.Sort(made)
+}
