@@ -62,6 +62,7 @@ var boundaries = map[string][]string{
 		"NewPlayer", "Player.Step", "Player.Seek", "Player.Update", "Player.Interpolate",
 	},
 	biotaPath + "/rollback": {"Session.Update"},
+	biotaPath + "/inspect":  {"Inspector.Poll"},
 }
 
 func libraryEffects(fn *types.Func) *effects {

@@ -6,7 +6,9 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -54,9 +56,11 @@ func TestTheTablesNameOnlyWhatTheLibraryHas(t *testing.T) {
 }
 
 func TestEveryDocumentedBoundaryIsKnown(t *testing.T) {
-	for pkgPath, listed := range boundaries {
+	saysSo := regexp.MustCompile(`\b(is|as) a boundary`)
+	for _, dir := range append([]string{""}, libraryDirs...) {
+		pkgPath := path.Join(biotaPath, dir)
 		for name, comment := range declared(t, pkgPath) {
-			if strings.Contains(comment, "is a boundary") && !slices.Contains(listed, name) {
+			if saysSo.MatchString(comment) && !slices.Contains(boundaries[pkgPath], name) {
 				t.Errorf("%s.%s is a boundary: add it to the table", pkgPath, name)
 			}
 		}
