@@ -2,14 +2,9 @@ package fixed
 
 import "math"
 
-// Integer is any of Go's plain integer types. Named types are left out so that
-// passing a Num by mistake does not compile.
-type Integer interface {
-	int | int8 | int16 | int32 | int64 | uint | uint8 | uint16 | uint32 | uint64
-}
-
-// FromInt returns i as a Num, saturating outside the range of an int32.
-func FromInt[T Integer](i T) Num {
+// FromInt returns i as a Num, saturating outside the range of an int32. It takes
+// no named type, so that passing a Num by mistake does not compile.
+func FromInt[T int | int8 | int16 | int32 | int64 | uint | uint8 | uint16 | uint32 | uint64](i T) Num {
 	if i > 0 && uint64(i) > math.MaxInt32 {
 		return Max
 	}
