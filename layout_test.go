@@ -67,7 +67,7 @@ func TestImportsPointDown(t *testing.T) {
 func TestHotPathsInlineIntoTheGame(t *testing.T) {
 	allowed := map[string][]string{
 		"read":  {},
-		"write": {"(*Table).Touch"},
+		"write": {"store.touchTyped["},
 		"loop":  {"(*Table).Cursor", "(*Cursor).NextObjects"},
 		"spans": {"(*Table).Cursor", "(*Cursor).NextSpans"},
 	}
@@ -82,7 +82,7 @@ func TestHotPathsInlineIntoTheGame(t *testing.T) {
 		if !ok || allowed[function] == nil || strings.HasPrefix(callee, "runtime.panic") || strings.HasPrefix(callee, "runtime.morestack") || strings.HasPrefix(callee, "runtime.duff") {
 			continue
 		}
-		if !slices.ContainsFunc(allowed[function], func(name string) bool { return strings.HasSuffix(callee, name+"(SB)") }) {
+		if !slices.ContainsFunc(allowed[function], func(name string) bool { return strings.Contains(callee, name) }) {
 			t.Errorf("%s calls %s", function, callee)
 		}
 	}

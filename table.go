@@ -99,14 +99,19 @@ func (t *Table[T]) each(write bool) iter.Seq2[Ref[T], *T] {
 		var b store.Batch
 		cursor := t.core.Cursor(write)
 		for cursor.NextObjects(&b) {
-			values, pulse, seen := b.Values, b.Pulse, b.Seen
-			for _, i := range b.Order[:b.Len] {
-				id := ID(b.ID) | ID(i)<<plan.SlotShift | ID(b.Meta[i%64]&store.GenMask)
-				if !yield(Ref[T]{id: id}, (*T)(unsafe.Add(values, uintptr(i)*unsafe.Sizeof(*(*T)(nil))))) {
+			order, values, pulse, seen := b.Order[:], b.Values, b.Pulse, b.Seen
+			if b.Full {
+				order = store.Counting[:]
+			}
+			order = order[:b.Len]
+			for k := range order {
+				i := uintptr(order[k])
+				id := ID(b.ID) + ID(i)<<plan.SlotShift + ID(*(*uint32)(unsafe.Add(b.Meta, 4*i))&store.GenMask)
+				if !yield(Ref[T]{id: id}, (*T)(unsafe.Add(values, i*unsafe.Sizeof(*(*T)(nil))))) {
 					return
 				}
 				if *pulse != seen {
-					cursor.Next = b.Slot + uint32(i) + 1
+					cursor.Next = b.Slot + uint32(order[k]) + 1
 					break
 				}
 			}

@@ -30,6 +30,7 @@ type hasher struct {
 	encoder plan.Encoder
 	buf     []byte
 	gained  uint64
+	fetched byte // only keeps the compiler from dropping the reads
 	fault   *plan.Fault
 	faultAt uint32
 	_       [64]byte // keeps the workers off each other's cache lines
@@ -88,15 +89,39 @@ func (job *hashing) do(worker, first, end int) {
 	t, h := job.table, &job.workers[worker]
 	h.encoder.Schema = t.world.Schema()
 	const evenSlots = 0x5555555555555555
+	var slots [2 * pageSlots]uint32
+	n := 0
 	for _, page := range t.stale.pages[first:end] {
 		mask := t.stale.words[page]
 		for mask = (mask | mask>>1) & evenSlots; mask != 0; mask &= mask - 1 {
-			slot := lowest(page, mask)
-			old := t.hashes[slot/2]
-			term := h.pair(t, slot)
-			h.gained += term - old
-			t.hashes[slot/2] = term
+			slots[n] = lowest(page, mask)
+			n++
 		}
+		if n >= pageSlots {
+			h.rehash(t, slots[:n])
+			n = 0
+		}
+	}
+	h.rehash(t, slots[:n])
+}
+
+// rehash replaces the terms of the pairs that start at slots.
+func (h *hasher) rehash(t *Table, slots []uint32) {
+	// Scattered pairs are not in the cache. A short loop that reads a little of
+	// each has many of them on their way at once.
+	var lost uint64
+	for _, slot := range slots {
+		lost += t.hashes[slot/2]
+		if t.size > 0 && !t.singleton {
+			p := t.At(slot)
+			h.fetched |= *(*byte)(p) | *(*byte)(unsafe.Add(p, 2*t.size-1)) | byte(t.meta[slot])
+		}
+	}
+	h.gained -= lost
+	for _, slot := range slots {
+		term := h.pair(t, slot)
+		h.gained += term
+		t.hashes[slot/2] = term
 	}
 }
 

@@ -34,11 +34,12 @@ type Batch struct {
 	// in turn the start and the end of a run.
 	Order [pageSlots + 8]uint16
 	Len   int
+	Full  bool // it is all of the Len slots, and Order is not set: see Counting
 
 	Slot   uint32 // the first
 	ID     ID     // its identity, at generation 0
 	Values unsafe.Pointer
-	Meta   *[pageSlots]uint32
+	Meta   unsafe.Pointer // to its meta word
 	Pulse  *uint64
 	Seen   uint64
 }
@@ -52,12 +53,16 @@ func (t *Table) Cursor(write bool) Cursor {
 // NextObjects moves on, and reports whether there are more objects.
 func (c *Cursor) NextObjects(b *Batch) bool {
 	mask := c.nextPage(b)
-	if mask == fullPage {
-		*(*[pageSlots]uint16)(b.Order[:]), b.Len = everySlot, pageSlots
-	} else {
+	if b.Full = mask == fullPage; !b.Full {
 		b.list(mask)
+		return mask != 0
 	}
-	return mask != 0
+	// Touching only a page ahead spares a loop that breaks, and suits the caches.
+	if !c.touches() {
+		c.extend()
+	}
+	b.Len = int(c.Next - b.Slot)
+	return true
 }
 
 // NextSpans is NextObjects for runs of adjacent objects.
@@ -68,15 +73,29 @@ func (c *Cursor) NextSpans(b *Batch) bool {
 		b.Order[b.Len] = pageSlots // ends a run that reaches the page's end
 		return mask != 0
 	}
-	t, page := c.t, c.Next>>pageShift
-	for ; !t.startsBlock(int(page)) && c.visible(page) == fullPage; page++ {
-		if c.write && (t.watched || t.world.top != nil) {
-			t.touch(page, fullPage)
-		}
+	c.extend()
+	for page := b.Slot>>pageShift + 1; c.touches() && page < c.Next>>pageShift; page++ {
+		c.t.touch(page, fullPage)
 	}
-	c.Next = page << pageShift
 	b.Order[0], b.Order[1], b.Len = 0, uint16(c.Next-b.Slot), 2
 	return true
+}
+
+func (c *Cursor) touches() bool { return c.write && (c.t.watched || c.t.world.top != nil) }
+
+// extend moves on over the full pages that follow in the same block.
+func (c *Cursor) extend() {
+	t, page := c.t, int(c.Next>>pageShift)
+	if c.reborn != nil {
+		return
+	}
+	// A page that is full and had no free slot holds nothing newer than the loop.
+	end := t.blockEnd(page - 1)
+	live, free := t.live[:end], t.free.words[:end]
+	for page < end && live[page] == fullPage && (free[page] == 0 || page < c.handing-1) {
+		page++
+	}
+	c.Next = uint32(page) << pageShift
 }
 
 func (c *Cursor) nextPage(b *Batch) uint64 {
@@ -85,18 +104,19 @@ func (c *Cursor) nextPage(b *Batch) uint64 {
 		return 0
 	}
 	t, w := c.t, c.t.world
-	if c.write && (t.watched || w.top != nil) {
+	if c.touches() {
 		t.touch(page, mask)
 	}
 	b.Slot = page << pageShift
-	b.ID, b.Values, b.Meta = t.base|ID(b.Slot)<<plan.SlotShift, t.pages[page], (*[pageSlots]uint32)(t.meta[b.Slot:])
+	b.ID, b.Values, b.Meta = t.base|ID(b.Slot)<<plan.SlotShift, t.pages[page], unsafe.Pointer(&t.meta[b.Slot])
 	b.Pulse, b.Seen = &w.pulse, w.pulse
 	c.Next = b.Slot + pageSlots
 	return mask
 }
 
-// bitsOfByte lists the set bits of each byte, and everySlot those of a full page.
-var bitsOfByte, everySlot = func() (table [256][8]uint16, all [pageSlots]uint16) {
+// bitsOfByte lists the set bits of each byte, and Counting is the order of a
+// full batch.
+var bitsOfByte, Counting = func() (table [256][8]uint16, all [maxBlockPages * pageSlots]uint16) {
 	for b := range table {
 		for n, rest := 0, uint(b); rest != 0; n, rest = n+1, rest&(rest-1) {
 			table[b][n] = uint16(bits.TrailingZeros(rest))
@@ -198,8 +218,12 @@ func (c *Cursor) catchUp() {
 func (c *Cursor) Each(yield func(ID, unsafe.Pointer) bool) bool {
 	var b Batch
 	for c.NextObjects(&b) {
-		for _, i := range b.Order[:b.Len] {
-			if !yield(b.ID|ID(i)<<plan.SlotShift|ID(b.Meta[i]&GenMask), c.t.typ.At(b.Values, int(i))) {
+		order := b.Order[:]
+		if b.Full {
+			order = Counting[:]
+		}
+		for _, i := range order[:b.Len] {
+			if !yield(c.t.ID(b.Slot+uint32(i)), c.t.typ.At(b.Values, int(i))) {
 				return false
 			}
 			if *b.Pulse != b.Seen {

@@ -3,6 +3,7 @@ package store
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 )
 
 // This file fills the newest snapshot's journal.
@@ -16,6 +17,9 @@ const (
 
 	// A page with this many objects to save is copied whole, holes and all.
 	densePage = 12
+
+	// The copies of a table this large would only push it out of the caches.
+	streamBytes = 2 << 20
 )
 
 // adapt decides, as a journal begins, after how many writes by handle the table
@@ -34,20 +38,31 @@ func (t *Table) adapt() {
 
 // saveSlot keeps one object's value for the newest snapshot.
 func (t *Table) saveSlot(slot uint32) {
-	j := t.journal()
-	page, bit := split(slot)
-	switch {
-	case t.writes > t.bulkAfter:
+	if t.journal(); t.writes > t.bulkAfter {
 		t.saveAll()
-	case j.marks.values.words[page]&bit != 0:
-	case t.typ.Deep:
-		j.copyDeep(page, bit)
-	default:
-		j.reserve(1)
-		j.marks.values.add(page, bit)
+	} else {
+		t.savePage(split(slot))
+	}
+}
+
+// touchTyped is [Table.Touch] with a short way for the usual case. The object is
+// seldom in the cache, and the fewer instructions lie between two writes, the more
+// of those misses the processor overlaps.
+func touchTyped[T any](t *Table, slot uint32, p *T) {
+	j := t.open
+	if j == nil || j.frame != t.world.top || t.writes > t.bulkAfter || t.typ.Deep || j.len == j.cap || len(j.entries) == cap(j.entries) {
+		t.Touch(slot)
+		return
+	}
+	page, bit := slot>>pageShift, uint64(1)<<(slot%pageSlots)
+	if marks := &j.marks.values; marks.words[page]&bit == 0 {
+		*(*T)(unsafe.Add(j.values, uintptr(j.len)*unsafe.Sizeof(*p))) = *p
 		j.entries = append(j.entries, entry{bit, page, uint32(j.len)})
 		j.len++
-		t.move(j.at(j.len-1), t.At(slot), 1)
+		addSlots(marks, page, bit)
+	}
+	if t.watched {
+		t.watch(page, bit)
 	}
 }
 
@@ -84,7 +99,9 @@ func (t *Table) savePage(page uint32, mask uint64) {
 	case t.typ.Deep:
 		j.copyDeep(page, mask)
 	default:
-		j.copyOut(j.enter(page, mask))
+		if j.copyOut(j.enter(page, mask)) {
+			fence()
+		}
 	}
 }
 
@@ -101,13 +118,19 @@ func (j *journal) enter(page uint32, mask uint64) entry {
 	return e
 }
 
-func (j *journal) copyOut(e entry) {
+// copyOut fills in an entry's values, and reports whether it owes a [fence].
+func (j *journal) copyOut(e entry) bool {
 	t, at := j.table, int(e.at)
+	if e.mask == fullPage && !t.typ.Pointers && uintptr(t.n)*t.size >= streamBytes && uintptr(j.at(at))%16 == 0 {
+		stream(j.at(at), t.pages[e.page], pageSlots*t.size)
+		return true
+	}
 	for mask := e.mask; mask != 0; {
 		start, n, run := firstRun(mask)
 		t.move(j.at(at), t.typ.At(t.pages[e.page], start), n)
 		at, mask = at+n, mask^run
 	}
+	return false
 }
 
 // copying is the job of copying the values of whole entries out of their table,
@@ -132,6 +155,7 @@ func (c *copying) do(_, first, end int) {
 			c.journal.copyOut(e)
 		}
 	}
+	fence()
 }
 
 // copyDeep saves objects with all that they reach, into the memory that the

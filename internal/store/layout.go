@@ -17,18 +17,20 @@ type Kind struct {
 	plan.Decl
 	OnCreate, OnDestroy, OnLoad Hook
 
-	alloc func(n int) unsafe.Pointer
-	move  func(dst, src unsafe.Pointer, n int)
-	zero  func(p unsafe.Pointer, n int)
+	alloc   func(n int) unsafe.Pointer
+	move    func(dst, src unsafe.Pointer, n int)
+	zero    func(p unsafe.Pointer, n int)
+	restore func(j *journal, done *slotSet)
 }
 
 // KindOf returns the Kind of T, with no options and no hooks.
 func KindOf[T any](name string, role plan.Role) Kind {
 	return Kind{
-		Decl:  plan.Decl{Name: name, Type: plan.For[T](), Role: role, Version: 1},
-		alloc: func(n int) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]T, n))) },
-		move:  func(dst, src unsafe.Pointer, n int) { copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n)) },
-		zero:  func(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) },
+		Decl:    plan.Decl{Name: name, Type: plan.For[T](), Role: role, Version: 1},
+		alloc:   func(n int) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]T, n))) },
+		move:    func(dst, src unsafe.Pointer, n int) { copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n)) },
+		zero:    func(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) },
+		restore: restoreTyped[T],
 	}
 }
 

@@ -33,8 +33,8 @@ func holds[T any](t *Table, slot uintptr, id ID) bool {
 // Read returns the object that id names, if it is live and a T.
 func Read[T any](w *World, id ID) *T {
 	return inline(func() *T {
-		if n := uintptr(id >> plan.TypeShift); n < uintptr(len(w.tables)) {
-			if t, slot := nth(w.tables, n), uintptr(id>>plan.SlotShift)&(plan.MaxSlots-1); holds[T](t, slot, id) {
+		if n := uintptr(id >> plan.TypeShift); n < uintptr(len(w.byNumber)) {
+			if t, slot := w.byNumber[n], uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1)); holds[T](t, slot, id) {
 				return at[T](t, slot)
 			}
 		}
@@ -46,11 +46,11 @@ func Read[T any](w *World, id ID) *T {
 // since inline does not inline within itself.
 func Write[T any](w *World, id ID) *T {
 	return inline(func() *T {
-		if n := uintptr(id >> plan.TypeShift); n < uintptr(len(w.tables)) {
-			if t, slot := nth(w.tables, n), uintptr(id>>plan.SlotShift)&(plan.MaxSlots-1); holds[T](t, slot, id) {
+		if n := uintptr(id >> plan.TypeShift); n < uintptr(len(w.byNumber)) {
+			if t, slot := w.byNumber[n], uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1)); holds[T](t, slot, id) {
 				p := at[T](t, slot)
 				if t.writes++; t.watched || t.saved != w.top {
-					t.Touch(uint32(slot))
+					touchTyped(t, uint32(slot), p)
 				}
 				return p
 			}

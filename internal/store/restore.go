@@ -1,6 +1,7 @@
 package store
 
 import (
+	"math/bits"
 	"slices"
 	"unsafe"
 )
@@ -51,29 +52,48 @@ func (w *World) rewind(f *frame) {
 func (j *journal) restore() {
 	t := j.table
 	done := t.takeMarks()
-	// All of the oldest journal is wanted, so it can go in one job.
-	for _, e := range j.entries {
-		done.values.add(e.page, e.mask)
-		t.changed(e.page, e.mask)
+	from := j
+	if uintptr(j.len)*t.size >= parallelBytes {
+		// All of the oldest journal is wanted, so it can go in one job.
+		for _, e := range j.entries {
+			done.values.add(e.page, e.mask)
+			t.changed(e.page, e.mask)
+		}
+		t.world.copyEntries(copying{journal: j, entries: j.entries, back: true}, j.len)
+		from = j.newer
 	}
-	t.world.copyEntries(copying{journal: j, entries: j.entries, back: true}, j.len)
-	j.newer.oldestValues(&done.values, func(from *journal, e entry, mask uint64) {
-		t.changed(e.page, mask)
-		from.copyBack(e, mask)
-	})
+	for ; from != nil; from = from.newer {
+		t.kind.restore(from, &done.values)
+	}
 	// The metas come second, to empty the slots that were free.
 	j.oldestMetas(&done.metas, t.restoreMeta)
 	t.returnMarks(done)
 }
 
+// restoreTyped returns to the table the journal's values that are not yet done.
+// It is typed for the reason that [touchTyped] is.
+func restoreTyped[T any](j *journal, done *slotSet) {
+	t, values := j.table, unsafe.Slice((*T)(j.values), j.len)
+	for _, e := range j.entries {
+		mask := e.mask &^ done.words[e.page]
+		if mask == 0 {
+			continue
+		}
+		addSlots(done, e.page, mask)
+		if t.watched {
+			t.changed(e.page, mask)
+		}
+		if e.mask&(e.mask-1) != 0 || t.typ.Deep {
+			j.copyBack(e, mask)
+		} else {
+			*at[T](t, uintptr(e.page)<<pageShift|uintptr(bits.TrailingZeros64(mask))) = values[e.at]
+		}
+	}
+}
+
 // copyBack returns to the table the values of want, a part of e's mask.
 func (j *journal) copyBack(e entry, want uint64) {
-	t := j.table
-	if e.mask&(e.mask-1) == 0 { // as for every write by handle
-		j.handOver(t.At(lowest(e.page, want)), j.at(int(e.at)), 1)
-		return
-	}
-	j.runs(e, want, func(slot uint32, value unsafe.Pointer, n int) { j.handOver(t.At(slot), value, n) })
+	j.runs(e, want, func(slot uint32, value unsafe.Pointer, n int) { j.handOver(j.table.At(slot), value, n) })
 }
 
 // oldestValues calls f for the part of each entry, from j on, that no earlier

@@ -56,6 +56,18 @@ func (s *slotSet) add(page uint32, mask uint64) {
 	*word |= mask
 }
 
+// addSlots is add for scattered slots, where a branch on whether the page is new
+// would be guessed wrong half the time. It is generic so that it inlines anywhere.
+func addSlots[P ~uint32](s *slotSet, page P, mask uint64) {
+	word, n := &s.words[page], len(s.pages)
+	s.pages = append(s.pages, uint32(page))
+	if *word == 0 {
+		n++
+	}
+	s.pages = s.pages[:n]
+	*word |= mask
+}
+
 // claim adds mask and returns the part of it that was not in the set.
 func (s *slotSet) claim(page uint32, mask uint64) uint64 {
 	if mask &^= s.words[page]; mask != 0 {

@@ -22,6 +22,8 @@ const (
 	manyOwners   = 1<<(32-countShift) - 1 // the real count is in Table.counts
 )
 
+const maxBlockPages = 16
+
 // Table holds the objects of one type. Objects never move: they lie in blocks
 // of whole pages, and a slot is live, dying (destroyed but not swept), free,
 // or retired because its generation is spent.
@@ -80,7 +82,7 @@ func (t *Table) init(w *World, kind *Kind) {
 		adaptive:  w.options.Mode == Adaptive && !kind.Type.Deep,
 	}
 	// Long blocks make long spans; the limit in bytes bounds what large objects waste.
-	t.blockMask = 15
+	t.blockMask = maxBlockPages - 1
 	for t.blockMask > 0 && uint64(t.blockMask+1)*pageSlots*uint64(size) > 1<<20 {
 		t.blockMask >>= 1
 	}
@@ -144,7 +146,8 @@ func (t *Table) Nth(n int) (slot uint32, ok bool) {
 // double in length up to a limit, so that a small table stays small.
 func (t *Table) blockPages(page int) int { return min(max(page, 1), t.blockMask+1) }
 
-func (t *Table) startsBlock(page int) bool { return page&t.blockMask == 0 || page&(page-1) == 0 }
+// blockEnd returns the first page of the block after the one that holds page.
+func (t *Table) blockEnd(page int) int { return min((page|t.blockMask)+1, 1<<bits.Len(uint(page))) }
 
 // pageLen is how many objects a page has memory for.
 func (t *Table) pageLen() int {

@@ -38,8 +38,9 @@ var ErrPending = errors.New("a destroyed object awaits the sweep: call Sweep fir
 // World is one game state. Its tables never move, so pointers to them last as
 // long as it does.
 type World struct {
-	tables []Table // by type number; 0 stays empty, so the nil ID finds nothing
-	top    *frame  // the newest snapshot
+	tables   []Table  // by type number; 0 stays empty, so the nil ID finds nothing
+	byNumber []*Table // the same, which spares a lookup a multiplication
+	top      *frame   // the newest snapshot
 
 	// pulse changes whenever a running loop must look up: at a boundary, and
 	// when an object goes. epoch changes only at a boundary.
@@ -98,6 +99,9 @@ func newBare(layout *Layout, options Options) *World {
 	}
 	for number, kind := range layout.kinds[1:] {
 		w.tables[number+1].init(w, kind)
+	}
+	for i := range w.tables {
+		w.byNumber = append(w.byNumber, &w.tables[i])
 	}
 	return w
 }

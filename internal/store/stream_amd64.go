@@ -1,0 +1,15 @@
+//go:build !purego
+
+package store
+
+import "unsafe"
+
+// stream copies n bytes without pointers, past the caches. The processor does
+// that for one long copy by itself, but not for a table's many blocks. dst must be
+// aligned to 16 bytes, and n a multiple of 64 above 0.
+//
+//go:noescape
+func stream(dst, src unsafe.Pointer, n uintptr)
+
+// fence comes after stream, before another goroutine may read what it wrote.
+func fence()
