@@ -113,6 +113,15 @@ func TestTimeoutListsTheLikelyCauses(t *testing.T) {
 	}
 }
 
+func TestTimeoutNamesTheTransportsError(t *testing.T) {
+	p := newParty(t, 2, near, rollback.ConnectTimeout(time.Second))
+	p.mayFail = true
+	m := p.player(0)
+	p.net.Join(m.addr) // closes the session's endpoint
+	p.run(2 * time.Second)
+	wantError(t, m.err, rollback.ErrTimeout, "sending failed", "closed")
+}
+
 func TestMatchStartsFromALoadedWorld(t *testing.T) {
 	p := newParty(t, 2, near)
 	for i := range 2 {

@@ -1,5 +1,7 @@
 package rollback
 
+import "github.com/biota/biota/rollback/internal/wire"
+
 // These let the simulation aim its faults and judge a match that cannot go on.
 
 // Voting reports whether the session is in the midst of agreeing on a view.
@@ -21,6 +23,13 @@ func (s *Session[I]) Forge(body []byte) {
 	for _, l := range s.mesh.Links {
 		s.mesh.Send(l, body)
 	}
+}
+
+// NextInput returns the body of a status that gives any bytes as the next input.
+func (s *Session[I]) NextInput(input []byte) []byte {
+	status := s.statusFor(s.mesh.Links[0], s.hears())
+	status.Run = wire.Run{First: s.log.Have(s.local.Lowest()), Count: 1, Packed: wire.Pack(nil, input, len(input))}
+	return status.Append(nil)
 }
 
 // Truth returns the body of a status that the session might send now.

@@ -136,6 +136,20 @@ func TestEveryDamagedPacketIsDropped(t *testing.T) {
 	p.finish()
 }
 
+func TestAuthenticPacketThatMakesNoSenseIsDropped(t *testing.T) {
+	p, m, _ := tapped(t)
+	liar := p.machines[1]
+	truth := liar.Truth()
+	for _, body := range [][]byte{liar.NextInput([]byte{0, 2}), {}, {99}, truth[:len(truth)-1]} { // 2 is no bool
+		before := m.Stats().Dropped.Malformed
+		liar.Forge(body)
+		if p.run(100 * time.Millisecond); m.Stats().Dropped.Malformed != before+1 {
+			t.Errorf("%x was not counted: %+v", body, m.Stats().Dropped)
+		}
+	}
+	p.finish()
+}
+
 func TestJunkFromManyAddressesTakesNoMemory(t *testing.T) {
 	_, _, recording := tapped(t)
 	p, m, tap := tapped(t)
