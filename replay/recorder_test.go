@@ -282,9 +282,9 @@ func TestClosedRecorderStillAdvancesTheGame(t *testing.T) {
 }
 
 func TestMemoryIsFlatInRecorderAndPlayer(t *testing.T) {
-	const early, late, slack = 10_000, 40_000, 48 << 10
-	// Both are measured with more keyframes than the player's index holds.
-	opts := []replay.Option{replay.ChecksumEvery(1), replay.KeyframeEvery(4)}
+	// The slack is less than 2 bytes a tick, or half of each keyframe.
+	const early, late, slack = 5_000, 30_000, 48 << 10
+	opts := []replay.Option{replay.ChecksumEvery(1), replay.KeyframeEvery(250)}
 	game := duel()
 	game.Step = func(*biota.World, []sim.Input[Pad]) {}
 	heap := func() int64 {
@@ -296,7 +296,7 @@ func TestMemoryIsFlatInRecorderAndPlayer(t *testing.T) {
 	}
 	file := must(os.Create(filepath.Join(t.TempDir(), "long.replay")))
 	defer file.Close()
-	r := must(replay.NewRecorder(file, game, must(game.NewWorld(0)), 2, opts...))
+	r := must(replay.NewRecorder(file, game, must(game.NewWorld(50)), 2, opts...))
 	var recording, playing [2]int64
 	from := 0
 	for i, to := range []int{early, late} {

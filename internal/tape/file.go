@@ -91,7 +91,7 @@ func (f *File) cutShort() (*File, error) {
 	if f.Keyframes == 0 {
 		return nil, fmt.Errorf("%w: its %d bytes end before the starting state does, so nothing can be played", ErrCut, f.size)
 	}
-	f.Cut = fmt.Errorf("%w after byte %d of %d: its first %d ticks are whole and can be played", ErrCut, f.whole, f.size, f.Ticks)
+	f.Cut = fmt.Errorf("%w after byte %d, as by a crash or an unfinished copy: its first %d ticks are whole and can be played", ErrCut, f.whole, f.Ticks)
 	return f, nil
 }
 
