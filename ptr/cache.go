@@ -46,14 +46,14 @@ type flight[T any] struct {
 }
 
 // CacheOption changes how [NewCache] behaves.
-type CacheOption func(*cacheOptions)
+type CacheOption struct{ apply func(*cacheOptions) }
 
 type cacheOptions struct{ dropUnused bool }
 
 // DropUnused frees each value with its last user, in place of keeping it until
 // [Cache.Trim].
 func DropUnused() CacheOption {
-	return func(o *cacheOptions) { o.dropUnused = true }
+	return CacheOption{func(o *cacheOptions) { o.dropUnused = true }}
 }
 
 // NewCache returns a cache that makes values with load and frees them with
@@ -64,7 +64,9 @@ func NewCache[K comparable, T any](load func(K) (T, error), release func(T), opt
 	}
 	c := &Cache[K, T]{load: load, release: release, entries: map[K]*entry[K, T]{}, loading: map[K]*flight[T]{}}
 	for _, opt := range opts {
-		opt(&c.options)
+		if opt.apply != nil {
+			opt.apply(&c.options)
+		}
 	}
 	return c
 }

@@ -187,3 +187,11 @@ func TestCacheRefusesBadArguments(t *testing.T) {
 	panics(t, func() { _, _ = c.Get([]int{}) }, "unhashable")
 	equal(t, "error on a good key", second(c.Get("ship")), nil)
 }
+
+func TestZeroCacheOptionChangesNothing(t *testing.T) {
+	cache := ptr.NewCache(func(k int) (int, error) { return k, nil }, nil, ptr.CacheOption{})
+	defer cache.Close()
+	s, _ := cache.Get(1)
+	s.Release()
+	equal(t, "values kept", cache.Len(), 1)
+}
