@@ -2,7 +2,9 @@ package save_test
 
 import (
 	"bytes"
+	"errors"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -195,4 +197,34 @@ func wantSame(t testing.TB, got, want *biota.World) {
 	if got.Checksum() != want.Checksum() {
 		t.Fatalf("the worlds differ: %v", biota.Diff(got, want))
 	}
+}
+
+// only returns the one object of a type.
+func only[T any](t testing.TB, w *biota.World) (v T) {
+	t.Helper()
+	if n := biota.All[T](w).Len(); n != 1 {
+		t.Fatalf("there are %d of %T", n, v)
+	}
+	for _, p := range biota.All[T](w).Read() {
+		v = *p
+	}
+	return v
+}
+
+// wantError checks an error's kind, unless that is nil, and its words.
+func wantError(t testing.TB, err, kind error, words ...string) {
+	t.Helper()
+	if err == nil || kind != nil && !errors.Is(err, kind) {
+		t.Fatalf("got the error %v, want %v", err, kind)
+	}
+	for _, word := range words {
+		if !strings.Contains(err.Error(), word) {
+			t.Errorf("%q lacks %q", err, word)
+		}
+	}
+}
+
+func loadError(t testing.TB, s *biota.Schema, file []byte, opts ...save.Option) error {
+	_, err := save.Read(bytes.NewReader(file), newWorld(t, s), opts...)
+	return err
 }

@@ -82,7 +82,7 @@ func follow(path string) string {
 }
 
 // stage writes and syncs a temporary file beside path.
-func (s system) stage(path string, old fs.FileInfo, fill func(io.Writer) error) (temp string, err error) {
+func (s system) stage(path string, old fs.FileInfo, fill func(io.Writer) error) (string, error) {
 	temp, perm := tempName(path), fs.FileMode(0o666)
 	if old != nil {
 		perm = old.Mode().Perm()

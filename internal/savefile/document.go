@@ -56,15 +56,19 @@ func (t *Table) Add(slot uint32, object []byte, budget *Budget) (err error) {
 	if t.Data, err = budget.Grow(t.Data, len(object)); err != nil {
 		return err
 	}
+	t.index(slot, append(t.Data, object...))
+	return nil
+}
+
+// index takes data, which is t.Data and then the object of the next live slot.
+func (t *Table) index(slot uint32, data []byte) {
 	if t.starts == nil {
 		t.starts = make([]int, 0, len(t.States)+1)
 	}
 	for len(t.starts) <= int(slot) {
 		t.starts = append(t.starts, len(t.Data))
 	}
-	t.Data = append(t.Data, object...)
-	t.starts = append(t.starts, len(t.Data))
-	return nil
+	t.Data, t.starts = data, append(t.starts, len(data))
 }
 
 // Read reads and checks one binary save, which [Sniff] has accepted.
@@ -83,29 +87,63 @@ func Read(src io.Reader, budget *Budget) (*Document, error) {
 // Document reads and checks the rest of the save, given what
 // [Reader.ReadHead] returned.
 func (r *Reader) Document(objects []byte) (*Document, error) {
+	data, ends, err := r.rest(objects)
+	if err != nil {
+		return nil, err
+	}
 	d, err := NewDocument(r.Head, r.budget)
 	if err != nil {
 		return nil, err
 	}
-	c := checker{schema: d.Schema, doc: d, data: objects}
+	c := checker{schema: d.Schema, doc: d}
+	at := 0
 	for _, t := range d.Tables {
+		start := at
 		for slot := range t.Live {
-			if len(c.data) == 0 && t.Type.MinSize > 0 {
-				if c.data, err = r.Next(); err != nil {
-					return nil, err
-				}
+			for at == ends[0] && len(ends) > 1 {
+				ends = ends[1:]
 			}
-			object := c.data
+			c.data = data[at:ends[0]]
 			if f := c.value(t.Type); f != nil {
 				return nil, Damagedf("%w", f.In(d.Schema.FormatID(t.ID(slot))))
 			}
-			if err := t.Add(slot, object[:len(object)-len(c.data)], r.budget); err != nil {
-				return nil, err
+			at = ends[0] - len(c.data)
+			t.index(slot, data[start:at:at])
+		}
+	}
+	return d, r.Finish(data[at:])
+}
+
+// rest reads all the objects, and says where each chunk of them ends. No memory
+// is spent on slots until the file has shown that it can fill them.
+func (r *Reader) rest(chunk []byte) (data []byte, ends []int, err error) {
+	for {
+		if data, err = r.budget.Grow(data, len(chunk)); err != nil {
+			return nil, nil, err
+		}
+		data = append(data, chunk...)
+		if ends = append(ends, len(data)); r.ended {
+			break
+		}
+		if err = r.budget.Spend(16); err == nil {
+			chunk, err = r.Next()
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	left := int64(len(data))
+	for i, runs := range r.Slots {
+		for _, run := range runs {
+			if run.State.Live() && left >= 0 {
+				left -= int64(run.N) * int64(r.Schema.Objects[i].Type.MinSize)
 			}
 		}
 	}
-	d.Compressed = r.Compressed
-	return d, r.Finish(c.data)
+	if left < 0 {
+		return nil, nil, Damagedf("it holds less than it declares")
+	}
+	return data, ends, nil
 }
 
 // Write writes d as a binary save: the very bytes that its world would give.

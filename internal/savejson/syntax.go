@@ -168,7 +168,9 @@ func (s *scanner) quoted() error {
 			}
 		case c < ' ' && c != '\t':
 			return s.wrong(`the string is not closed, or holds a control character: write a line break as \n`)
-		case c >= utf8.RuneSelf && utf8.FullRune(rest):
+		case !utf8.FullRune(rest):
+			size = len(rest)
+		case c >= utf8.RuneSelf:
 			if _, size = utf8.DecodeRune(rest); size == 1 {
 				return s.wrong("the text is not valid Unicode: save the file as UTF-8")
 			}

@@ -1,0 +1,166 @@
+package atomicfile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+var errInjected = errors.New("injected")
+
+// faulty is the real disk, but for the one call that fails.
+type faulty struct {
+	calls  []string
+	failAt int
+	before func() // as a crash at that moment would find things
+}
+
+func (f *faulty) call(name string, do func() error) error {
+	f.before()
+	if f.calls = append(f.calls, name); len(f.calls) == f.failAt {
+		return errInjected
+	}
+	return do()
+}
+
+type faultyFile struct {
+	file
+	*faulty
+}
+
+func (f faultyFile) Sync() error { return f.call("sync", f.file.Sync) }
+func (f faultyFile) Close() error {
+	err := f.file.Close()
+	return f.call("close", func() error { return err })
+}
+
+func (f faultyFile) Write(b []byte) (n int, err error) {
+	n, _ = f.file.Write(b[:len(b)/2])
+	return len(b), f.call("write", func() error { _, err := f.file.Write(b[n:]); return err })
+}
+
+func (f *faulty) system(links bool) system {
+	return system{
+		create: func(path string, perm fs.FileMode) (file, error) {
+			var made file
+			err := f.call("create", func() (err error) { made, err = disk.create(path, perm); return err })
+			return faultyFile{made, f}, err
+		},
+		link: func(from, to string) error {
+			if !links {
+				return errors.ErrUnsupported
+			}
+			return disk.link(from, to)
+		},
+		rename:  func(from, to string) error { return f.call("rename", func() error { return disk.rename(from, to) }) },
+		syncDir: func(dir string) error { return f.call("syncDir", func() error { return disk.syncDir(dir) }) },
+	}
+}
+
+func pieces(texts ...string) func(io.Writer) error {
+	return func(w io.Writer) (err error) {
+		for i := 0; i < len(texts) && err == nil; i++ {
+			_, err = io.WriteString(w, texts[i])
+		}
+		return err
+	}
+}
+
+func put(t *testing.T, path, text string) {
+	t.Helper()
+	if err := Write(path, "", pieces(text)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantOneOf(t *testing.T, path string, texts ...string) {
+	t.Helper()
+	if got, err := os.ReadFile(path); !slices.Contains(texts, string(got)) {
+		t.Fatalf("%s holds %q, %v; want one of %q", filepath.Base(path), got, err, texts)
+	}
+}
+
+func TestEachFailedCallLeavesTheOldFileOrTheNewWhole(t *testing.T) {
+	for links, order := range map[bool]string{
+		true:  "create write write sync close rename syncDir rename syncDir",
+		false: "create write write sync close create write sync close rename syncDir rename syncDir",
+	} {
+		steps := len(strings.Fields(order))
+		for failAt := 1; failAt <= steps+1; failAt++ {
+			dir := t.TempDir()
+			path, backup := filepath.Join(dir, "slot"), filepath.Join(dir, "slot.bak")
+			put(t, path, "old")
+			put(t, backup, "older")
+			whole := func() {
+				wantOneOf(t, path, "old", "brand new")
+				wantOneOf(t, backup, "older", "old")
+			}
+			f := &faulty{failAt: failAt, before: whole}
+			err := f.system(links).write(path, backup, pieces("brand ", "new"))
+			whole()
+			if left, _ := os.ReadDir(dir); len(left) != 2 || errors.Is(err, errInjected) != (failAt <= steps) {
+				t.Fatalf("failing call %d of %v gave %v and left %v", failAt, f.calls, err, left)
+			}
+			if err == nil {
+				wantOneOf(t, path, "brand new")
+				wantOneOf(t, backup, "old")
+				if got := strings.Join(f.calls, " "); got != order {
+					t.Errorf("the calls were %s", got)
+				}
+			}
+		}
+	}
+}
+
+func TestPermissionsAndSymbolicLinksAreKept(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it has neither for an ordinary user")
+	}
+	dir := t.TempDir()
+	link, target := filepath.Join(dir, "link"), filepath.Join(dir, strings.Repeat("long", 60))
+	if err := os.Symlink(filepath.Base(target), link); err != nil {
+		t.Fatal(err)
+	}
+	put(t, link, "old")
+	if err := os.Chmod(target, 0o660); err != nil {
+		t.Fatal(err)
+	}
+	put(t, link, "new")
+	wantOneOf(t, target, "new")
+	if info, _ := os.Stat(target); info.Mode().Perm() != 0o660 {
+		t.Errorf("the mode is %v", info.Mode())
+	}
+}
+
+func TestOnlyStaleTemporaryFilesOfThePathAreRemoved(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "slot")
+	stale, fresh, other := tempName(path), tempName(path), tempName(path+"2")
+	for _, name := range []string{stale, fresh, other} {
+		put(t, name, "half")
+	}
+	long := time.Now().Add(-2 * staleAfter)
+	if err := errors.Join(os.Chtimes(stale, long, long), os.Chtimes(other, long, long)); err != nil {
+		t.Fatal(err)
+	}
+	put(t, path, "new")
+	wantOneOf(t, stale, "")
+	wantOneOf(t, fresh, "half")
+	wantOneOf(t, other, "half")
+}
+
+func TestFolderIsNeitherReplacedNorMade(t *testing.T) {
+	dir := t.TempDir()
+	if err := Write(dir, "", pieces("x")); err == nil || !strings.Contains(err.Error(), "folder") {
+		t.Errorf("writing over a folder gave %v", err)
+	}
+	if err := Write(filepath.Join(dir, "none", "slot"), "", pieces("x")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("writing into a missing folder gave %v", err)
+	}
+}
