@@ -58,9 +58,11 @@ func TestASchemaHoldsSixteenThousandTypesAndRefusesMore(t *testing.T) {
 	succeeds(t, err)
 	w := store.New(layout, store.Options{})
 	last := w.TableOf(kinds[plan.MaxTypes-1].Type.Word())
-	id, _ := last.Alloc(true)
-	found, _ := w.Locate(id)
-	equal(t, found == last && id.Number() == plan.MaxTypes, true)
+	id, p := last.Alloc(true)
+	type lastType = [100 + plan.MaxTypes - 1][0]int
+	equal(t, store.Write[lastType](w, id), (*lastType)(p))
+	equal(t, id.Number(), plan.MaxTypes)
+	equal(t, store.Read[lastType](w, id-1<<plan.TypeShift), nil)
 }
 
 func liveHeap() int64 {

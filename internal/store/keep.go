@@ -47,12 +47,13 @@ func (t *Table) saveSlot(slot uint32) {
 
 // touchTyped is [Table.Touch] with a short way for the usual case. The object is
 // seldom in the cache, and the fewer instructions lie between two writes, the more
-// of those misses the processor overlaps.
-func touchTyped[T any](t *Table, slot uint32, p *T) {
+// of those misses the processor overlaps. It returns p, so that the caller need
+// not keep that on the stack.
+func touchTyped[T any](t *Table, slot uint32, p *T) *T {
 	j := t.open
 	if j == nil || j.frame != t.world.top || t.writes > t.bulkAfter || t.typ.Deep || j.len == j.cap || len(j.entries) == cap(j.entries) {
 		t.Touch(slot)
-		return
+		return p
 	}
 	page, bit := slot>>pageShift, uint64(1)<<(slot%pageSlots)
 	if marks := &j.marks.values; marks.words[page]&bit == 0 {
@@ -64,6 +65,7 @@ func touchTyped[T any](t *Table, slot uint32, p *T) {
 	if t.watched {
 		t.watch(page, bit)
 	}
+	return p
 }
 
 // saveAll keeps the value of every live object for the newest snapshot.

@@ -215,6 +215,7 @@ func (w *World) replace(call string, src *World) {
 // arrived fits a table's bookkeeping to objects that it did not see being made.
 func (t *Table) arrived() {
 	w := t.world
+	t.publish()
 	t.rewatch()
 	if w.options.Mode != Bulk {
 		t.tally = nil

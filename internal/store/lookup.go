@@ -15,30 +15,60 @@ import (
 // gets a whole lookup into the caller's loop.
 func inline[R any](f func() R) R { return f() }
 
-// nth is &s[i] for an index that is known to be in range.
-func nth[T any](s []T, i uintptr) *T {
-	return (*T)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(s)), i*unsafe.Sizeof(s[0])))
+// lookup is what finding an object needs of its table, at a fixed place in the
+// world for the first types. Lookups wait on memory, and each load that they are
+// spared lets the processor run more of them at once.
+type lookup struct {
+	word  unsafe.Pointer
+	meta  unsafe.Pointer
+	pages unsafe.Pointer
+	slots uintptr
+	table *Table
 }
 
-// at is [Table.At] with a constant size.
-func at[T any](t *Table, slot uintptr) *T {
-	return (*T)(unsafe.Add(*nth(t.pages, slot>>pageShift), slot%pageSlots*unsafe.Sizeof(*(*T)(nil))))
+const nearTypes = 64
+
+// publish follows any change to where the table's meta words or pages lie.
+func (t *Table) publish() {
+	l := lookup{t.word, unsafe.Pointer(unsafe.SliceData(t.meta)), unsafe.Pointer(unsafe.SliceData(t.pages)), uintptr(len(t.meta)), t}
+	if n := t.kind.Number; n < nearTypes {
+		t.world.near[n] = l
+	} else {
+		t.world.far[n-nearTypes] = l
+	}
+}
+
+// lookupOf returns an empty lookup for a type that does not exist.
+func lookupOf[I ~uint64](w *World, id I) *lookup {
+	n := uintptr(id >> plan.TypeShift)
+	if n < nearTypes {
+		return &w.near[n]
+	}
+	if n -= nearTypes; n < uintptr(len(w.far)) {
+		return &w.far[n]
+	}
+	return &w.near[0]
 }
 
 // holds is [Table.holds], and also checks that the table is T's.
-func holds[T any](t *Table, slot uintptr, id ID) bool {
-	return t.word == plan.Word[T]() && slot < uintptr(len(t.meta)) && *nth(t.meta, slot)&identityMask == uint32(id)&GenMask
+func holds[T any](l *lookup, slot uintptr, id ID) bool {
+	return l.word == plan.Word[T]() && slot < l.slots && *(*uint32)(unsafe.Add(l.meta, 4*slot))&identityMask == uint32(id)&GenMask
+}
+
+// at is [Table.At] with a constant size, given the table's list of pages.
+func at[T any](pages unsafe.Pointer, slot uintptr) *T {
+	page := *(*unsafe.Pointer)(unsafe.Add(pages, slot>>pageShift*unsafe.Sizeof(pages)))
+	return (*T)(unsafe.Add(page, slot%pageSlots*unsafe.Sizeof(*(*T)(nil))))
 }
 
 // Read returns the object that id names, if it is live and a T.
 func Read[T any](w *World, id ID) *T {
 	return inline(func() *T {
-		if n := uintptr(id >> plan.TypeShift); n < uintptr(len(w.byNumber)) {
-			if t, slot := w.byNumber[n], uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1)); holds[T](t, slot, id) {
-				return at[T](t, slot)
-			}
+		l, slot := lookupOf(w, id), uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1))
+		if !holds[T](l, slot, id) {
+			return nil
 		}
-		return nil
+		return at[T](l.pages, slot)
 	})
 }
 
@@ -46,16 +76,15 @@ func Read[T any](w *World, id ID) *T {
 // since inline does not inline within itself.
 func Write[T any](w *World, id ID) *T {
 	return inline(func() *T {
-		if n := uintptr(id >> plan.TypeShift); n < uintptr(len(w.byNumber)) {
-			if t, slot := w.byNumber[n], uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1)); holds[T](t, slot, id) {
-				p := at[T](t, slot)
-				if t.writes++; t.watched || t.saved != w.top {
-					touchTyped(t, uint32(slot), p)
-				}
-				return p
-			}
+		l, slot := lookupOf(w, id), uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1))
+		if !holds[T](l, slot, id) {
+			return nil
 		}
-		return nil
+		t, p := l.table, at[T](l.pages, slot)
+		if t.writes++; t.watched || t.saved != w.top {
+			return touchTyped(t, uint32(slot), p)
+		}
+		return p
 	})
 }
 

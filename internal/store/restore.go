@@ -86,7 +86,7 @@ func restoreTyped[T any](j *journal, done *slotSet) {
 		if e.mask&(e.mask-1) != 0 || t.typ.Deep {
 			j.copyBack(e, mask)
 		} else {
-			*at[T](t, uintptr(e.page)<<pageShift|uintptr(bits.TrailingZeros64(mask))) = values[e.at]
+			*at[T](unsafe.Pointer(&t.pages[0]), uintptr(e.page)<<pageShift|uintptr(bits.TrailingZeros64(mask))) = values[e.at]
 		}
 	}
 }

@@ -185,6 +185,7 @@ func (t *Table) grow() {
 	if t.world.checker != nil {
 		t.written.fit(pages)
 	}
+	t.publish()
 	t.close() // the journal's marks are fitted when it is next opened
 }
 

@@ -38,9 +38,10 @@ var ErrPending = errors.New("a destroyed object awaits the sweep: call Sweep fir
 // World is one game state. Its tables never move, so pointers to them last as
 // long as it does.
 type World struct {
-	tables   []Table  // by type number; 0 stays empty, so the nil ID finds nothing
-	byNumber []*Table // the same, which spares a lookup a multiplication
-	top      *frame   // the newest snapshot
+	near   [nearTypes]lookup
+	far    []lookup
+	tables []Table // by type number; 0 stays empty, so the nil ID finds nothing
+	top    *frame  // the newest snapshot
 
 	// pulse changes whenever a running loop must look up: at a boundary, and
 	// when an object goes. epoch changes only at a boundary.
@@ -90,6 +91,7 @@ func New(layout *Layout, options Options) *World {
 // newBare returns a world without even its singletons.
 func newBare(layout *Layout, options Options) *World {
 	w := &World{layout: layout, options: options, tables: make([]Table, len(layout.kinds))}
+	w.far = make([]lookup, max(len(w.tables)-nearTypes, 0))
 	w.rand = rand.New(&w.pcg)
 	w.copier.Schema = layout.schema
 	w.journalCopier = plan.Copier{Schema: layout.schema, Reuse: true}
@@ -99,9 +101,6 @@ func newBare(layout *Layout, options Options) *World {
 	}
 	for number, kind := range layout.kinds[1:] {
 		w.tables[number+1].init(w, kind)
-	}
-	for i := range w.tables {
-		w.byNumber = append(w.byNumber, &w.tables[i])
 	}
 	return w
 }
