@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/biota/biota/rollback/internal/inputs"
 	"github.com/biota/biota/rollback/internal/transfer"
-	"github.com/biota/biota/rollback/internal/wire"
 	"github.com/biota/biota/save"
 )
 
@@ -54,7 +52,7 @@ func (n *node) follow() {
 	case !n.loaded:
 		n.download = transfer.AtLeast(0)
 	case n.log.Final() >= n.stop:
-	case gap > inputs.Behind-wire.MaxRun || gap > n.ticks(farBehind) && !n.chasing && feed.Peer.Final <= n.stop:
+	case feed.Peer.Oldest > n.log.Final() || gap > n.ticks(farBehind) && !n.chasing && feed.Peer.Final <= n.stop:
 		n.download = transfer.AtLeast(n.log.Final() + 1)
 	case behind(n.line.Confirmed()) <= n.ticks(caughtUp)+1:
 		n.chasing, n.ready = false, n.local != 0

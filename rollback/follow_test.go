@@ -122,6 +122,26 @@ func TestPlayerRejoinsFromANewAddressKnowingOnePeer(t *testing.T) {
 	p.finish()
 }
 
+func TestFollowerFetchesTheStateIfItsNewFeedLacksTheRows(t *testing.T) {
+	p := playing(t, 2, near, brisk)
+	watcher := p.spectator("watcher")
+	p.run(time.Second)
+	watcher.asleep = true
+	p.run(time.Second)
+	p.net.Cut("p0", "watcher")
+	rejoiner := p.player(1) // its rows start after the spectator's end
+	p.until("it is back", patient, func() bool { return rejoiner.is(rollback.Playing) })
+	stop := p.machines[0].World().Tick() + 20
+	for _, m := range p.live() {
+		m.SetStop(stop)
+	}
+	watcher.asleep = false
+	p.until("the spectator gets there", patient, func() bool { return watcher.Confirmed() == stop })
+	if loads := watcher.told(rollback.StateLoaded); len(loads) != 2 {
+		t.Errorf("told %v", watcher.notices)
+	}
+}
+
 func TestStateThatCannotBeSentIsExplained(t *testing.T) {
 	p := newParty(t, 1, near)
 	p.game.Setup, p.mayFail = ballast(17<<20), true

@@ -124,7 +124,8 @@ func (n *node) contactFor(p *peerState) wire.Contact {
 	return wire.Contact{}
 }
 
-// owedTo returns the ticks whose inputs a peer lacks, and sets the run's kind.
+// owedTo returns the ticks whose inputs a peer lacks. It sets the run's kind, or
+// says in s that those ticks are gone.
 func (n *node) owedTo(l *peer, s *wire.Status) (first, end uint64) {
 	p := &l.Peer
 	switch {
@@ -133,6 +134,7 @@ func (n *node) owedTo(l *peer, s *wire.Status) (first, end uint64) {
 		if s.Run.Rows = true; p.Final >= n.log.Oldest() {
 			return p.Final, min(n.log.Final(), p.Final+wire.MaxRun)
 		}
+		s.Oldest = n.log.Oldest()
 	case n.seated && n.view.Held(l.ID) != 0:
 		first = max(n.log.Final(), n.seatOf(n.id()).From)
 		if n.mate(l, &p.Status) {

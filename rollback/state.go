@@ -121,7 +121,7 @@ func (n *node) tell() {
 		n.lost = true
 	}
 	alone := n.seated && !n.leaving && n.local.Len() < n.players &&
-		(n.quorum && n.view.Taken() == n.local && n.present == n.local || !n.quorum && n.side == n.local)
+		(n.quorum && n.present == n.local && (n.alone || n.view.Taken() == n.local) || !n.quorum && n.side == n.local)
 	if alone && !n.alone {
 		add(LeftAlone)
 	}

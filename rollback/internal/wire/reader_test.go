@@ -30,7 +30,7 @@ func samples() []message {
 			Vote: member.Vote{Promised: 17, Known: 1004, Horizon: 1100, Accepted: 8, Value: view.Next(0b101, 1002)},
 			Want: Want{Tick: 990, Exact: true, Next: 3, Held: [MaxHeld]byte{6}}, Wants: true,
 			Run:    Run{Rows: true, First: 999, Count: 4, Packed: []byte{0, 1, 9}},
-			SumsAt: 990, Sums: []uint64{1, 1 << 63}, Contact: Contact{7, "[::1]:7000"},
+			Oldest: 12, SumsAt: 990, Sums: []uint64{1, 1 << 63}, Contact: Contact{7, "[::1]:7000"},
 		},
 		&Piece{Tick: 8, Size: PieceSize + 3, Index: 1, Data: []byte{1, 2, 3}},
 	}

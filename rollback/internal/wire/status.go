@@ -47,6 +47,7 @@ type Status struct {
 	Run     Run // if its Count is not 0
 	SumsAt  uint64
 	Sums    []uint64 // of every ChecksumEvery-th tick from SumsAt on
+	Oldest  uint64   // if not 0: the rows that the receiver asks for are gone, and these start here
 	Contact Contact  // if its Addr is not empty
 }
 
@@ -76,7 +77,7 @@ func (s *Status) Append(dst []byte) []byte {
 	view, vote, run, sums, contact := s.View.Epoch != 0, s.Vote.Cast(), s.Run.Count > 0, len(s.Sums) > 0, s.Contact.Addr != ""
 	dst = append(dst, KindStatus,
 		pack(s.Member, s.Quorum, s.Leaving, s.Ready, s.Follows),
-		pack(view, vote, s.Wants, run, sums, contact), byte(s.Hears), byte(s.Resigned), s.Phase)
+		pack(view, vote, s.Wants, run, sums, contact, s.Oldest != 0), byte(s.Hears), byte(s.Resigned), s.Phase)
 	dst = little.AppendUint16(little.AppendUint16(dst, s.Sent), s.Echo)
 	dst = appendNumbers(little.AppendUint32(dst, s.Match), uint64(s.Branch), s.Held, s.Epoch, s.Final)
 	dst = appendNear(dst, s.Final, s.Known, s.Ack, s.Checked, s.Tick)
@@ -105,6 +106,9 @@ func (s *Status) Append(dst []byte) []byte {
 	if contact {
 		dst = appendSized(append(dst, byte(s.Contact.Player)), s.Contact.Addr)
 	}
+	if s.Oldest != 0 {
+		dst = appendNumbers(dst, s.Oldest)
+	}
 	return dst
 }
 
@@ -112,10 +116,10 @@ func (s *Status) Append(dst []byte) []byte {
 func (s *Status) Decode(src []byte) error {
 	r := reader{rest: src}
 	*s = Status{Sums: s.Sums[:0]}
-	var view, vote, run, sums, contact bool
+	var view, vote, run, sums, contact, oldest bool
 	r.require(r.byte() == KindStatus)
 	r.flags(&s.Member, &s.Quorum, &s.Leaving, &s.Ready, &s.Follows)
-	r.flags(&view, &vote, &s.Wants, &run, &sums, &contact)
+	r.flags(&view, &vote, &s.Wants, &run, &sums, &contact, &oldest)
 	s.Hears, s.Resigned, s.Phase = member.Set(r.byte()), member.Set(r.byte()), r.byte()
 	s.Sent, s.Echo = uint16(r.fixed(2)), uint16(r.fixed(2))
 	s.Match, s.Branch = uint32(r.fixed(4)), uint32(r.upTo(1<<32-1))
@@ -153,6 +157,9 @@ func (s *Status) Decode(src []byte) error {
 	if contact {
 		s.Contact = Contact{int(r.upTo(member.MaxPlayers - 1)), transport.Addr(r.sized(MaxAddr))}
 		r.require(s.Contact.Addr != "")
+	}
+	if oldest {
+		s.Oldest = r.number()
 	}
 	return r.end()
 }
