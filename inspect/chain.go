@@ -1,8 +1,6 @@
 package inspect
 
-import (
-	"github.com/biota/biota/internal/plan"
-)
+import "github.com/biota/biota/internal/plan"
 
 const (
 	maxChain = 12

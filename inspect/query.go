@@ -21,7 +21,7 @@ type term struct {
 
 var (
 	queryWord = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|\S)+`)
-	fieldTest = regexp.MustCompile(`(?s)^([\pL_](?:[\pL\d_.]|\[[^\]]*\])*)(!=|<=|>=|==|[=<>:])(.*)$`)
+	fieldTest = regexp.MustCompile(`(?s)^([\pL_](?:[\pL\d_.]|\[(?:"(?:[^"\\]|\\.)*"|[^\]])*\])*)(!=|<=|>=|==|[=<>:])(.*)$`)
 )
 
 func parseQuery(query string) (terms []term) {

@@ -10,9 +10,9 @@ const maxListed = 30
 
 // relationsReply says why an object is alive, and who holds handles to it.
 type relationsReply struct {
-	// Why is "world" if the world owns it, "owner" if the world owns the start of
-	// Chain, "cycle" if only the cycle at the start of Chain keeps it, "unowned" if the
-	// next sweep takes it, and "dead".
+	// Why is "singleton", "world" if the world owns it, "owner" if the world owns the
+	// start of Chain, "cycle" if only the cycle at the start of Chain keeps it,
+	// "unowned" if the next sweep takes it, or "dead".
 	Why   string  `json:"why"`
 	Chain []*link `json:"chain"`
 
@@ -40,11 +40,11 @@ func (l *linkList) add(from plan.ID, to handle) {
 
 func (r *request) relations() (out relationsReply, err error) {
 	var id plan.ID
-	var alive, held bool
+	var alive, held, singleton bool
 	err = r.glance(func(m moment) (err error) {
 		if id, err = parseID(m.now, r.form.Get("id")); err == nil {
 			_, held = identify(m.now, id.Number(), id.Slot())
-			alive = isAlive(m.now, id)
+			alive, singleton = isAlive(m.now, id), m.now.types()[id.Number()-1].singleton
 		}
 		return err
 	})
@@ -69,6 +69,8 @@ func (r *request) relations() (out relationsReply, err error) {
 	switch {
 	case !alive:
 		out.Why = "dead"
+	case singleton:
+		out.Why = "singleton"
 	case held:
 		out.Why = "world"
 	default:

@@ -43,7 +43,7 @@ function editor(node, panel) {
     id: "editor", value: edit.text, "aria-label": node.label, "aria-invalid": edit.error && "true", spellcheck: "false", autocomplete: "off",
     oninput: (event) => (edit.text = event.target.value),
     onkeydown(event) {
-      if (event.key === "Enter" && !event.isComposing) commit(panel);
+      if (event.key === "Enter" && !event.isComposing && !event.repeat) commit(panel);
       if (event.key === "Escape") end(panel, true);
     },
     // This also fires while a redraw removes the input, which must finish first.

@@ -1,14 +1,14 @@
 // The view of ownership round the chosen object: owners to the left, owned to the right.
 
 import { get } from "./api.js";
-import { h } from "./dom.js";
+import { $, h } from "./dom.js";
 import { count, splitID } from "./format.js";
 import { href } from "./route.js";
 import { blank, drift, heading, hue } from "./widgets.js";
 
-const box = { width: 156, height: 46 };
-const gap = { x: 96, y: 26 };
-const margin = 56;
+const box = { width: 140, height: 46 };
+const gap = { x: 128, y: 26 };
+const margin = 44;
 
 const clip = (text, length) => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 
@@ -29,30 +29,35 @@ function place(nodes, edges) {
       n.y = Math.max(n.wish - ((siblings - 1) * pitch) / 2, floor);
       floor = n.y + pitch;
     }
+    const sag = column.reduce((sum, n) => sum + n.y - n.wish, 0) / column.length;
+    for (const n of column) n.y -= sag;
   }
   const top = Math.min(...nodes.map((n) => n.y));
-  for (const n of nodes) n.y += margin - top;
+  for (const n of nodes) n.y += 1.5 * margin - top;
   return [Math.max(...nodes.map((n) => n.x)) + box.width + margin, Math.max(...nodes.map((n) => n.y)) + box.height + 1.5 * margin];
 }
 
 // curve returns an edge's path and the place of its label. One that runs backwards
-// goes underneath.
+// goes over the top, where cycles are placed.
 function curve(a, b) {
   if (b.x > a.x) {
     const [x1, y1, x2, y2] = [a.x + box.width, a.y + box.height / 2, b.x - 2, b.y + box.height / 2];
-    const bend = Math.min(gap.x / 2, (x2 - x1) / 2);
-    return [`M${x1} ${y1}C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}`, (x1 + x2) / 2, (y1 + y2) / 2 - 5];
+    const bend = 44;
+    // The label goes on a level stretch at the end where the edges fan out.
+    const turn = b.level > 0 ? x1 : x2 - bend;
+    const path = `M${x1} ${y1}H${turn}C${turn + bend / 2} ${y1} ${turn + bend / 2} ${y2} ${turn + bend} ${y2}H${x2}`;
+    return b.level > 0 ? [path, (turn + bend + x2) / 2 - 8, y2 - 6] : [path, (x1 + turn) / 2 + 6, y1 - 6];
   }
-  const [x1, y1, x2, y2] = [a.x + box.width * 0.65, a.y + box.height, b.x + box.width * 0.35, b.y + box.height + 2];
-  const low = Math.max(y1, y2) + 60;
-  return [`M${x1} ${y1}C${x1} ${low} ${x2} ${low} ${x2} ${y2}`, (x1 + x2) / 2, (y1 + y2 + 6 * low) / 8 + 14];
+  const [x1, y1, x2, y2] = [a.x + box.width * 0.5, a.y, b.x + box.width * 0.2, b.y - 4];
+  const high = Math.min(y1, y2) - 60;
+  return [`M${x1} ${y1}C${x1} ${high} ${x2} ${high} ${x2} ${y2}`, (x1 + x2) / 2, (y1 + y2 + 6 * high) / 8 - 5];
 }
 
 function edge(e, nodes) {
   const kind = e.cycle ? "ring" : e.weak ? "weak" : "strong";
   const [d, x, y] = curve(nodes[e.from], nodes[e.to]);
   return h(`g.edge.${kind}`, { key: `${nodes[e.from].id} ${nodes[e.to].id} ${kind}` },
-    h("path", { d, "marker-end": `url(#${kind})` }), h("text", { x, y }, clip(e.path ?? "", 14)));
+    h("path", { d, "marker-end": `url(#${kind})` }), h("text", { x, y }, clip(e.path?.split(".").at(-1) ?? "", 11)));
 }
 
 function node(n, i) {
@@ -74,14 +79,14 @@ const legend = () => [h("span.legend.strong", null, "owns"), h("span.legend.weak
 export const graph = {
   load: ({ object, at }, signal) => object && get("relations", { id: object, at }, signal),
 
-  head: (route) => heading("Graph", route.object && `round ${route.object}`, legend()),
+  head: (route) => heading("Graph", route.object, legend()),
 
   body(_, data) {
     if (!data) return blank("graph", "Choose an object", "Pick one from a type's table to see what owns it and what it owns.");
     const { nodes, edges } = data.graph;
     const [width, height] = place(nodes, edges);
     // Shrink to fit, but not past what can be read.
-    const zoom = Math.max(Math.min(document.querySelector("#view").clientWidth / width, 1), 0.7);
+    const zoom = Math.max(Math.min($("#view").clientWidth / width, 1), 0.75);
     return [
       drift(data),
       h("div.canvas", { style: `width: ${width}px; height: ${height}px; zoom: ${Math.floor(100 * zoom)}%` },

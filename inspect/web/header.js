@@ -5,7 +5,6 @@ import { h } from "./dom.js";
 import { sentence } from "./format.js";
 import { showHelp } from "./help.js";
 import { icon, iconButton } from "./icons.js";
-import { game } from "./panel.js";
 import { route, viewHref } from "./route.js";
 import { toggleTheme } from "./theme.js";
 import { attempt, toast } from "./widgets.js";
@@ -28,7 +27,7 @@ const download = attempt(async () => {
 const copyLink = attempt(async () => {
   if (!navigator.clipboard) return toast("Copy the link from the address bar");
   await navigator.clipboard.writeText(location.href);
-  toast(game.status.live ? "Copied. The link holds the token, so share it with care." : "Copied");
+  toast("Copied. The link holds the token, so share it with care.");
 });
 
 export function header(status, error) {

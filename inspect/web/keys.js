@@ -3,7 +3,7 @@
 import { $ } from "./dom.js";
 import { showHelp } from "./help.js";
 import { game } from "./panel.js";
-import { go, replace, route, typeHref, viewHref } from "./route.js";
+import { go, replace, route, typeHref, viewHref, visit } from "./route.js";
 import { toggleTheme } from "./theme.js";
 import { back, forward, togglePause } from "./timeline.js";
 import { listedViews } from "./views.js";
@@ -19,7 +19,7 @@ function moveRow(by) {
 
 function moveType(by) {
   const names = [...document.querySelectorAll("#sidebar [data-type]")].map((el) => el.dataset.type);
-  if (names.length) location.hash = typeHref(names.at((names.indexOf(route().type) + by) % names.length));
+  if (names.length) visit(typeHref(names.at((names.indexOf(route().type) + by) % names.length)));
 }
 
 const actions = new Map(Object.entries({
@@ -48,7 +48,7 @@ export function listenToKeys() {
     const shortcut = event.metaKey || (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
     if (shortcut || !game.status || $("#help").open || isOwnKey(event)) return;
     const view = /^[1-9]$/.test(event.key) && listedViews()[event.key - 1];
-    const action = view ? () => (location.hash = viewHref(view)) : actions.get(event.key);
+    const action = view ? () => visit(viewHref(view)) : actions.get(event.key);
     if (!action) return;
     event.preventDefault();
     action();

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { $, h, render } from "./dom.js";
 import { editable, editFault } from "./edit.js";
-import { count, splitID } from "./format.js";
+import { count, plural, splitID } from "./format.js";
 import { icon, iconButton } from "./icons.js";
 import { game, Panel } from "./panel.js";
 import { go, typeHref, viewHref } from "./route.js";
@@ -35,6 +35,9 @@ function load({ object: id, at }, signal) {
 
 const hasParts = (node) => node.len > 0 || node.parts;
 
+// While the game runs, old values would come and go and shake the rows.
+const isStill = () => !game.status.live || game.status.paused || game.status.at < game.status.last;
+
 function turner(id, node) {
   const from = node.from ?? 0;
   const turn = (to) => () => fold(id, node.path, { open: true, from: to });
@@ -46,7 +49,7 @@ function turner(id, node) {
 
 function content(id, node) {
   if (node.open && node.kind === "struct") return h("span.value.held", null, node.note);
-  if (node.open) return h("span.note", null, count(node.len ?? 0));
+  if (node.open) return h("span.note", null, node.kind === "map" ? plural(node.len ?? 0, "key") : plural(node.len ?? 0, "item"));
   return [
     node.editable ? editable(id, node, panel) : value(node),
     node.kind !== "struct" && node.note && h("span.note", null, node.note),
@@ -63,7 +66,7 @@ function field(id, node, depth) {
   return h("div.branch", { key: node.path },
     h("div.field", { "data-path": node.path, class: { changed: node.changed && (!node.open || node.was) }, style: `--depth: ${depth}` },
       label, h("span.content", null, content(id, node)), h("span.type", { title: node.type }, node.type),
-      node.was && h("span.was", null, game.status.pair ? `${game.status.before} has ` : "was ", value(node.was))),
+      node.was && isStill() && h("span.was", null, game.status.pair ? `${game.status.before} has ` : "was ", value(node.was))),
     editFault(id, node),
     node.parts?.map((part) => field(id, part, depth + 1)),
     node.open && node.kind !== "struct" && node.len > pageRows && turner(id, node));

@@ -16,8 +16,8 @@ function tiles(status) {
   const objects = status.types.filter((t) => !t.singleton);
   return h("div.tiles", null,
     tile("Objects", count(sum(objects, (t) => t.count)), `of ${plural(objects.length, "type")}`),
-    tile(status.live ? "Memory" : "Size", bytes(sum(status.types, (t) => t.bytes)), status.live ? "slots, and about what they point at" : "of the objects, uncompressed"),
-    tile("Tick", count(status.tick), status.live ? "" : status.label),
+    tile(status.live ? "Memory" : "Size", bytes(sum(status.types, (t) => t.bytes)), status.live ? "in use, estimated" : "of the objects, uncompressed"),
+    tile("Tick", count(status.tick), !status.live ? status.label : status.at < status.last ? "in the past" : "the present"),
     status.live && tile("History", bytes(status.historyBytes), `in ${plural(status.snapshots, "snapshot")}`));
 }
 

@@ -8,6 +8,7 @@ import { arrow, chain, drift, fault, object, stack, working } from "./widgets.js
 
 const reasons = {
   world: "The world owns it, until Destroy or Disown.",
+  singleton: "It is a singleton, which lasts as long as the world.",
   owner: "A chain of owners leads to it from the world.",
   cycle: "Only an ownership cycle keeps it: this is a leak.",
   unowned: "Nothing that lasts owns it, so the next sweep takes it.",

@@ -1,6 +1,12 @@
 // What is on show lives in the URL's fragment, so any link can be shared and Back works.
 
-export const route = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+// Browsers ignore a page that changes its URL many times a second, as scrubbing would.
+const addressMs = 350;
+
+let ahead = null; // a fragment that the address bar has yet to get
+let timer = null;
+
+export const route = () => Object.fromEntries(new URLSearchParams((ahead ?? location.hash).slice(1)));
 
 // href returns a link to the present route with changes. Empty values are dropped.
 export function href(changes) {
@@ -13,11 +19,26 @@ export const viewHref = (view, changes) => href({ view, type: null, q: null, sor
 
 export const typeHref = (type) => viewHref("table", { type });
 
-export function go(changes) {
-  location.hash = href(changes);
+function catchUp() {
+  clearTimeout(timer);
+  timer = ahead && setTimeout(catchUp, addressMs);
+  if (ahead) history.replaceState(null, "", ahead);
+  ahead = null;
 }
+
+export function visit(link) {
+  catchUp();
+  location.hash = link;
+}
+
+export const go = (changes) => visit(href(changes));
 
 // replace is go for steps too small for Back, as in typing and scrubbing.
 export function replace(changes) {
-  location.replace(href(changes));
+  ahead = href(changes);
+  if (!timer) catchUp();
+  dispatchEvent(new Event("hashchange"));
 }
+
+addEventListener("click", catchUp, { capture: true });
+addEventListener("popstate", () => (ahead = null));

@@ -12,7 +12,7 @@ export function sidebar(status, route) {
   const item = (href, current, ...content) => h("a", { href, "aria-current": current && "page" }, content);
   const types = (title, list) => list.length > 0 && [
     h("h2", null, title),
-    list.map((t) => item(typeHref(t.name), view === "table" && route.type === t.name,
+    list.map((t) => item(t.singleton ? viewHref("table", { type: t.name, object: `${t.name}#0.1` }) : typeHref(t.name), view === "table" && route.type === t.name,
       dot(t.name), h("span.label", { "data-type": t.name }, t.name), !t.singleton && h("span.count", null, count(t.count)))),
   ];
   return [

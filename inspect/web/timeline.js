@@ -66,7 +66,7 @@ export function timeline(status) {
   const { live, first, last, at } = status;
   const past = live && at < last;
   const note = !live ? (last > 0 && !status.pair ? `keyframe ${at + 1} of ${last + 1}` : "")
-    : past ? `${plural(last - at, "tick")} ago` : last > first ? `${plural(last - first, "tick")} kept` : "no history";
+    : past ? `${plural(last - at, "tick")} ago` : last > first ? `${plural(last - first, "tick")} kept` : status.readOnly ? "" : "no history: see inspect.History";
   return [
     status.pair ? files(status) : (last > first || status.controls) && controls(status),
     h("div.clock", { class: { past } }, h("span.note", null, "tick"), h("b", { id: "tick" }, count(status.tick)), h("span.note", null, note)),
