@@ -30,14 +30,14 @@ type lan struct {
 	peers []*rollback.Session[Input]
 }
 
-func newLAN(b *testing.B, players, crowd int, link simnet.Link, opts ...rollback.Option) *lan {
+func newLAN(b *testing.B, game sim.Game[Input], players int, link simnet.Link, opts ...rollback.Option) *lan {
 	l := &lan{net: simnet.New(1)}
 	l.net.SetLink(link)
 	var others []transport.Addr
 	for player := range players {
 		addr := transport.Addr(strconv.Itoa(player))
 		match := rollback.Match{Players: players, Local: []int{player}, Transport: l.net.Join(addr), Peers: others, Key: matchKey()}
-		s, err := rollback.New(Game(crowd), match, opts...)
+		s, err := rollback.New(game, match, opts...)
 		if err != nil {
 			b.Fatal(err)
 		}
@@ -66,10 +66,10 @@ func restless(w *biota.World, player int) Input {
 }
 
 // newRollingLAN returns two players, each of whom rolls back in every frame.
-func newRollingLAN(b *testing.B, crowd int, from uint64) *lan {
+func newRollingLAN(b *testing.B, game sim.Game[Input]) *lan {
 	// A packet leaves after its tick has run, which adds one to the depth.
-	l := newLAN(b, 2, crowd, simnet.Link{Delay: (rollbackDepth - 1) * frameTime}, rollback.Delay(0), rollback.Window(4*rollbackDepth))
-	for l.peers[0].World().Tick() < from {
+	l := newLAN(b, game, 2, simnet.Link{Delay: (rollbackDepth - 1) * frameTime}, rollback.Delay(0), rollback.Window(4*rollbackDepth))
+	for l.peers[0].World().Tick() < firstTimed {
 		l.frame(b, restless)
 	}
 	return l
@@ -116,7 +116,7 @@ func freshLAN(b *testing.B, l *lan) *lan {
 	if l != nil && l.peers[0].World().Tick() < lastTimed {
 		return l
 	}
-	return newRollingLAN(b, timedCrowd, firstTimed)
+	return newRollingLAN(b, Game(timedCrowd))
 }
 
 // addTo returns a function that adds the time of a call to total.
@@ -177,7 +177,15 @@ func BenchmarkRollbackRatio(b *testing.B) {
 func BenchmarkRollbackCrowd(b *testing.B) {
 	const frames = 30 // one of them takes a checksum
 	fits := func(crowd int) bool {
-		l, spent := newRollingLAN(b, crowd, second), time.Duration(0)
+		// The crowd comes late, to spare its cost while the peers draw level.
+		game := Game(0)
+		game.Step = func(w *biota.World, inputs []sim.Input[Input]) {
+			if w.Tick() == firstTimed-second {
+				biota.Singleton[Match](w).Write(w).Crowd = int32(crowd)
+			}
+			step(w, inputs)
+		}
+		l, spent := newRollingLAN(b, game), time.Duration(0)
 		for range frames {
 			l.rollingFrame(b, addTo(&spent))
 		}
@@ -216,7 +224,7 @@ func BenchmarkBandwidth(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			var before, after simnet.Stats
 			for b.Loop() {
-				l := newLAN(b, c.players, DefaultCrowd, c.link, rollback.Window(16))
+				l := newLAN(b, Game(DefaultCrowd), c.players, c.link, rollback.Window(16))
 				for l.peers[0].World().Tick() < second {
 					l.frame(b, Bot)
 				}

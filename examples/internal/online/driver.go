@@ -23,7 +23,7 @@ const (
 // Driver is a [play.Driver] for one machine's part in a match.
 type Driver[I comparable] struct {
 	// Session is nil until the first Update, so that a window that fails to open
-	// calls nobody and overwrites no replay.
+	// calls nobody.
 	*rollback.Session[I]
 
 	// Player is the seat at this machine, or -1 for a spectator.

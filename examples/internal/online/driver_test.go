@@ -3,6 +3,7 @@ package online
 import (
 	"fmt"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -112,12 +113,13 @@ func TestLatecomersNeedNotKnowThePlayerCount(t *testing.T) {
 	case r := <-first:
 		t.Fatalf("the match never began: %v", r)
 	}
-	spectator := run(tally(nil), args+"-spectate")
+	file := filepath.Join(t.TempDir(), "watched.replay")
+	spectator := run(tally(nil), args+"-spectate -record "+file)
 	agree(t, 40, <-leaver)
 	rejoiner := run(tally(nil), args+"-rejoin -player 1")
 
 	r := <-first
-	agree(t, 420, r, <-third, <-spectator, <-rejoiner)
+	agree(t, 420, r, <-third, <-spectator, <-rejoiner, <-run(tally(nil), "-replay "+file))
 	if !strings.Contains(r.stderr, "player 1 left") || !strings.Contains(r.stderr, "player 1 joined") {
 		t.Errorf("the first player was not told who came and went: %v", r)
 	}
@@ -135,13 +137,19 @@ func TestBotThatIsLeftAloneFinishes(t *testing.T) {
 	}
 }
 
-func TestOtherPlayerCountIsRefusedWithTheReason(t *testing.T) {
+func TestOtherPlayerCountIsRefusedAndOverwritesNoReplay(t *testing.T) {
 	t.Parallel()
-	args := room(t)
-	for _, peer := range []<-chan result{run(tally(nil), args+"-players 2"), run(tally(nil), args+"-players 3 -player 1")} {
+	args, file := room(t), filepath.Join(t.TempDir(), "earlier.replay")
+	if err := os.WriteFile(file, []byte("earlier"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for _, peer := range []<-chan result{run(tally(nil), args+"-record "+file), run(tally(nil), args+"-players 3 -player 1")} {
 		if r := <-peer; r.code != 2 || !strings.Contains(r.stderr, "player count") {
 			t.Errorf("%v\nwant exit 2 and the reason", r)
 		}
+	}
+	if kept, err := os.ReadFile(file); string(kept) != "earlier" {
+		t.Errorf("a match that never began left %q in the replay's file: %v", kept, err)
 	}
 }
 

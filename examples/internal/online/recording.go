@@ -3,6 +3,7 @@ package online
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 
 	"github.com/biota/biota/examples/internal/play"
@@ -10,22 +11,47 @@ import (
 	"github.com/biota/biota/sim"
 )
 
-// recording is the file that a session writes its confirmed ticks to.
+// recording is the file that a session writes its confirmed ticks to. It is made
+// at the first write, so a match that never begins overwrites nothing.
 type recording[I comparable] struct {
-	file   *os.File
+	path   string
 	writer *replay.Writer[I]
+	begun  bool
+	file   *os.File
 }
 
-func record[I comparable](path string, game sim.Game[I], players int) (*recording[I], error) {
-	file, err := os.Create(path)
-	if err != nil {
+func record[I comparable](path string, game sim.Game[I], players int) (r *recording[I], err error) {
+	if err := writable(path); err != nil {
 		return nil, fmt.Errorf("-record: %w", err)
 	}
-	writer, err := replay.NewWriter(file, game, players, replay.TickRate(play.TickRate))
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
+	r = &recording[I]{path: path}
+	if r.writer, err = replay.NewWriter(r, game, players, replay.TickRate(play.TickRate)); err != nil {
+		return nil, err
 	}
-	return &recording[I]{file, writer}, nil
+	return r, nil
+}
+
+// writable finds a bad path before the match, and leaves what is there as it is.
+func writable(path string) error {
+	_, missing := os.Lstat(path)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	if err = file.Close(); err == nil && errors.Is(missing, fs.ErrNotExist) {
+		err = os.Remove(path)
+	}
+	return err
+}
+
+// Write is for the writer alone.
+func (r *recording[I]) Write(data []byte) (n int, err error) {
+	if r.begun = true; r.file == nil {
+		if r.file, err = os.Create(r.path); err != nil {
+			return 0, err
+		}
+	}
+	return r.file.Write(data)
 }
 
 // close does nothing for a nil recording.
@@ -33,5 +59,12 @@ func (r *recording[I]) close() error {
 	if r == nil {
 		return nil
 	}
-	return errors.Join(r.writer.Close(), r.file.Close())
+	err := r.writer.Close()
+	switch {
+	case !r.begun:
+		return nil // there was no match to record, and the session says why
+	case r.file == nil:
+		return err
+	}
+	return errors.Join(err, r.file.Close())
 }
