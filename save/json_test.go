@@ -154,3 +154,9 @@ func TestKeyThatCouldMeanTwoFieldsIsAMistake(t *testing.T) {
 	}
 	wantError(t, loadError(t, s, []byte(`{"objects": [{"type": "T", "value": {"SIZE": 1}}]}`)), save.ErrInvalid, "could mean Size or size")
 }
+
+func TestArrayOfNoLengthTakesNoItems(t *testing.T) {
+	s := biota.NewSchema()
+	biota.Register[box[[0]int8]](s, "T")
+	wantError(t, loadError(t, s, []byte(`{"objects": [{"type": "T", "value": {"F": [1]}}]}`)), save.ErrInvalid, "T.F has 1 items, and must have 0")
+}

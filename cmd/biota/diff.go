@@ -45,15 +45,15 @@ Types and fields match by name and objects by id. Either file may be binary or J
 
 func printDiff(out *output, a, b *savefile.Document) (finding error) {
 	if out.json {
-		out.WriteByte('[')
-		defer out.WriteString("]\n")
+		out.put("[")
+		defer out.put("]\n")
 	}
 	for d := range savefile.Diff(a, b) {
 		if !out.json {
 			out.line("%s%s: %s -> %s", d.Object, d.Path, d.A, d.B)
 		} else {
 			if finding != nil {
-				out.WriteString(",\n")
+				out.put(",\n")
 			}
 			if err := out.encode(difference(d)); err != nil {
 				return err

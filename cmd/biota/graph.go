@@ -92,7 +92,7 @@ func (g *graph) reached() []plan.ID {
 
 // printDOT names nodes by number, so that text from the file is only in labels.
 func (g *graph) printDOT(out *output) {
-	out.WriteString("digraph save {\n  rankdir=LR;\n  node [shape=box];\n")
+	out.put("digraph save {\n  rankdir=LR;\n  node [shape=box];\n")
 	style := func(name string, on bool) string {
 		if on {
 			return ", style=" + name
@@ -105,7 +105,7 @@ func (g *graph) printDOT(out *output) {
 			fmt.Fprintf(out, "  n%x -> n%x [label=%s%s];\n", uint64(id), uint64(l.To), dotLabel(strings.TrimPrefix(l.Path, ".")), style("dashed", !l.Strong))
 		}
 	}
-	out.WriteString("}\n")
+	out.put("}\n")
 }
 
 // Graphviz expands backslashes and HTML entities in labels.
@@ -130,15 +130,15 @@ func (g *graph) printJSON(out *output) error {
 		Held  bool   `json:"held"`
 		Edges []edge `json:"edges"`
 	}
-	out.WriteByte('[')
-	defer out.WriteString("]\n")
+	out.put("[")
+	defer out.put("]\n")
 	separator := ""
 	for id := range g.nodes() {
 		n := node{g.doc.Schema.FormatID(id), g.doc.Held(id), []edge{}}
 		for _, l := range g.edges(id) {
 			n.Edges = append(n.Edges, edge{g.doc.Schema.FormatID(l.To), l.Path, l.Strong})
 		}
-		out.WriteString(separator)
+		out.put(separator)
 		if err := out.encode(n); err != nil {
 			return err
 		}

@@ -35,9 +35,12 @@ func (o *output) to(cmd *cobra.Command, work func() error) error {
 	return err
 }
 
+// put prints text that is known to be inert.
+func (o *output) put(text string) { _, _ = o.WriteString(text) }
+
 // line prints one line of text.
 func (o *output) line(format string, args ...any) {
-	o.WriteString(inert(fmt.Sprintf(format, args...)) + "\n")
+	o.put(inert(fmt.Sprintf(format, args...)) + "\n")
 }
 
 // table prints rows in columns.
@@ -55,13 +58,13 @@ func (o *output) table(rows [][]string) {
 // encode prints v as JSON on one line, without ending it.
 func (o *output) encode(v any) error {
 	text, err := json.Marshal(v)
-	o.WriteString(inert(string(text)))
+	o.put(inert(string(text)))
 	return err
 }
 
 // result prints v as the whole JSON result.
 func (o *output) result(v any) error {
-	defer o.WriteByte('\n')
+	defer o.put("\n")
 	return o.encode(v)
 }
 

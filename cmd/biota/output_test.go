@@ -29,11 +29,11 @@ func TestMeterShowsOnlyLongWorkOnATerminal(t *testing.T) {
 		t.Error("a pipe was taken for a terminal")
 	}
 	m.screen, m.due = &screen, time.Now().Add(time.Hour)
-	if m.Write(make([]byte, 10)); screen.Len() > 0 {
+	if _, _ = m.Write(make([]byte, 10)); screen.Len() > 0 {
 		t.Errorf("short work drew %q", &screen)
 	}
 	m.due = time.Now()
-	if m.Write(make([]byte, 40)); !strings.Contains(screen.String(), "50%") {
+	if _, _ = m.Write(make([]byte, 40)); !strings.Contains(screen.String(), "50%") {
 		t.Errorf("long work drew %q", &screen)
 	}
 	m.stop()

@@ -49,8 +49,8 @@ func objectJSON(out *output, value savefile.Value, about map[string]any) error {
 	if err != nil {
 		return err
 	}
-	out.WriteString(inert(strings.TrimSuffix(string(head), "}")) + `,"value":`)
-	defer out.WriteString("}\n")
+	out.put(inert(strings.TrimSuffix(string(head), "}")) + `,"value":`)
+	defer out.put("}\n")
 	return savejson.WriteValue(out, value)
 }
 

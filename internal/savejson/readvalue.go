@@ -44,7 +44,7 @@ func (r *reader) value(n node, t *savefile.Type, outer []byte) {
 	case plan.Struct:
 		r.fields(n, t, outer)
 	case plan.Array:
-		if count := r.length(n); count != t.Len && t.MinSize > 0 {
+		if count := r.length(n); count != t.Len && (count > 0 || t.MinSize > 0) {
 			r.fail(n, "has %d items, and must have %d", count, t.Len)
 		}
 		r.elements(n, t.Elem, r.schema.PartDefaults(t, outer))

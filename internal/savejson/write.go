@@ -18,6 +18,8 @@ type writer struct {
 	scratch []byte
 }
 
+func (w *writer) put(s string) { _, _ = w.WriteString(s) }
+
 // Write writes d without loss, one object a line.
 func Write(dst io.Writer, d *savefile.Document) error {
 	w := &writer{Writer: bufio.NewWriterSize(dst, 64<<10)}
@@ -26,9 +28,9 @@ func Write(dst io.Writer, d *savefile.Document) error {
 		w.meta(d.Meta)
 	}
 	if d.Compressed {
-		w.WriteString("  \"compress\": true,\n")
+		w.put("  \"compress\": true,\n")
 	}
-	w.WriteString(`  "tick": `)
+	w.put(`  "tick": `)
 	w.number(strconv.AppendUint(nil, d.Tick, 10), d.Tick < exactLimit)
 	if d.Rand != nil {
 		fmt.Fprintf(w, ",\n  \"rand\": %q", d.RandText())
@@ -52,7 +54,7 @@ func Write(dst io.Writer, d *savefile.Document) error {
 			}
 		}
 	})
-	w.WriteString("\n}\n")
+	w.put("\n}\n")
 	return w.Flush()
 }
 
@@ -61,10 +63,10 @@ func (w *writer) lines(key string, fill func(line func())) {
 	fmt.Fprintf(w, ",\n  %q: [", key)
 	separator, end := "\n    ", "]"
 	fill(func() {
-		w.WriteString(separator)
+		w.put(separator)
 		separator, end = ",\n    ", "\n  ]"
 	})
-	w.WriteString(end)
+	w.put(end)
 }
 
 func (w *writer) meta(meta map[string]string) {
@@ -73,23 +75,23 @@ func (w *writer) meta(meta map[string]string) {
 	if slices.ContainsFunc(keys, func(key string) bool { return !utf8.ValidString(key) }) {
 		form = pairsForm
 	}
-	w.WriteString(`  "meta": ` + form.open)
+	w.put(`  "meta": ` + form.open)
 	for i, key := range keys {
-		w.WriteString(comma(i) + form.before)
+		w.put(comma(i) + form.before)
 		w.text(key)
-		w.WriteString(form.between)
+		w.put(form.between)
 		w.text(meta[key])
-		w.WriteString(form.after)
+		w.put(form.after)
 	}
-	w.WriteString(form.close + ",\n")
+	w.put(form.close + ",\n")
 }
 
 func (w *writer) object(t *savefile.Table, slot uint32) {
-	w.WriteString(`{"type": `)
+	w.put(`{"type": `)
 	w.quote(t.Name)
-	w.WriteString(`, "id": `)
+	w.put(`, "id": `)
 	w.quote(t.ID(slot).Named(t.Name))
-	w.WriteString(`, "held": ` + strconv.FormatBool(t.State(slot)&savefile.Held != 0) + `, "value": `)
+	w.put(`, "held": ` + strconv.FormatBool(t.State(slot)&savefile.Held != 0) + `, "value": `)
 	w.value(t.At(slot))
-	w.WriteByte('}')
+	w.put("}")
 }

@@ -23,15 +23,15 @@ func (w *writer) schema(s *savefile.Schema, line func()) {
 	}
 	for _, d := range s.Decls {
 		line()
-		w.WriteString(`{"name": `)
+		w.put(`{"name": `)
 		w.quote(d.Name)
 		fmt.Fprintf(w, `, "role": %q, "version": %d, "type": `, savefile.RoleName(d.Role), d.Version)
 		sw.shape(d.Type)
 		if d.Default != nil {
-			w.WriteString(`, "default": `)
+			w.put(`, "default": `)
 			w.value(savefile.Value{Schema: s, Type: d.Type, Data: d.Default})
 		}
-		w.WriteByte('}')
+		w.put("}")
 	}
 }
 
@@ -49,9 +49,9 @@ func (w *schemaWriter) count(t *savefile.Type) {
 func (w *schemaWriter) use(t *savefile.Type) {
 	switch {
 	case t.Decl != nil:
-		w.WriteString(`{"named": `)
+		w.put(`{"named": `)
 		w.quote(t.Decl.Name)
-		w.WriteByte('}')
+		w.put("}")
 	case w.numbers[t] > 0:
 		fmt.Fprintf(w, `{"same": %d}`, w.numbers[t])
 	default:
@@ -64,17 +64,18 @@ func (w *schemaWriter) shape(t *savefile.Type) {
 		w.quote(t.Form())
 		return
 	}
-	w.WriteByte('{')
+	w.put("{")
 	if w.uses[t] > 1 {
 		w.numbers[t] = len(w.numbers) + 1
 		fmt.Fprintf(w, `"number": %d, `, w.numbers[t])
 	}
-	if t.Kind == plan.Array {
+	switch t.Kind {
+	case plan.Array:
 		fmt.Fprintf(w, `"length": %d, `, t.Len)
-	} else if t.Kind == plan.Map {
-		w.WriteString(`"key": `)
+	case plan.Map:
+		w.put(`"key": `)
 		w.use(t.Key)
-		w.WriteString(", ")
+		w.put(", ")
 	}
 	fmt.Fprintf(w, "%q: ", t.Form())
 	switch {
@@ -82,11 +83,11 @@ func (w *schemaWriter) shape(t *savefile.Type) {
 		w.use(t.Elem)
 	case t.Kind == plan.Struct:
 		w.list(len(t.Fields), func(i int) {
-			w.WriteByte('[')
+			w.put("[")
 			w.quote(t.Fields[i].Name)
-			w.WriteString(", ")
+			w.put(", ")
 			w.use(t.Fields[i].Type)
-			w.WriteByte(']')
+			w.put("]")
 		})
 	case t.Kind == plan.Interface:
 		w.list(len(t.Accepts), func(i int) { w.tag(t.Accepts[i]) })
@@ -95,7 +96,7 @@ func (w *schemaWriter) shape(t *savefile.Type) {
 	default:
 		w.quote(w.Objects[t.Accepts[0]-1].Name)
 	}
-	w.WriteByte('}')
+	w.put("}")
 }
 
 func (w *schemaWriter) tag(tag int) {
@@ -103,16 +104,16 @@ func (w *schemaWriter) tag(tag int) {
 		w.quote(w.TagDecl(tag).Name)
 		return
 	}
-	w.WriteString(`{"pointer": `)
+	w.put(`{"pointer": `)
 	w.quote(w.TagDecl(tag).Name)
-	w.WriteByte('}')
+	w.put("}")
 }
 
 func (w *writer) list(n int, item func(i int)) {
-	w.WriteByte('[')
+	w.put("[")
 	for i := range n {
-		w.WriteString(comma(i))
+		w.put(comma(i))
 		item(i)
 	}
-	w.WriteByte(']')
+	w.put("]")
 }

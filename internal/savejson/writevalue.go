@@ -23,7 +23,7 @@ func WriteValue(dst io.Writer, v savefile.Value) error {
 func (w *writer) value(v savefile.Value) {
 	switch t := v.Type; {
 	case v.IsNil():
-		w.WriteString("null")
+		w.put("null")
 	case t.Kind == plan.String:
 		w.text(string(v.Bytes()))
 	case t.Kind == plan.Handle:
@@ -39,9 +39,9 @@ func (w *writer) value(v savefile.Value) {
 	case t.Kind == plan.Array || t.Kind == plan.Slice:
 		w.parts(v, listForm)
 	case t.Kind == plan.Pointer && t.Elem.Nilable(): // null alone would not say which is nil
-		w.WriteByte('[')
+		w.put("[")
 		w.value(v.Elem())
-		w.WriteByte(']')
+		w.put("]")
 	case t.Kind == plan.Pointer:
 		w.value(v.Elem())
 	case t.Kind == plan.Interface:
@@ -52,14 +52,14 @@ func (w *writer) value(v savefile.Value) {
 }
 
 func (w *writer) dynamic(v savefile.Value) {
-	w.WriteString(`{"type": `)
+	w.put(`{"type": `)
 	w.quote(v.Schema.TagDecl(v.Tag()).Name)
 	if v.Elem().Type.Kind == plan.Pointer {
-		w.WriteString(`, "pointer": true`)
+		w.put(`, "pointer": true`)
 	}
-	w.WriteString(`, "value": `)
+	w.put(`, "value": `)
 	w.value(v.Elem())
-	w.WriteByte('}')
+	w.put("}")
 }
 
 // form is the punctuation of a compound value.
@@ -89,13 +89,13 @@ func keysAreNames(v savefile.Value) bool {
 }
 
 func (w *writer) parts(v savefile.Value, f form) {
-	w.WriteString(f.open)
+	w.put(f.open)
 	for part := range v.Parts {
 		if len(v.Data) == 0 { // it holds nothing, however many parts it has
 			break
 		}
-		w.WriteString(comma(part.Index))
-		w.WriteString(f.before)
+		w.put(comma(part.Index))
+		w.put(f.before)
 		switch key := part.Key; {
 		case part.Field != "":
 			w.quote(part.Field)
@@ -105,11 +105,11 @@ func (w *writer) parts(v savefile.Value, f form) {
 		default:
 			w.quote(key.String())
 		}
-		w.WriteString(f.between)
+		w.put(f.between)
 		w.value(part.Value)
-		w.WriteString(f.after)
+		w.put(f.after)
 	}
-	w.WriteString(f.close)
+	w.put(f.close)
 }
 
 // exactLimit is where JavaScript, and so most JSON tools, start to round integers.
@@ -121,11 +121,11 @@ func (w *writer) scalar(v savefile.Value) {
 		w.float(v.Float(), v.Type.Width)
 		return
 	case plan.Complex:
-		w.WriteByte('[')
+		w.put("[")
 		w.float(real(v.Complex()), v.Type.Width/2)
-		w.WriteString(", ")
+		w.put(", ")
 		w.float(imag(v.Complex()), v.Type.Width/2)
-		w.WriteByte(']')
+		w.put("]")
 		return
 	case plan.Time:
 		if t := v.Time(); t.Unix() < firstSecond || t.Unix() > lastSecond {
@@ -160,13 +160,13 @@ func (w *writer) float(f float64, width int) {
 
 // number quotes what other tools would round or refuse.
 func (w *writer) number(text []byte, bare bool) {
+	quote := `"`
 	if bare {
-		w.Write(text)
-		return
+		quote = ""
 	}
-	w.WriteByte('"')
-	w.Write(text)
-	w.WriteByte('"')
+	w.put(quote)
+	_, _ = w.Write(text)
+	w.put(quote)
 }
 
 // text writes any bytes.
@@ -180,27 +180,27 @@ func (w *writer) text(s string) {
 
 // quote writes valid UTF-8.
 func (w *writer) quote(s string) {
-	w.WriteByte('"')
+	w.put(`"`)
 	start := 0
 	for i, r := range s {
 		if r != '"' && r != '\\' && !IsControl(r) {
 			continue
 		}
-		w.WriteString(s[start:i])
+		w.put(s[start:i])
 		start = i + utf8.RuneLen(r)
 		switch r {
 		case '"', '\\':
-			w.WriteString(`\` + string(r))
+			w.put(`\` + string(r))
 		case '\n':
-			w.WriteString(`\n`)
+			w.put(`\n`)
 		case '\t':
-			w.WriteString(`\t`)
+			w.put(`\t`)
 		default:
 			fmt.Fprintf(w, `\u%04x`, r)
 		}
 	}
-	w.WriteString(s[start:])
-	w.WriteByte('"')
+	w.put(s[start:])
+	w.put(`"`)
 }
 
 // IsControl reports whether a terminal or an editor would act on r rather than
