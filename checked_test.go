@@ -74,3 +74,18 @@ func TestCheckedAllowsWhatIsAllowed(t *testing.T) {
 	succeeds(t, bulk.Restore(s))
 	equal(t, kept.N, 0)
 }
+
+func TestCheckedFindsMemorySharedWithASnapshotOrThroughSpareCapacity(t *testing.T) {
+	w := worldWith[[]int](t, biota.Checked())
+	a, b := biota.Create(w, []int{1, 2}), biota.Create(w, []int{3})
+	s := w.Snapshot()
+	p := a.Write(w)
+	*p = biota.Copy(*a.At(s))
+	w.Sweep()
+	*a.Write(w) = *a.At(s)
+	panics(t, w.Sweep, "Thing in Thing#0.1 as At gave it", "biota.Copy")
+
+	whole := []int{1, 2}
+	*a.Write(w), *b.Write(w) = whole[:1], whole[1:]
+	panics(t, w.Sweep, "Thing in Thing#0.1 and Thing in Thing#1.1")
+}

@@ -147,3 +147,18 @@ func TestMergeCopiesAllButSingletons(t *testing.T) {
 		fails(t, err, "different schemas")
 	})
 }
+
+func TestAnInterfaceCountsAsALevelInCopiesAsInSaves(t *testing.T) {
+	type box struct{ In any }
+	s := biota.NewSchema()
+	biota.Register[[]any](s, "Thing")
+	biota.RegisterValue[box](s, "Box")
+	var v any
+	for range plan.MaxDepth/2 - 1 {
+		v = &box{v}
+	}
+	w := worldOf(t, s)
+	biota.Create(w, []any{box{v}})
+	equal(t, reloaded(t, w).Checksum(), w.Checksum())
+	panics(t, func() { biota.Create(w, []any{&box{v}}) }, "more than 10000 deep")
+}

@@ -32,3 +32,22 @@ func TestNoPointerEscapesAField(t *testing.T) {
 	chain.Get(w, r).N++
 	equal(t, r.Read(w).Chain.N, 1)
 }
+
+func TestAFieldTaggedToBeSkippedIsNotCopiedDeeply(t *testing.T) {
+	s := itemSchema()
+	biota.Register[[40]Item](s, "Items")
+	w, cache := worldOf(t, s), new(int)
+	field := biota.FieldOf(func(items *[40]Item) **int { return &items[7].Cache })
+	r := biota.Create(w, [40]Item{})
+	field.Set(w, r, cache)
+	equal(t, field.Get(w, r), cache)
+	panics(t, func() { biota.Field[[40]Item, int]{}.Get(w, r) }, "FieldOf")
+}
+
+func TestAFieldMayLieBehindAPointer(t *testing.T) {
+	w, next := newWorld(t), biota.FieldOf(func(n *Node) **Link { return &n.Chain.Next })
+	r, link := biota.Create(w, Node{Chain: &Link{}}), &Link{N: 1}
+	next.Set(w, r, link)
+	link.N++
+	equal(t, next.Get(w, r).N, 1)
+}

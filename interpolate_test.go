@@ -94,3 +94,17 @@ func TestInterpolateDrawsThePresentWhereItCannotBlend(t *testing.T) {
 	equal(t, half.Pos == point{8, 8} && half.Limbs[0].Bend == 4 && half.Pose.At == point{20, 40}, true)
 	equal(t, drawn(r.Recycle(w), from, 0.5).Pose.At, point{40, 80})
 }
+
+func TestInsideDrawSnapshotsStillShowWhatTheyDid(t *testing.T) {
+	w, r, from := puppetWorld(t)
+	later := w.Snapshot()
+	w.Interpolate(from, 0.5, func() {
+		equal(t, [3]point{r.At(from).Pos, r.Read(w).Pos, r.At(later).Pos}, [3]point{{}, {3, 4}, {6, 8}})
+	})
+}
+
+func TestAFirstChecksumInsideDrawLeavesNoTrace(t *testing.T) {
+	w, _, from := puppetWorld(t)
+	w.Interpolate(from, 0.5, func() { w.Checksum() })
+	equal(t, w.Checksum(), w.Clone().Checksum())
+}

@@ -23,7 +23,7 @@ type (
 	// Mote is flat, and there can be enough for Adaptive to copy them in bulk.
 	Mote struct {
 		A int64
-		B float32
+		B float32 `biota:"lerp"`
 	}
 	Node struct {
 		Val   int32
@@ -53,7 +53,7 @@ type (
 		Mote  biota.Own[Mote]
 	}
 	Spring struct {
-		K  float64
+		K  float64 `biota:"lerp"`
 		To biota.Own[Node]
 	}
 	Label string

@@ -63,10 +63,9 @@ func TestWorldsInEveryModeFollowTheNaiveModel(t *testing.T) {
 			l.worlds = append(l.worlds, w)
 		}
 		l.model.pcg.Seed(store.Of(l.worlds[0]).RandState())
-		if rapid.IntRange(0, 2).Draw(t, "crowd") == 0 {
-			for range 300 {
-				l.createMote(t, true)
-			}
+		// Adaptive copies in bulk from 256 objects, and small journals shed their marks from 512.
+		for range rapid.SampledFrom([]int{0, 0, 300, 1100}).Draw(t, "crowd") {
+			l.createMote(t, true)
 		}
 		t.Repeat(l.actions())
 		l.sweep(t)
@@ -97,6 +96,7 @@ func (l *lockstep) actions() map[string]func(*rapid.T) {
 		"release":      l.release,
 		"look back":    l.lookBack,
 		"predict":      l.predict,
+		"draw":         l.draw,
 		"checksum":     l.checksum,
 		"replace":      l.replace,
 	}
@@ -479,6 +479,18 @@ func (l *lockstep) checksum(t *rapid.T) {
 		same(t, "Diff", biota.Diff(w, fresh), nil)
 		same(t, "checksum", w.Checksum(), fresh.Checksum())
 	}
+}
+
+// draw blends from some moment, and must leave no trace.
+func (l *lockstep) draw(t *rapid.T) {
+	l.settle(t)
+	m := l.past[l.pickMoment(t)]
+	var sums []uint64
+	for i, w := range l.worlds {
+		w.Interpolate(m.snapshots[i], 0.5, func() { sums = append(sums, w.Checksum()) })
+	}
+	same(t, "kinds of blended world", len(slices.Compact(sums)), 1)
+	l.checksum(t)
 }
 
 func (l *lockstep) lookBack(t *rapid.T) {

@@ -2,6 +2,7 @@ package biota_test
 
 import (
 	"runtime/debug"
+	"slices"
 	"testing"
 
 	"github.com/biota/biota"
@@ -195,4 +196,56 @@ func TestALongCycleIsFoundWithASmallStack(t *testing.T) {
 	}
 	equal(t, len(w.Leaks()[0].Cycle), len(refs))
 	equal(t, w.Collect(), len(refs))
+}
+
+func TestAnOwnStoredBeforeItsObjectExistsCountsOnceItDoes(t *testing.T) {
+	inEachMode(t, func(t *testing.T, w *biota.World) {
+		refs := items(w, 2)
+		var early biota.Own[Item]
+		w.Predict(func() { early = biota.CreateOwned(w, Item{}) })
+		storeInFirst(w, refs[0], early)
+		s := w.Snapshot()
+		for _, w := range []*biota.World{w.Clone(), w, w} {
+			storeInFirst(w, refs[1], biota.CreateOwned(w, Item{}))
+			equal(t, w.RefCount(early.ID()), 2)
+			w.Sweep()
+			refs[0].Write(w).Owns = nil
+			w.Sweep()
+			equal(t, w.RefCount(early.ID()), 1)
+			_ = w.Restore(s) // the clone refuses it
+		}
+	})
+}
+
+func TestManyOwnersAreCountedThroughClonesAndRestores(t *testing.T) {
+	inEachMode(t, func(t *testing.T, w *biota.World) {
+		shared := biota.CreateOwned(w, Item{})
+		r := biota.Create(w, owning(0, slices.Repeat([]biota.Own[Item]{shared}, 100)...))
+		s, c := w.Snapshot(), w.Clone()
+		for _, w := range []*biota.World{c, w} {
+			equal(t, w.RefCount(shared.ID()), 100)
+			r.Write(w).Owns = nil
+			w.Sweep()
+			equal(t, shared.Alive(w), false)
+		}
+		succeeds(t, w.Restore(s))
+		equal(t, w.RefCount(shared.ID()), 100)
+	})
+}
+
+func TestBulkSeesAStrayWriteLateInALongCascade(t *testing.T) {
+	w := newWorld(t, biota.Tracking(biota.Bulk))
+	dropped := biota.CreateOwned(w, Item{})
+	keeper := biota.Create(w, owning(0, dropped))
+	chain := biota.CreateOwned(w, owning(1))
+	for range 50 {
+		chain = biota.CreateOwned(w, owning(0, chain))
+	}
+	logDeaths(w, func(it *Item, _ biota.ID) {
+		if it.N == 1 {
+			keeper.Read(w).Owns = nil
+		}
+	})
+	w.Sweep()
+	equal(t, dropped.Alive(w), false)
 }

@@ -26,9 +26,9 @@ func (r Ref[T]) Read(w *World) *T { return store.Read[T](&w.core, store.ID(r.id)
 func (r Ref[T]) Write(w *World) *T { return store.Write[T](&w.core, store.ID(r.id)) }
 
 // At returns the object as it was at s, or nil if it was not alive then or s has
-// ended. Do not write through the pointer. It is good until the next write or
-// boundary, or until a snapshot is released. The cost grows with the number of
-// snapshots taken since s.
+// ended. Do not write through the pointer, and take a [Copy] of what you keep from
+// it. It is good until the next write or boundary, or until a snapshot is released.
+// The cost grows with the number of snapshots taken since s.
 func (r Ref[T]) At(s Snapshot) *T {
 	p, _ := s.boxed(r.id).(*T)
 	return p

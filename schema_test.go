@@ -24,6 +24,7 @@ type (
 	selfOwning   struct{ Next biota.Own[selfOwning] }
 	moteOwner    struct{ Parts []Part }
 	petOwner     struct{ Pet biota.AnyOwn[Weighed] }
+	ownTexture   ptr.Shared[int]
 	moteRef      biota.Ref[Mote]
 )
 
@@ -92,7 +93,10 @@ func TestNewWorldRefusesWithThePathAndTheRemedy(t *testing.T) {
 		"deep hidden hook": {with[deeplyHidden](), []string{"Thing hides the OnCreate of left and right"}},
 		"ptr owner":        {with[struct{ T []texture }](), []string{"Thing.T[].Image is a ptr.Shared", "ptr.Cache"}},
 		"ptr counted":      {with[struct{ ptr.Counted }](), []string{"Thing.Counted is a ptr.Counted"}},
-		"ptr weak":         {with[struct{ W ptr.Weak[int] }](), []string{"Thing.W is a ptr.Weak[int]", `biota:"-"`}},
+		"defined ptr owner": {with[struct {
+			T ownTexture `biota:"-"`
+		}](), []string{"Thing.T is a biota_test.ownTexture", "ptr.Cache"}},
+		"ptr weak": {with[struct{ W ptr.Weak[int] }](), []string{"Thing.W is a ptr.Weak[int]", `biota:"-"`}},
 		"skipped ptr owner": {with[struct {
 			T map[int]texture   `biota:"-"`
 			N *ptr.NonNil[bool] `biota:"-"`

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"weak"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/save"
@@ -254,4 +255,66 @@ func TestASecondCoreChangesNoResult(t *testing.T) {
 	want := play(1, biota.Journal)
 	equalSlices(t, play(2, biota.Adaptive), want...)
 	equalSlices(t, play(2, biota.Bulk), want...)
+}
+
+func TestWhatIsKeptFromAtIsNotOverwrittenLater(t *testing.T) {
+	w := worldWith[[]int](t)
+	a, b := biota.Create(w, []int{1}), biota.Create(w, []int{2})
+	s := w.Snapshot()
+	(*a.Write(w))[0] = 9
+	*a.Write(w) = *a.At(s)
+	s.Release()
+	w.Snapshot()
+	b.Write(w)
+	equalSlices(t, *a.Read(w), 1)
+}
+
+func TestFewWritesToALargeTableSurviveAnyOrderOfRelease(t *testing.T) {
+	w := worldWith[int](t)
+	refs := make([]biota.Ref[int], 10_000)
+	for i := range refs {
+		refs[i] = biota.Create(w, i)
+	}
+	sum, first := w.Checksum(), w.Snapshot()
+	var later []biota.Snapshot
+	for i := range 6 {
+		*refs[0].Write(w)++
+		refs[1].Disown(w)
+		refs[2] = refs[2].Recycle(w)
+		*refs[10+i].Write(w)++
+		later = append(later, w.Snapshot())
+	}
+	for _, i := range []int{0, 3, 5, 4, 1, 2} {
+		later[i].Release()
+		*refs[0].Write(w)++
+	}
+	succeeds(t, w.Restore(first))
+	equal(t, w.Checksum(), sum)
+}
+
+func TestAWriteIsKeptAfterABulkCopyPassesToAnOlderSnapshot(t *testing.T) {
+	w := worldWith[int](t)
+	refs := make([]biota.Ref[int], 1000)
+	for i := range refs {
+		refs[i] = biota.Create(w, 0)
+	}
+	w.Snapshot()
+	copied := w.Snapshot()
+	for _, r := range refs {
+		*r.Write(w) = 1
+	}
+	copied.Release()
+	s := w.Snapshot()
+	*refs[0].Write(w) = 2
+	succeeds(t, w.Restore(s))
+	equal(t, *refs[0].Read(w), 1)
+}
+
+func TestARolledBackObjectLetsGoOfWhatItPointedAt(t *testing.T) {
+	w, cache := newWorld(t), new([64]int)
+	watcher := weak.Make(cache)
+	w.Predict(func() { biota.Create(w, Item{Cache: &cache[0]}) })
+	runtime.GC()
+	equal(t, watcher.Value(), nil)
+	equal(t, w.Len(), 0)
 }

@@ -67,20 +67,10 @@ func (t *Table[T]) Create(v T) Ref[T] { return Ref[T]{id: ID(store.Create(&t.cor
 
 // Build adds a zero T, lets init fill it in place and runs its OnCreate. Nothing
 // is copied, so the slices, maps and pointers that init stores become the
-// object's own. A boundary inside init panics.
+// object's own. A boundary inside init panics. If init panics, the object is
+// destroyed, and no hook runs.
 func (t *Table[T]) Build(init func(*T)) Ref[T] {
-	w := t.core.World()
-	id, p := t.core.Alloc(true)
-	*(*T)(p) = *new(T)
-	w.EnterHook()
-	defer w.LeaveHook()
-	if init != nil {
-		init((*T)(p))
-	}
-	if hook := t.core.Kind().OnCreate; hook != nil {
-		hook(w, p, id)
-	}
-	return Ref[T]{id: ID(id)}
+	return Ref[T]{id: ID(store.Build(&t.core, init))}
 }
 
 // Len returns how many of the table's objects are alive.

@@ -216,3 +216,17 @@ func TestMisuseNamesTheTypeAndTheRemedy(t *testing.T) {
 	panics(t, func() { rules.Recycle(w) }, "Rules is a singleton", "recycled")
 	equal(t, w.Checksum(), newWorld(t).Checksum())
 }
+
+func TestABuildThatPanicsLeavesNoObject(t *testing.T) {
+	w := newWorld(t)
+	died := logDeaths(w, nil)
+	panics(t, func() {
+		biota.All[Item](w).Build(func(it *Item) {
+			it.Owns = append(it.Owns, biota.CreateOwned(w, Item{N: 1}))
+			panic("init")
+		})
+	}, "init")
+	w.Sweep()
+	equalSlices(t, *died, 1)
+	equal(t, w.Len(), 0)
+}

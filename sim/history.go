@@ -29,8 +29,11 @@ func NewHistory(w *biota.World, ticks int) *History {
 func (h *History) World() *biota.World { return h.world }
 
 // Record keeps the present, and drops the oldest tick if the history is full.
-// Call it before each tick. It is a boundary.
+// Call it before each tick. It is a boundary. Inside a prediction it does nothing.
 func (h *History) Record() {
+	if h.world.Predicting() {
+		return
+	}
 	s := h.world.Snapshot()
 	if h.Len() == len(h.ring) {
 		h.dropOldest()

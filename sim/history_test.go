@@ -48,3 +48,14 @@ func TestHistoryForgetsSnapshotsThatEnded(t *testing.T) {
 		t.Fatal("Clear left a snapshot")
 	}
 }
+
+func TestRecordingInsideAPredictionDropsNoTick(t *testing.T) {
+	w, h, sums := played(t)
+	w.Predict(func() {
+		h.Record()
+		h.Record()
+	})
+	if moved := h.Rewind(5); moved != 5 || w.Checksum() != sums[7] {
+		t.Fatalf("moved %d, to tick %d", moved, w.Tick())
+	}
+}

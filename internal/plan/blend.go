@@ -31,7 +31,8 @@ type blended struct {
 
 // Blend changes the tagged numbers of the value at live.
 func (b *Blender) Blend(t *Type, live, old unsafe.Pointer) {
-	b.depth, b.outside, b.measuring = 0, 0, false
+	b.reset()
+	b.outside, b.measuring = 0, false
 	b.value(t, live, old, Blend{})
 }
 

@@ -199,6 +199,10 @@ func badKey(t *Type) string {
 // owner refuses the types of package ptr that hold a count.
 func (c *checker) owner(path string, g reflect.Type) bool {
 	name, _, _ := strings.Cut(g.Name(), "[")
+	if g.Kind() == reflect.Struct && g.NumField() > 0 && g.Field(0).PkgPath == rootPath+"/ptr" && g.PkgPath() != rootPath+"/ptr" {
+		c.fault(path, "is a %s, which is defined from a type of package ptr: hold a key into a ptr.Cache instead", g)
+		return true
+	}
 	if g.PkgPath() != rootPath+"/ptr" || !slices.Contains([]string{"Shared", "NonNil", "Counted", "Pool", "Cache"}, name) {
 		return false
 	}

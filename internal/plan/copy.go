@@ -19,7 +19,7 @@ type Copier struct {
 // Copy makes the value at dst a deep copy of that at src. With dst == src and
 // no Reuse, the value gets memory of its own in place.
 func (c *Copier) Copy(t *Type, dst, src unsafe.Pointer) *Fault {
-	c.depth = 0
+	c.reset()
 	return c.value(t, dst, src)
 }
 
@@ -43,7 +43,7 @@ func (c *Copier) value(t *Type, dstBase, srcBase unsafe.Pointer) (f *Fault) {
 		case Map:
 			f = c.mapping(o.typ, dst, src)
 		case Pointer:
-			f = c.box(o.typ, o.typ.Elem, (*unsafe.Pointer)(dst), *(*unsafe.Pointer)(src))
+			f = c.pointer(o.typ, (*unsafe.Pointer)(dst), *(*unsafe.Pointer)(src))
 		case Interface:
 			f = c.iface(o.typ, (*ifaceHeader)(dst), (*ifaceHeader)(src))
 		}
@@ -87,53 +87,61 @@ func (c *Copier) slice(t *Type, dst *sliceHeader, src sliceHeader) *Fault {
 	} else {
 		t.MakeSlice(unsafe.Pointer(dst), src.len)
 	}
-	if src.len == 0 {
-		return nil
-	}
 	f := c.enter(t, src.data, src.len)
-	if f == nil {
+	if f == nil && src.len > 0 {
 		f = c.many(t.Elem, dst.data, src.data, src.len)
 	}
 	c.leave()
 	return f
 }
 
-// box copies the value of type elem that a pointer or an interface leads to.
-func (c *Copier) box(t, elem *Type, dst *unsafe.Pointer, src unsafe.Pointer) *Fault {
+func (c *Copier) pointer(t *Type, dst *unsafe.Pointer, src unsafe.Pointer) *Fault {
 	if src == nil {
 		*dst = nil
 		return nil
 	}
-	if !c.Reuse || *dst == nil {
-		*dst = elem.New()
-	}
 	f := c.enter(t, src, 1)
 	if f == nil {
-		f = c.value(elem, *dst, src)
+		f = c.box(t.Elem, dst, src)
 	}
 	c.leave()
 	return f
 }
 
+// box copies the value that a pointer or an interface leads to.
+func (c *Copier) box(t *Type, dst *unsafe.Pointer, src unsafe.Pointer) *Fault {
+	if !c.Reuse || *dst == nil {
+		*dst = t.New()
+	}
+	return c.value(t, *dst, src)
+}
+
 func (c *Copier) iface(t *Type, dst, src *ifaceHeader) *Fault {
 	held, value := t.Dynamic(unsafe.Pointer(src))
-	if held != nil && c.Schema != nil && c.Schema.TagOf(held) == 0 {
-		return c.Schema.unregistered(held)
-	}
-	if held == nil || !held.Deep {
-		*dst = *src // nobody can change what is in this box
+	if held == nil {
+		*dst = ifaceHeader{}
 		return nil
+	}
+	if c.Schema != nil && c.Schema.TagOf(held) == 0 {
+		return c.Schema.unregistered(held)
 	}
 	if dst.word != src.word {
 		*dst = ifaceHeader{word: src.word}
 	}
+	f := c.descend()
 	switch {
+	case f != nil:
+	case !held.Deep:
+		dst.data = src.data // nobody can change what is in this box
 	case held.Kind == Pointer:
-		return c.box(held, held.Elem, &dst.data, src.data)
+		f = c.pointer(held, &dst.data, src.data)
 	case held.direct:
-		return c.value(held, unsafe.Pointer(&dst.data), value)
+		f = c.value(held, unsafe.Pointer(&dst.data), value)
+	default:
+		f = c.box(held, &dst.data, value)
 	}
-	return c.box(t, held, &dst.data, value)
+	c.ascend()
+	return f
 }
 
 func (c *Copier) mapping(t *Type, dst, src unsafe.Pointer) *Fault {

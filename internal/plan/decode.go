@@ -19,13 +19,13 @@ type Decoder struct {
 
 // Decode reads one value into p, leaving its skipped fields as they are.
 func (d *Decoder) Decode(t *Type, p unsafe.Pointer) *Fault {
-	d.depth = 0
+	d.reset()
 	return d.value(t, p)
 }
 
 // DecodeMany reads n adjacent values, by block copy if t is Dense.
 func (d *Decoder) DecodeMany(t *Type, p unsafe.Pointer, n int) *Fault {
-	d.depth = 0
+	d.reset()
 	return d.many(t, p, n)
 }
 
@@ -181,7 +181,7 @@ func (d *Decoder) indirect(t *Type, p unsafe.Pointer) *Fault {
 		}
 		return nil
 	}
-	if f := d.enter(t, nil, 1); f != nil {
+	if f := d.descend(); f != nil {
 		return f
 	}
 	switch t.Kind {
@@ -194,7 +194,7 @@ func (d *Decoder) indirect(t *Type, p unsafe.Pointer) *Fault {
 	default:
 		f = d.iface(t, p, head)
 	}
-	d.leave()
+	d.ascend()
 	return f
 }
 

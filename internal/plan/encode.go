@@ -34,7 +34,8 @@ const (
 
 // Append adds the encoding of the value at p to dst.
 func (e *Encoder) Append(dst []byte, t *Type, p unsafe.Pointer) ([]byte, *Fault) {
-	e.buf, e.depth = dst, 0
+	e.buf = dst
+	e.reset()
 	f := e.value(t, p)
 	dst, e.buf = e.buf, nil
 	return dst, f
@@ -220,11 +221,10 @@ func (e *Encoder) iface(t *Type, p unsafe.Pointer) *Fault {
 		return e.Schema.unregistered(held)
 	}
 	e.count(tag)
-	// A box cannot hold itself, so any cycle is found at a pointer, slice or map.
-	f := e.enter(t, nil, 1)
+	f := e.descend()
 	if f == nil {
 		f = e.value(held, value)
 	}
-	e.leave()
+	e.ascend()
 	return f
 }

@@ -20,7 +20,7 @@ type HandleWalker struct {
 
 // Walk visits the handles in the value at p.
 func (w *HandleWalker) Walk(t *Type, p unsafe.Pointer) *Fault {
-	w.depth = 0
+	w.reset()
 	return w.value(t, p)
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"reflect"
+	"unsafe"
 )
 
 var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
@@ -167,4 +168,18 @@ func addRun(runs []run, off, n, width uintptr) []run {
 		return runs
 	}
 	return append(runs, run{off, n})
+}
+
+// Skips reports whether p lies in a skipped field of the value at base.
+func (t *Type) Skips(base, p unsafe.Pointer) bool {
+	off := uintptr(p) - uintptr(base)
+	for _, l := range t.leaves {
+		if l.typ == nil && off-l.off < l.skipped.Size() {
+			return true
+		}
+		if l.typ != nil && l.typ.Kind == Array && off-l.off < l.typ.Size {
+			return l.typ.Elem.Skips(unsafe.Add(base, off-(off-l.off)%l.typ.Elem.Size), p)
+		}
+	}
+	return false
 }

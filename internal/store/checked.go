@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/biota/biota/internal/plan"
@@ -17,6 +16,7 @@ type checker struct {
 	copier   plan.Copier
 	bypass   string // the first write found that did not go through Write
 	claims   []claim
+	lent     map[unsafe.Pointer]ID // the old values that At has shown since the last boundary
 	stacks   stacks
 }
 
@@ -27,7 +27,7 @@ type tableShadow struct {
 }
 
 func newChecker(w *World) *checker {
-	c := &checker{world: w, copier: plan.Copier{Schema: w.Schema(), Reuse: true}}
+	c := &checker{world: w, lent: map[unsafe.Pointer]ID{}, copier: plan.Copier{Schema: w.Schema(), Reuse: true}}
 	c.comparer.Schema = w.Schema()
 	c.stacks.init(w)
 	return c
@@ -106,74 +106,11 @@ func (c *checker) remember() error {
 	return nil
 }
 
-// claim is a stretch of memory that part of an object uses.
-type claim struct {
-	start, end uintptr
-	id         ID
-	nth        int // among the object's claims; 0 is the object itself
-}
-
 // accept panics if two fields share memory, and otherwise takes the objects as
 // they are. An object that cannot be copied is an error.
 func (c *checker) accept(call string) error {
 	if err := c.remember(); err != nil {
 		return err
 	}
-	c.claims = c.claims[:0]
-	if !slices.ContainsFunc(c.world.Schema().Objects, func(d *plan.Decl) bool { return d.Type.Deep }) {
-		return nil
-	}
-	for t := range c.world.Tables {
-		for slot := range t.Live {
-			id, nth := t.ID(slot), 0
-			f := t.eachClaim(slot, func(p unsafe.Pointer, size uintptr, _ *plan.Path) {
-				if size > 0 {
-					c.claims = append(c.claims, claim{uintptr(p), uintptr(p) + size, id, nth})
-				}
-				nth++
-			})
-			if f != nil {
-				return t.explain(f)
-			}
-		}
-	}
-	slices.SortFunc(c.claims, func(a, b claim) int { return cmp.Compare(a.start, b.start) })
-	for i := 1; i < len(c.claims); i++ {
-		if a, b := c.claims[i-1], c.claims[i]; b.start < a.end {
-			names := []string{c.describe(a), c.describe(b)}
-			slices.Sort(names)
-			panic(fmt.Sprintf("biota: %s: %s and %s share memory, which a rollback or a load would part: assign biota.Copy of the value, or share through a handle", call, names[0], names[1]))
-		}
-	}
-	return nil
-}
-
-// eachClaim calls f for the memory of an object and then for each slice, map
-// and pointer in it, in a fixed order.
-func (t *Table) eachClaim(slot uint32, f func(p unsafe.Pointer, size uintptr, path *plan.Path)) *plan.Fault {
-	f(t.At(slot), t.size, &plan.Path{})
-	if !t.typ.Deep {
-		return nil
-	}
-	return t.world.Schema().Visit(t.typ, t.At(slot), func(part *plan.Type, p unsafe.Pointer, path *plan.Path) bool {
-		if part.Kind != plan.Slice && part.Kind != plan.Pointer && part.Kind != plan.Map {
-			return part.Deep
-		}
-		if to, n := part.Leads(p); to != nil && part.Kind == plan.Map {
-			f(to, 1, path)
-		} else if to != nil {
-			f(to, uintptr(n)*part.Elem.Size, path)
-		}
-		return part.Elem.Deep
-	})
-}
-
-func (c *checker) describe(cl claim) (text string) {
-	t, nth := &c.world.tables[cl.id.Number()], 0
-	t.check(t.eachClaim(cl.id.Slot(), func(_ unsafe.Pointer, _ uintptr, path *plan.Path) {
-		if nth++; nth == cl.nth+1 {
-			text = fmt.Sprintf("%s%s in %s", t.kind.Name, path, c.world.Schema().FormatID(cl.id))
-		}
-	}))
-	return text
+	return c.findSharing(call)
 }

@@ -35,7 +35,7 @@ func (w *World) Interpolate(s Snapshot, alpha float64, draw func()) {
 			b.Alpha = max(alpha, 0)
 			for j := range s.frame.firstJournals {
 				if j.table.typ.Blends && j.frame != now.frame {
-					b.blendTable(j)
+					b.blendTable(j, s.frame.newer != now.frame)
 				}
 			}
 			w.remember()
@@ -44,7 +44,9 @@ func (w *World) Interpolate(s Snapshot, alpha float64, draw func()) {
 	})
 }
 
-func (b *blender) blendTable(j *journal) {
+// blendTable blends the objects that j and later journals hold. With later, there
+// are snapshots between theirs and the present, whose view of them must not change.
+func (b *blender) blendTable(j *journal, later bool) {
 	t := j.table
 	if b.Outside == nil {
 		b.Outside = func() { b.table.savePage(split(b.slot)) }
@@ -57,9 +59,12 @@ func (b *blender) blendTable(j *journal) {
 	})
 	j.survivors(&skip.values, func(slot uint32, old unsafe.Pointer) {
 		b.table, b.slot = t, slot
+		if later {
+			b.Outside()
+		}
 		before := b.Mark()
 		b.Blend(t.typ, t.At(slot), old)
-		if b.Mark() != before && t.watched {
+		if b.Mark() != before {
 			t.changed(split(slot))
 			b.moved = append(b.moved, t.ID(slot))
 		}

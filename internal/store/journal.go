@@ -20,6 +20,7 @@ type journal struct {
 
 	marks    *marks // nil while they are not worth their memory
 	index    *journalIndex
+	lent     bool   // At has shown its values, so their memory is not for reuse
 	lastUsed uint64 // the world's age when it was last in use
 	lastFull uint64 // and when it last used much of its capacity
 }
@@ -179,6 +180,7 @@ func (j *journal) handOver(dst, src unsafe.Pointer, n int) {
 // foldInto adds to an older journal what that one lacks.
 func (j *journal) foldInto(older *journal) {
 	older.loadMarks()
+	older.lent = older.lent || j.lent
 	for _, e := range j.entries {
 		mask := older.marks.values.claim(e.page, e.mask)
 		if mask == 0 {
@@ -213,7 +215,7 @@ func (j *journal) discard() {
 	if j.marks != nil {
 		t.returnMarks(j.marks)
 	}
-	if !t.typ.Deep && j.len > 0 {
+	if (!t.typ.Deep || j.lent) && j.len > 0 {
 		t.forget(j.values, j.len)
 	}
 	age := t.world.age

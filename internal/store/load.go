@@ -205,7 +205,7 @@ func (w *World) replace(call string, src *World) {
 		t.contents = src.tables[t.kind.Number].contents
 		t.arrived()
 	}
-	w.tick, w.pcg = src.tick, src.pcg
+	w.tick, w.pcg, w.early = src.tick, src.pcg, src.early
 	w.events.copyFrom(&events{})
 	if w.checker != nil {
 		w.checker = newChecker(w)
@@ -217,9 +217,6 @@ func (t *Table) arrived() {
 	w := t.world
 	t.publish()
 	t.rewatch()
-	if w.options.Mode != Bulk {
-		t.tally = nil
-	}
 	for slot, meta := range t.meta {
 		if meta&^GenMask == 0 {
 			w.unowned.add(t.ID(uint32(slot)))
@@ -253,12 +250,9 @@ func (w *World) Clone() *World {
 				t.move(p, src.pages[page], t.pageLen())
 			}
 		}
-		if c.options.Mode == Bulk && src.tally != nil {
-			t.tally = make([]uint32, len(t.meta))
-		}
 		t.arrived()
 	}
-	c.tick, c.pcg = w.tick, w.pcg
+	c.tick, c.pcg, c.early = w.tick, w.pcg, w.early
 	c.events.copyFrom(&w.events)
 	c.reopen()
 	return c

@@ -145,6 +145,16 @@ func (t *Table) Destroy(slot uint32) {
 	t.enlist()
 }
 
+// abandon destroys an object that was never finished, with no hook.
+func (t *Table) abandon(id ID) {
+	if w, slot := t.world, id.Slot(); t.holds(slot, id) {
+		doomed := w.doomed.items
+		t.kind.zero(t.At(slot), 1)
+		t.Destroy(slot)
+		w.doomed.items = doomed
+	}
+}
+
 func (t *Table) beforeDeath(slot uint32) {
 	page, bit := split(slot)
 	if c := t.world.checker; c != nil {

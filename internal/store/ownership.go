@@ -18,7 +18,11 @@ type ownership struct {
 
 	// unowned has every live object that nothing owns, and maybe others.
 	unowned scratch[ID]
-	finder  finder
+
+	// early is set while some Own handle names an object that does not exist yet.
+	// Notes cannot see such a handle come alive, so the counts are made afresh.
+	early  bool
+	finder finder
 }
 
 // note is for an object that held handles. One that held none needs only its
@@ -93,13 +97,23 @@ func (w *World) retain(ids []ID) {
 	for _, id := range ids {
 		if t, slot := w.Locate(id); t != nil {
 			t.recordCount(slot, t.count(slot)+1)
+		} else if w.isAhead(id) {
+			w.early = true
 		}
 	}
 }
 
+func (w *World) isAhead(id ID) bool {
+	n := id.Number()
+	return n > 0 && n < len(w.tables) && id.Gen() > w.tables[n].State(id.Slot())&GenMask
+}
+
+// recounts reports whether the notes may be missing something.
+func (w *World) recounts() bool { return w.options.Mode == Bulk || w.early }
+
 func (w *World) release(ids []ID) {
 	for _, id := range ids {
-		// The count can be 0 if the handle was stored before its object was made.
+		// The count can be 0 after a write that bypassed Write.
 		if t, slot := w.Locate(id); t != nil && t.count(slot) > 0 {
 			t.recordCount(slot, t.count(slot)-1)
 		}
@@ -172,7 +186,7 @@ func (w *World) dropNotes() {
 // settleAll is settle for the start of a boundary, where under Bulk any object
 // may have been written. It leaves in unowned only what belongs there.
 func (w *World) settleAll() {
-	if w.options.Mode == Bulk {
+	if w.recounts() {
 		w.recount()
 	} else {
 		w.settle()
@@ -211,21 +225,32 @@ func (w *World) recount() {
 	for t := range w.Tables {
 		clear(t.tally)
 	}
+	early := false
 	w.eachOwner(func(owner *Table, slot uint32) {
 		for _, id := range w.finder.owned(owner, owner.At(slot)) {
 			if t, slot := w.Locate(id); t != nil {
 				t.tally = lengthen(t.tally, len(t.meta))
 				t.tally[slot]++
+			} else if w.isAhead(id) {
+				early = true
 			}
 		}
 	})
 	for t := range w.Tables {
-		for slot, n := range t.tally {
+		for slot := range t.meta {
+			var n uint32
+			if slot < len(t.tally) {
+				n = t.tally[slot]
+			}
 			if t.count(uint32(slot)) != n {
 				t.recordCount(uint32(slot), n)
 			}
 		}
+		if w.options.Mode != Bulk {
+			t.tally = nil
+		}
 	}
+	w.early = early
 	w.dropNotes()
 }
 
@@ -247,12 +272,12 @@ func (w *World) RefCount(id ID) int {
 		}
 		return k
 	}
-	if w.options.Mode != Bulk && len(w.noting) == 0 {
+	if !w.recounts() && len(w.noting) == 0 {
 		return n + int(t.count(slot))
 	}
 	f := newFinder()
 	count := func(t *Table, slot uint32) { n += occurrences(f.owned(t, t.At(slot))) }
-	if w.options.Mode == Bulk {
+	if w.recounts() {
 		w.eachOwner(count)
 		return n
 	}

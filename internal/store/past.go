@@ -59,12 +59,20 @@ func (s Snapshot) At(id ID) (*Table, unsafe.Pointer) {
 		if old, ok := j.indexed().metas[slot]; ok {
 			meta = old
 		}
-		value = cmp.Or(j.find(slot), value)
+		if old := j.find(slot); old != nil {
+			value, j.lent = old, true
+		}
 	}
 	if meta&identityMask != id.Gen() {
 		return nil, nil
 	}
-	return t, cmp.Or(value, t.At(slot))
+	if value == nil {
+		return t, t.At(slot)
+	}
+	if w.checker != nil && t.typ.Deep {
+		w.checker.lent[value] = id
+	}
+	return t, value
 }
 
 // ChangeKind says what happened to an object.

@@ -28,6 +28,9 @@ func (w *World) rewind(f *frame) {
 	// Nothing was pending or unsettled at the snapshot, so all of that came later.
 	w.dropPending()
 	w.dropNotes()
+	if w.checker != nil {
+		clear(w.checker.lent) // those values are about to be live again
+	}
 	for j := range f.firstJournals {
 		j.restore()
 	}
@@ -42,7 +45,7 @@ func (w *World) rewind(f *frame) {
 		g.end()
 	}
 	f.dropJournals()
-	w.tick, w.pcg = f.tick, f.pcg
+	w.tick, w.pcg, w.early = f.tick, f.pcg, f.early
 	w.events.copyFrom(&f.events)
 	w.unowned.items = append(w.unowned.items[:0], f.unowned...)
 }

@@ -27,6 +27,7 @@ type frame struct {
 	pcg     rand.PCG
 	events  events
 	unowned []ID
+	early   bool
 }
 
 type history struct {
@@ -60,6 +61,7 @@ func (w *World) Snapshot(call string) Snapshot {
 	}
 	w.seq++
 	f.seq, f.older, f.tick, f.pcg = w.seq, w.top, w.tick, w.pcg
+	f.early = w.early
 	f.unowned = append(f.unowned[:0], w.unowned.items...)
 	f.events.copyFrom(&w.events)
 	if w.top != nil {

@@ -40,7 +40,7 @@ func (w *World) sweep(call string) {
 			break
 		}
 		last := w.released == end
-		unseen = w.runDestroyHooks(end) && w.options.Mode == Bulk || unseen
+		unseen = w.runDestroyHooks(end) && w.recounts() || unseen
 		if unseen && (wave < exactWaves || last) {
 			w.recount()
 			unseen = false
