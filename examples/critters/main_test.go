@@ -144,6 +144,9 @@ func TestBrowserAgreesWithNativePeerThroughRelay(t *testing.T) {
 	if err := chromedp.Do(browser, chromedp.Navigate(page)); err != nil {
 		t.Fatal(err)
 	}
+	for rooms.Stats().Members == 0 && browser.Err() == nil {
+		time.Sleep(50 * time.Millisecond) // the page is still compiling the game
+	}
 	native := start(t, "-relay=ws://"+server.Listener.Addr().String()+"/relay", "-room=den", "-key=test", "-ticks=420", "-latency=50ms")
 	want := native.finish(t, 420)
 
