@@ -160,3 +160,10 @@ func TestArrayOfNoLengthTakesNoItems(t *testing.T) {
 	biota.Register[box[[0]int8]](s, "T")
 	wantError(t, loadError(t, s, []byte(`{"objects": [{"type": "T", "value": {"F": [1]}}]}`)), save.ErrInvalid, "T.F has 1 items, and must have 0")
 }
+
+func TestTimeMayBeSpelledAsOtherToolsDo(t *testing.T) {
+	w, _ := load(t, zooSchema(), []byte(`{"objects": [{"type": "Odds", "value": {"When": ["1970-01-01T02:00:09+0200", "1970-01-01 00:00:09z"]}}]}`))
+	if when := only[Odds](t, w).When; when[0].Unix() != 9 || when[1].Unix() != 9 {
+		t.Errorf("got %v", when)
+	}
+}

@@ -14,7 +14,7 @@ type schemaReader struct {
 }
 
 func (r *reader) readSchema(n node) {
-	r.start("the schema")
+	r.start("this part of the schema")
 	var decls []*savefile.Decl
 	var shapes, defaults []node
 	for _, item := range r.items(n) {
@@ -31,6 +31,7 @@ func (r *reader) readSchema(n node) {
 	for i, d := range decls {
 		s.shape(shapes[i], d.Type, 1)
 	}
+	r.start("the schema")
 	if err := r.schema.Complete(); err != nil {
 		r.fail(n, "is impossible: %w", err)
 	}

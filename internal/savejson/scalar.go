@@ -121,9 +121,12 @@ func (r *reader) instant(n node) time.Time {
 		return time.Unix(int64(r.whole(r.need(n, parts[0], "unix"), plan.Int, 8)), int64(nanos))
 	}
 	const want = `a time with its zone, such as "2024-05-17T09:30:00Z"`
-	t, err := time.Parse(time.RFC3339, strings.ToUpper(strings.Replace(r.word(n, want), " ", "T", 1)))
-	if err != nil {
-		r.mismatch(n, want+",")
+	text := strings.ToUpper(strings.Replace(r.word(n, want), " ", "T", 1))
+	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t
+		}
 	}
-	return t
+	r.mismatch(n, want+",")
+	return time.Time{}
 }
