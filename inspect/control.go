@@ -51,9 +51,8 @@ func (r *request) rewind() error {
 			return err
 		case r.paused == nil:
 			return errNoControls
-		case r.history.Rewind(n) != n:
-			return refuse(http.StatusConflict, "the world cannot go back now: call Poll between ticks, not while drawing")
 		}
+		r.history.Rewind(n)
 		return r.setPaused(true)
 	})
 }

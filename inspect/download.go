@@ -38,9 +38,7 @@ func (r *request) download() error {
 	if err := write(&file); err != nil {
 		return err
 	}
-	h := r.reply.Header()
-	h.Set("Content-Type", "application/octet-stream")
-	h.Set("Content-Disposition", fmt.Sprintf(`attachment; filename="tick-%d.biota"`, tick))
-	_, err = file.WriteTo(r.reply)
-	return err
+	r.reply.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="tick-%d.biota"`, tick))
+	r.send("application/octet-stream", file.Bytes())
+	return nil
 }

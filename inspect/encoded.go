@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
@@ -115,5 +116,6 @@ func seemsEmbedded(p savefile.Part) bool {
 	if p.Field == "" || t.Kind != plan.Struct || t.MinSize == 0 {
 		return false
 	}
-	return t.Decl != nil && t.Decl.Name == p.Field || p.Index == 0 && len(t.Fields) > 4
+	nested := func(f savefile.Field) bool { return f.Type.Kind == plan.Struct }
+	return t.Decl != nil && t.Decl.Name == p.Field || p.Index == 0 && (len(t.Fields) > 4 || slices.ContainsFunc(t.Fields, nested))
 }

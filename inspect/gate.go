@@ -9,7 +9,9 @@ import (
 )
 
 const (
-	pollBudget = 2 * time.Millisecond
+	// How long one Poll may take.
+	pollBudget   = 2 * time.Millisecond
+	pausedBudget = 8 * time.Millisecond
 	// watchTime is how long after its last request a page counts as open.
 	watchTime = 5 * time.Second
 	maxQueued = 64
@@ -17,7 +19,7 @@ const (
 
 var (
 	errClosed = refuse(http.StatusServiceUnavailable, "the inspector has been closed")
-	errNoPoll = refuse(http.StatusServiceUnavailable, "the game is not answering: its loop must call Inspector.Poll once a frame, also while paused")
+	errNoPoll = refuse(http.StatusServiceUnavailable, "the game is not answering: its loop must call Inspector.Poll once a frame, also while paused, and outside Predict and Interpolate")
 )
 
 // gate carries work from requests to the game's goroutine. A job runs whole or not
@@ -97,9 +99,9 @@ func (g *gate) do(ctx context.Context, run func(deadline time.Time) error) error
 }
 
 // serve runs jobs until there are none or the budget is spent.
-func (g *gate) serve() {
+func (g *gate) serve(budget time.Duration) {
 	now := time.Now()
-	for deadline := now.Add(pollBudget); now.Before(deadline); now = time.Now() {
+	for deadline := now.Add(budget); now.Before(deadline); now = time.Now() {
 		select {
 		case j := <-g.jobs:
 			g.lastJob = now

@@ -32,16 +32,19 @@ func TestCloseEndsWaitingRequests(t *testing.T) {
 	z.refuses(http.StatusServiceUnavailable, "closed", "status")
 }
 
-func TestPredictionIsNeverShown(t *testing.T) {
+func TestWhatWillBeTakenBackIsNeverShown(t *testing.T) {
 	z := newZoo(t)
+	z.tick(func() {})
+	tentative := func() {
+		z.add(Beast{})
+		for range 100 {
+			runtime.Gosched()
+			z.in.Poll()
+		}
+	}
 	z.frame = func() {
-		z.w.Predict(func() {
-			z.add(Beast{})
-			for range 100 {
-				runtime.Gosched()
-				z.in.Poll()
-			}
-		})
+		z.w.Predict(tentative)
+		z.w.Interpolate(z.history.Ago(1), 0.5, tentative)
 		z.in.Poll()
 	}
 	equal(t, "the count", ask[status](z.client, "status").Types[0].Count, 0)

@@ -54,9 +54,17 @@ func answer[T any](build func(*request) (T, error)) func(*request) error {
 		if err != nil {
 			return err
 		}
-		r.reply.Header().Set("Content-Type", "application/json")
-		return json.NewEncoder(r.reply).Encode(reply)
+		data, err := json.Marshal(reply)
+		if err == nil {
+			r.send("application/json", data)
+		}
+		return err
 	}
+}
+
+func (r *request) send(contentType string, data []byte) {
+	r.reply.Header().Set("Content-Type", contentType)
+	_, _ = r.reply.Write(data) // a browser that has gone cannot be told so
 }
 
 // refusal is an error with its HTTP status.
@@ -122,7 +130,6 @@ func (r *request) asset(name string) error {
 	if err != nil {
 		return refuse(http.StatusNotFound, "the inspector has no page %q", name)
 	}
-	r.reply.Header().Set("Content-Type", assetTypes[path.Ext(name)])
-	_, err = r.reply.Write(data)
-	return err
+	r.send(assetTypes[path.Ext(name)], data)
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/store"
 	"github.com/biota/biota/sim"
 )
 
@@ -55,8 +56,9 @@ func newInspector(title string, opts []Option) *Inspector {
 	return in
 }
 
-// Poll answers the browser, for about 2 ms at most; longer work goes on in later
-// calls. With no page open it reads one flag. It never waits for the network.
+// Poll answers the browser, for about 2 ms at most, or 8 while paused; longer work
+// goes on in later calls. With no page open it reads one flag. It never waits for
+// the network.
 //
 // Call it once a frame, paused or not, between ticks. Nothing else of the inspector
 // touches the world. Treat it as a boundary: keep no *T across it.
@@ -67,13 +69,18 @@ func (in *Inspector) Poll() {
 }
 
 func (in *Inspector) attend() {
-	if in.world == nil || in.world.Predicting() {
+	// Inside Predict or Interpolate the state is not the game's, and an edit would be lost.
+	if store.Of(in.world).CanLoad("Inspector.Poll") != nil {
 		return
 	}
 	for _, p := range in.plots {
 		p.record(in.world.Tick())
 	}
-	in.gate.serve()
+	if in.paused != nil && *in.paused {
+		in.gate.serve(pausedBudget)
+	} else {
+		in.gate.serve(pollBudget)
+	}
 }
 
 // Path returns the page's path, which holds the token. For an inspector that is

@@ -157,6 +157,23 @@ func (v *memory) parts(from int) iter.Seq[part] {
 	}
 }
 
+// hasWords reports whether a string in v, or the name of what an interface holds, is
+// wanted. It is several times as fast as a walk of v's parts.
+func (v *memory) hasWords(wanted func(string) bool) (found bool) {
+	found = v.held != nil && wanted(v.heldName())
+	// A pointer cycle only cuts the search short.
+	_ = v.schema.Visit(v.typ, v.p, func(t *plan.Type, p unsafe.Pointer, _ *plan.Path) bool {
+		if t.Kind == plan.String {
+			found = found || wanted(*(*string)(p))
+		} else if t.Kind == plan.Interface {
+			held, _ := t.Dynamic(p)
+			found = found || held != nil && wanted(v.schema.ValueName(held))
+		}
+		return t.Pointers && !found
+	})
+	return found
+}
+
 func (v *memory) identical(other value) bool {
 	o, ok := other.(*memory)
 	if !ok || o.typ != v.typ {

@@ -16,7 +16,7 @@ import (
 type term struct {
 	path, op, text string
 	lower          string
-	numeric        bool // the text could be part of a number
+	wordy          bool // it could be no part of a number, a time or a handle
 }
 
 var (
@@ -34,7 +34,7 @@ func parseQuery(query string) (terms []term) {
 			t.text = plain
 		}
 		t.lower = strings.ToLower(t.text)
-		t.numeric = strings.Trim(t.lower, "0123456789.e+-") == "" || strings.Contains("nan -inf +inf", t.lower)
+		t.wordy = !strings.ContainsAny(t.text, "0123456789#") && t.lower != "nan" && strings.TrimLeft(t.lower, "+-") != "inf"
 		terms = append(terms, t)
 	}
 	return terms
@@ -78,11 +78,15 @@ func (t term) matches(s source, id plan.ID, object value) bool {
 
 func (t term) within(text string) bool { return strings.Contains(strings.ToLower(text), t.lower) }
 
-// foundIn looks in the text of v's values, and the names of what its interfaces hold.
+// foundIn looks in v's strings and the names of what its interfaces hold, and unless
+// the term is wordy in all its other values too.
 func (t term) foundIn(v value) (found bool) {
+	if m, ok := v.(*memory); ok && t.wordy {
+		return m.hasWords(t.within)
+	}
 	walk(v, func(part value, _ trail) bool {
 		k := part.kind()
-		found = t.within(part.heldName()) || !k.hasParts() && (k != kindNumber || t.numeric) && t.within(part.text())
+		found = t.within(part.heldName()) || (k == kindString || !t.wordy && !k.hasParts()) && t.within(part.text())
 		return !found
 	})
 	return found

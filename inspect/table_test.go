@@ -71,12 +71,19 @@ func TestSearchesAndSorts(t *testing.T) {
 	a := z.add(Beast{Name: "Grey Moth", Health: 9, Gold: math.MaxUint64, Body: Body{Pos: Vec{0.1, 0}}, Brain: Wander{4}})
 	z.add(Beast{Name: "wasp", Health: 10, Gold: math.MaxUint64 - 1, Target: a, Bag: map[string][2]int{"a]b": {}, "gem stone": {7, 77}}})
 	z.add(Beast{Name: "a=b", Health: -3, Tame: true, Target: z.add(Beast{}), Kids: make([]biota.Own[Beast], 2), Brain: &Chase{}, Body: Body{Pos: Vec{-5, 0}}}).Read(z.w).Target.Destroy(z.w)
+	a.Write(z.w).Pos.Y = float32(math.NaN())
+	z.w.Sweep()
+	file := opened(t, saved(t, z.w, "zoo.biota"))
 	slots := func(form ...string) string {
-		ids := rowIDs(ask[tablePage](z.client, "table", append(form, "type", "Beast")...))
+		form = append(form, "type", "Beast")
+		ids := rowIDs(ask[tablePage](z.client, "table", form...))
+		if inFile := rowIDs(ask[tablePage](file, "table", form...)); !slices.Equal(inFile, ids) {
+			t.Errorf("%q finds %v in the world, and %v in its save", form, ids, inFile)
+		}
 		return strings.NewReplacer("Beast#", "", ".1", "").Replace(strings.Join(ids, ""))
 	}
 	for query, want := range map[string]string{
-		"MOTH": "0", `"grey moth"`: "0", `"a=b"`: "3", "77": "1", "stone": "1", "chase": "3", "#3.": "3", "Beast#0.1": "01", "nowhere": "",
+		"MOTH": "0", `"grey moth"`: "0", `"a=b"`: "3", "77": "1", "stone": "1", "chase": "3", "#3.": "3", "Beast#0.1": "01", "nowhere": "", "NaN": "0", "Brain:chase": "3",
 		"Health<10": "03", "health>=10": "1", "Health!=9": "13", "Health=9.0": "0", "Health<10 Health>0": "0", "Health<x": "", "Health<": "",
 		"Pos.X=0.1": "0", "Body.Pos.X<0": "3", "Gold=18446744073709551614": "1", "Tame=true": "3", "Name=WASP": "1", "Name:a": "13",
 		`Name="Grey Moth"`: "0", "Target=nil": "0", "Target=dead": "3", "Target=Beast#0.1": "1", "Kids>1": "3", "Kids=0": "01",

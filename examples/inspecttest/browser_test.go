@@ -106,8 +106,8 @@ func plantedCycleIsFound(t *testing.T, tab context.Context) {
 
 func scrubbingShowsThePast(t *testing.T, tab context.Context) {
 	g := start(t, 100)
+	g.hold()
 	p := open(t, tab, g.url+"#view=table&type=Armed&object="+url.QueryEscape("Armed#0.1"))
-	p.pause()
 	now, sum := g.tick(), between(g, (*biota.World).Checksum)
 	p.showsTick(now)
 	// The player's ship is as old as the game.
@@ -145,6 +145,9 @@ func scrubbingShowsThePast(t *testing.T, tab context.Context) {
 	}
 	p.click("#pause")
 	g.eventually(t, "it plays on", func(w *biota.World) bool { return w.Tick() > now })
+	p.shows("#state", "Running")
+	p.press(",")
+	g.eventually(t, "scrubbing pauses it", func(*biota.World) bool { return g.local().Paused })
 }
 
 func gameTakesAnEdit(t *testing.T, tab context.Context) {
@@ -178,8 +181,8 @@ func gameTakesAnEdit(t *testing.T, tab context.Context) {
 func markupInANameStaysText(t *testing.T, tab context.Context) {
 	const name = "<img src=x onerror=alert(1)>"
 	g := start(t, 10)
+	g.hold()
 	p := open(t, tab, g.url)
-	p.pause()
 	g.do(func(w *biota.World) { match(w).Seats[0].Ship.Write(w).Name = name })
 	p.search("Armed", "onerror")
 	p.shows("tbody", name)

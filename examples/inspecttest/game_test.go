@@ -113,6 +113,11 @@ func (g *game) do(f func(w *biota.World)) {
 	})
 }
 
+func (g *game) local() *play.Local[rules.Input] { return g.session.Driver.(*play.Local[rules.Input]) }
+
+// hold pauses the game as its own key does, however long a page takes to load.
+func (g *game) hold() { g.do(func(*biota.World) { g.local().Paused = true }) }
+
 func (g *game) tick() uint64 { return between(g, (*biota.World).Tick) }
 
 func match(w *biota.World) *rules.Match { return biota.Singleton[rules.Match](w).Read(w) }

@@ -5,11 +5,14 @@ package inspecttest
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"net"
 	"net/url"
 	"path/filepath"
 	"testing"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/biota/biota"
@@ -34,15 +37,25 @@ func viewsOfAGame(t *testing.T, tab context.Context) {
 	p.shoot("overview")
 
 	p.pause()
+	g.do(func(w *biota.World) {
+		for biota.All[rules.Critter](w).Len() <= 50 { // enough for a second page
+			biota.Create(w, rules.Critter{})
+		}
+	})
 	p.click("[data-type=Critter]")
 	p.shows(".pager", "1–50 of")
 	p.press("]")
 	p.shows(".pager", "51–")
 	p.click(`th a[href*="Pos"]`)
-	p.until(element(`th[aria-sort="ascending"]`) + ` && document.querySelectorAll("tbody tr").length === 50`)
+	p.until(element(`th[aria-sort="ascending"]`))
+	p.shows(".pager", "1–50 of")
 	p.press("jjj")
 	p.until(element("tr.chosen:nth-child(3)") + " && " + element(field(".Controller")))
 	p.shoot("table")
+	p.do(chromedp.EmulateViewport(800, 600))
+	p.shoot("narrow")
+	p.do(chromedp.EmulateViewport(1440, 860))
+	download(p, g)
 
 	p.press("2")
 	p.shows(".changes", "Pos.X")
@@ -80,6 +93,22 @@ func viewsOfAGame(t *testing.T, tab context.Context) {
 	if after := eval[string](p, background); after == before {
 		t.Errorf("the other theme has the same background, %s", after)
 	}
+}
+
+// download clicks Save in a paused game, and checks the file that the browser writes.
+func download(p page, g *game) {
+	dir := p.t.TempDir()
+	allow := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir}
+	if _, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, allow); err != nil {
+		p.t.Fatal(err)
+	}
+	p.click("#download")
+	g.eventually(p.t, "its save is downloaded", func(w *biota.World) bool {
+		loaded := w.Clone()
+		loaded.Reset()
+		_, err := save.ReadFile(filepath.Join(dir, fmt.Sprintf("tick-%d.biota", w.Tick())), loaded)
+		return err == nil && loaded.Checksum() == w.Checksum()
+	})
 }
 
 // plantBoss adds one with three guards of two bullets each, whatever the wave.

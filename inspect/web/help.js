@@ -18,7 +18,7 @@ const keys = [
 ];
 
 const searches = [
-  ["moth", "Text in any field"],
+  ["moth", "Text in any string"],
   ['"two words"', "Text with spaces"],
   ["#12.", "The object in slot 12"],
   ["Health<10", "Also = != <= > >="],
