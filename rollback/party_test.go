@@ -137,6 +137,10 @@ func (p *party) add(pl plan) *machine {
 }
 
 func (p *party) confirm(m *machine, tick uint64, inputs []sim.Input[Pad]) {
+	// Only a spectator who follows another branch may go back.
+	if last := len(m.ticks) - 1; last >= 0 && tick <= m.ticks[last] && len(m.local) > 0 {
+		p.t.Fatalf("%s confirmed tick %d after tick %d", m.addr, tick, m.ticks[last])
+	}
 	m.ticks = append(m.ticks, tick)
 	switch {
 	case m.apart:

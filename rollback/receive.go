@@ -65,7 +65,8 @@ func (n *node) receiveRun(l *peer, s *wire.Status) (err error) {
 	var players member.Set
 	var width int
 	switch {
-	case s.Run.Rows && l.ID == n.feed && n.loaded && !n.seated && s.Line == n.view.Line:
+	// Rows that come late could carry the world past the state that is being fetched.
+	case s.Run.Rows && l.ID == n.feed && n.loaded && n.download == nil && !n.seated && s.Line == n.view.Line:
 		width = n.log.Width()
 	case !s.Run.Rows && n.mate(l, s):
 		players = n.view.Held(l.ID)

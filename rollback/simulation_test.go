@@ -277,3 +277,13 @@ func (s *storm) audit() {
 		s.t.Error("nobody rolled back")
 	}
 }
+
+// Each of these takes a path that about one seed in a thousand does.
+func TestSeedsWithRareTurns(t *testing.T) {
+	for seed, turn := range map[uint64]string{
+		647:  "a follower's new feed lacks its rows",
+		1993: "rows arrive while the state is being fetched",
+	} {
+		t.Run(turn, func(t *testing.T) { simulate(t, seed, map[string]int{}) })
+	}
+}

@@ -24,7 +24,7 @@ func TestOutageIsToldInOrderOnBothSides(t *testing.T) {
 	goer.Leave()
 	watch(time.Second)
 
-	if got, want := fmt.Sprint(slices.Compact(states)), "[connecting playing cut off joining playing leaving ended]"; got != want {
+	if got, want := fmt.Sprintf("%v", slices.Compact(states)), "[connecting playing cut off joining playing leaving ended]"; got != want {
 		t.Errorf("the states are %s, want %s", got, want)
 	}
 	left, joined := stayer.told(rollback.PlayerLeft), stayer.told(rollback.PlayerJoined)[0].Tick
