@@ -85,6 +85,7 @@ type state[I comparable] struct {
 	tick, checksum uint64
 	save           []byte
 	inputs         []sim.Input[I] // those that led to it
+	jump           bool           // a load led to it
 }
 
 func (s *syncer[I]) run() (err error) {
@@ -132,7 +133,7 @@ func (s *syncer[I]) setUp() (err error) {
 	if s.first, err = s.game.NewWorld(s.players, append(s.world, biota.Checked())...); err != nil {
 		return err
 	}
-	if err := s.keep(nil); err != nil {
+	if err := s.keep(nil, false); err != nil {
 		return err
 	}
 	if s.rolled, err = s.newWorld(); err != nil {
@@ -155,28 +156,24 @@ func (s *syncer[I]) newWorld() (*biota.World, error) {
 
 func (s *syncer[I]) present() state[I] { return s.kept[len(s.kept)-1] }
 
-func (s *syncer[I]) keep(inputs []sim.Input[I]) error {
+func (s *syncer[I]) keep(inputs []sim.Input[I], jump bool) error {
 	var buf bytes.Buffer
 	if err := save.Write(&buf, s.first); err != nil {
 		return fmt.Errorf("saving before tick %d (seed %d): %w", s.first.Tick(), s.seed, err)
 	}
-	s.kept = append(s.kept, state[I]{s.first.Tick(), s.first.Checksum(), buf.Bytes(), inputs})
+	s.kept = append(s.kept, state[I]{s.first.Tick(), s.first.Checksum(), buf.Bytes(), inputs, jump})
 	s.keptBytes += buf.Cap()
 	return nil
 }
 
-// jump starts all the worlds afresh from a save.
+// jump goes on from a save. The late world follows when it gets there.
 func (s *syncer[I]) jump(data []byte) error {
-	if err := s.playLate(); err != nil {
-		return err
-	}
-	for _, w := range []*biota.World{s.first, s.rolled, s.late} {
+	for _, w := range []*biota.World{s.first, s.rolled} {
 		if err := s.load(w, data); err != nil {
 			return err
 		}
 	}
-	s.kept, s.keptBytes, s.lateAt = nil, 0, 0
-	return s.keep(nil)
+	return s.keep(nil, true)
 }
 
 func (s *syncer[I]) load(w *biota.World, data []byte) error {
@@ -201,7 +198,7 @@ func (s *syncer[I]) play(inputs []sim.Input[I], deep bool) error {
 	if err := s.advance(s.first, inputs); err != nil {
 		return err
 	}
-	if err := s.keep(inputs); err != nil {
+	if err := s.keep(inputs, false); err != nil {
 		return err
 	}
 
@@ -257,13 +254,15 @@ func awaitNextSecond() {
 func (s *syncer[I]) earliest(m *Mismatch) (first *Mismatch) {
 	first = m
 	defer func() { _ = recover() }() // m stands, whatever else goes wrong
+	// A jump may repeat ticks, so they are compared by their places in kept.
+	found := len(s.kept) - 1 - int(s.present().tick-m.Tick)
 	earlier, ok := errors.AsType[*Mismatch](s.playLate())
-	if !ok || earlier.Tick >= m.Tick {
+	at := s.lateAt
+	if !ok || at >= found || s.kept[at+1].jump {
 		return m
 	}
 	// A tick that only reads a global differs now too, but the one that wrote it
 	// says more. So the earlier tick must differ from itself.
-	at := slices.IndexFunc(s.kept, func(st state[I]) bool { return st.tick == earlier.Tick })
 	playOnce := func() uint64 {
 		if s.load(s.loaded, s.kept[at].save) != nil || s.advance(s.loaded, s.kept[at+1].inputs) != nil {
 			return 0
@@ -284,9 +283,15 @@ func (s *syncer[I]) playLate() (err error) {
 		}
 	}
 	for _, want := range s.kept[s.lateAt+1:] {
-		if err := s.again(later, s.late, want); err != nil {
+		if want.jump {
+			err = s.load(s.late, want.save)
+		} else {
+			err = s.again(later, s.late, want)
+		}
+		if err != nil {
 			return err
 		}
+		s.lateAt++
 	}
 	s.kept = slices.Delete(s.kept, 0, max(0, len(s.kept)-deepRollback))
 	s.keptBytes, s.lateAt = 0, len(s.kept)-1
@@ -324,7 +329,7 @@ func (s *syncer[I]) compare(w *biota.World, want state[I]) error {
 		return nil
 	}
 	m := s.mismatch()
-	if want.tick != s.first.Tick() {
+	if want.checksum != s.first.Checksum() {
 		if err := s.load(s.first, want.save); err != nil {
 			return err
 		}

@@ -320,3 +320,39 @@ func TestRandomInputsFollowTheSeedAndReachEveryField(t *testing.T) {
 		}
 	}
 }
+
+func TestCoarseClockBeforeAJumpIsFound(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "rewound.replay")
+	game := mine(nil)
+	w, err := game.NewWorld(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := replay.Create(path, game, w, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// It is rewound from tick 45 to 5, and ends at 38 as the faulty tick did.
+	history := sim.NewHistory(w, 40)
+	for position := range 78 {
+		if position == 45 {
+			history.Rewind(40)
+			miners(w)[1].Write(w).X = -1
+		}
+		history.Record()
+		err = errors.Join(err, r.Advance(make([]sim.Input[Stick], 1)))
+	}
+	if err := errors.Join(err, r.Close()); err != nil {
+		t.Fatal(err)
+	}
+	err = biotatest.Sync(mine(func(w *biota.World, m biota.Ref[Miner]) {
+		if w.Tick() == faultTick && m.Read(w).X == 0 {
+			m.Write(w).X = time.Now().Unix()
+		}
+	}), biotatest.Replay(path))
+	says(t, err, "tick 37 ", "Miner.X in Miner#1.1: first ")
+	if strings.Contains(err.Error(), "first -1") {
+		t.Fatalf("the values are from after the jump: %v", err)
+	}
+}
