@@ -27,8 +27,12 @@ type Mismatch struct {
 type check struct{ what, causes string }
 
 var (
-	firstRun = &check{what: "playing tick %d"}
-	setup    = &check{"setting up tick %d a second time",
+	firstSetup = &check{what: "setting up tick %d"}
+	choosing   = &check{what: "choosing the inputs of tick %d"}
+	jumping    = &check{what: "loading the replay's keyframe at tick %d"}
+	firstRun   = &check{what: "playing tick %d"}
+
+	setup = &check{"setting up tick %d a second time",
 		"Setup uses a global variable, map order, the clock, or random numbers that are not w.Rand's"}
 	rolledBack = &check{"rolling back and playing tick %d again",
 		"Step uses a global variable, map order, the clock, random numbers that are not w.Rand's, a service, or what a field tagged - points at"}

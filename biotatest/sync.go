@@ -42,7 +42,7 @@ func SyncTest[I comparable](t testing.TB, game sim.Game[I], opts ...SyncOption) 
 // Sync is [SyncTest] for use outside a test. It returns a *[Mismatch], or another
 // error if it could not run the game.
 func Sync[I comparable](game sim.Game[I], opts ...SyncOption) error {
-	s := &syncer[I]{game: game, syncSettings: syncSettings{players: 2, seed: 1}, check: firstRun}
+	s := &syncer[I]{game: game, syncSettings: syncSettings{players: 2, seed: 1}, check: firstSetup}
 	var err error
 	for _, opt := range opts {
 		if opt.apply != nil {
@@ -105,6 +105,7 @@ func (s *syncer[I]) run() (err error) {
 		return err
 	}
 	for position := range s.ticks {
+		s.check, s.tick, s.inputs = choosing, s.present().tick, nil
 		jump, inputs, err := s.source.Next(s.first)
 		if err == nil && s.first.Checksum() != s.present().checksum {
 			err = fmt.Errorf("the function given to Inputs changed the world before tick %d: only read it, and draw from r, not from w.Rand", s.first.Tick())
@@ -168,6 +169,7 @@ func (s *syncer[I]) keep(inputs []sim.Input[I], jump bool) error {
 
 // jump goes on from a save. The late world follows when it gets there.
 func (s *syncer[I]) jump(data []byte) error {
+	s.check = jumping
 	for _, w := range []*biota.World{s.first, s.rolled} {
 		if err := s.load(w, data); err != nil {
 			return err
@@ -284,6 +286,7 @@ func (s *syncer[I]) playLate() (err error) {
 	}
 	for _, want := range s.kept[s.lateAt+1:] {
 		if want.jump {
+			s.check, s.tick, s.inputs = jumping, s.late.Tick(), nil
 			err = s.load(s.late, want.save)
 		} else {
 			err = s.again(later, s.late, want)
@@ -346,8 +349,12 @@ func (s *syncer[I]) panicked(p any) *Mismatch {
 	m := s.mismatch()
 	m.Panic = p
 	// The stack of a misuse that a boundary found shows only that boundary.
-	if text, _ := p.(string); !strings.HasPrefix(text, "biota: EndTick: ") {
-		m.detail = fmt.Sprintf("\nThe inputs were %+v. A peer may send any value; to try only some, use the option Inputs.\n%s", s.inputs, debug.Stack())
+	if text, _ := p.(string); strings.HasPrefix(text, "biota: EndTick: ") {
+		return m
 	}
+	if len(s.inputs) > 0 {
+		m.detail = fmt.Sprintf("\nThe inputs were %+v. A peer may send any value; to try only some, use the option Inputs.", s.inputs)
+	}
+	m.detail += "\n" + string(debug.Stack())
 	return m
 }

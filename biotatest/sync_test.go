@@ -356,3 +356,20 @@ func TestCoarseClockBeforeAJumpIsFound(t *testing.T) {
 		t.Fatalf("the values are from after the jump: %v", err)
 	}
 }
+
+func TestPanicOutsideStepIsNotBlamedOnATicksInputs(t *testing.T) {
+	unready := mine(nil)
+	unready.Setup = func(*biota.World, int) { panic("boom") }
+	for want, err := range map[string]error{
+		"setting up tick 0 panicked": biotatest.Sync(unready),
+		"choosing the inputs of tick 5 panicked": biotatest.Sync(mine(nil), biotatest.Inputs(func(w *biota.World, _ *rand.Rand, _ []sim.Input[Stick]) {
+			if w.Tick() == 5 {
+				panic("boom")
+			}
+		})),
+	} {
+		if says(t, err, want, "boom", "sync_test.go"); strings.Contains(err.Error(), "The inputs were") {
+			t.Errorf("the inputs are blamed: %v", err)
+		}
+	}
+}
