@@ -39,7 +39,7 @@ var (
 	justLoaded = &check{"saving and loading before tick %d",
 		"an OnLoad changes a field that is not tagged -"}
 	reloaded = &check{"saving, loading and playing tick %d again",
-		"Step reads a field tagged - that no OnLoad rebuilds, or a slice's capacity; or uses map order or the clock"}
+		"Step reads a field tagged - that no OnLoad rebuilds, Events, or a slice's capacity; or uses map order or the clock"}
 	later = &check{"playing tick %d again in another world, a moment later",
 		"Step uses the clock, map order, or a global variable that outlives a game"}
 )

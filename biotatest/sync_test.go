@@ -156,6 +156,12 @@ func TestEachPlantedFaultIsNamedByTickObjectAndField(t *testing.T) {
 		"random numbers from outside": caught(func(w *biota.World, m biota.Ref[Miner]) {
 			m.Write(w).X = rand.Int64()
 		}, faultTick, "random numbers"),
+		"logic that reads events": caught(func(w *biota.World, m biota.Ref[Miner]) {
+			for ore := range biota.Events[Ore](w) {
+				m.Write(w).X += ore.Worth
+			}
+			biota.Emit(w, Ore{6})
+		}, faultTick+1, "first 6, then 0", "Events"),
 		"a field tagged -": caught(func(w *biota.World, ref biota.Ref[Miner]) {
 			m := ref.Write(w)
 			m.X += m.Cache
