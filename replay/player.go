@@ -12,6 +12,8 @@ import (
 	"github.com/biota/biota/sim"
 )
 
+var errPanicked = errors.New("replay: the game panicked in the middle of a tick: seek to another position")
+
 // Player plays a replay in a world, and checks the world against the recorded
 // checksums. Its world is always the state at its position; after a jump that
 // stands there, if one does. Do not change that world.
@@ -30,7 +32,7 @@ type Player[I comparable] struct {
 	cursor *tape.Cursor
 	good   int   // the last position known to match the recording
 	adrift bool  // it has diverged, and has not reached a keyframe since
-	broken error // the file failed; only a seek goes on from here
+	broken error // the file or the game failed; only a seek goes on from here
 
 	waypoints waypoints
 	transport
@@ -121,7 +123,9 @@ func (p *Player[I]) step() error {
 	if err := p.codec.next(p.cursor, p.inputs); err != nil {
 		return p.fail(err)
 	}
+	p.broken = errPanicked // which stays if the caller recovers
 	p.game.Advance(p.world, p.inputs)
+	p.broken = nil
 	return p.arrive()
 }
 

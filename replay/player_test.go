@@ -157,3 +157,24 @@ func TestLoadingOptionsReachTheKeyframes(t *testing.T) {
 	_, err := replay.NewPlayer(must(open(data)), duel(), must(duel().NewWorld(2)), replay.Loading(save.MaxBytes(16)))
 	wantError(t, err, nil, "keyframe at position 0", "MaxBytes")
 }
+
+func TestHalfPlayedTickIsNotTakenForAState(t *testing.T) {
+	data, sums := record(t, 100, nil)
+	game, armed := duel(), true
+	step := game.Step
+	game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
+		if step(w, inputs); w.Tick() == 70 && armed {
+			armed = false
+			firstShip(w).Destroy(w)
+			panic("boom")
+		}
+	}
+	p := play(data, game)
+	func() {
+		defer func() { _ = recover() }()
+		t.Errorf("the seek ended with %v, and no panic", p.Seek(90))
+	}()
+	wantError(t, p.Step(), nil, "panicked", "seek")
+	check(t, p.Seek(71))
+	playsAs(t, p, sums)
+}
