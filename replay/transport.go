@@ -10,7 +10,7 @@ import (
 
 const (
 	maxSpeed = 1024
-	maxLag   = 250 * time.Millisecond // of a stall, only this much is made up for
+	maxLag   = 250 * time.Millisecond // of a stall, only this much is made up for, or one tick
 )
 
 // transport is the state of playback in real time.
@@ -46,7 +46,9 @@ func (p *Player[I]) Update(elapsed time.Duration, each func()) (err error) {
 	if p.paused {
 		return nil
 	}
-	p.owed += min(max(elapsed, 0), maxLag).Seconds() * math.Abs(p.speed) * float64(p.file.tape.TickRate)
+	rate := p.file.tape.TickRate
+	elapsed = min(max(elapsed, 0), max(maxLag, time.Second/time.Duration(rate)))
+	p.owed += elapsed.Seconds() * math.Abs(p.speed) * float64(rate)
 	// A frame of 1/60 s is a whole number of nanoseconds, and so a little short.
 	due := int(p.owed + 1e-4)
 	p.owed = max(p.owed-float64(due), 0)

@@ -39,6 +39,17 @@ func TestAFrameAtTheTickRatePlaysOneTickAndAStallFew(t *testing.T) {
 	at(t, p, sums, 315)
 }
 
+func TestSlowTicksAreNotTakenForStalls(t *testing.T) {
+	for rate := 1; rate <= 3; rate++ {
+		data, sums := record(t, 10, nil, replay.TickRate(rate))
+		p := play(data, duel())
+		for range 8 {
+			check(t, p.Update(time.Second/time.Duration(rate), nil))
+		}
+		at(t, p, sums, 8)
+	}
+}
+
 func TestUpdateShowsEveryTicksEvents(t *testing.T) {
 	data, _ := record(t, 200, nil, often...)
 	got, want := 0, 0
