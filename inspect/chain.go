@@ -11,6 +11,7 @@ const (
 // link is an object, and the field in which it holds another.
 type link struct {
 	named
+	Held    bool   `json:"held,omitempty"` // the world owns it
 	Path    string `json:"path,omitempty"`
 	Stack   string `json:"stack,omitempty"`   // of the write, under biota.Checked
 	Skipped int    `json:"skipped,omitempty"` // objects of a long chain, after this one
@@ -39,8 +40,10 @@ func chain(ids []plan.ID) (links []*link) {
 func (r *request) spell(links []*link) error {
 	return r.each(len(links), func(m moment, i int) {
 		l := links[i]
-		l.named = describe(m.now, l.from)
-		if l.Dead || l.to.id == 0 {
+		if l.named = describe(m.now, l.from); l.Dead {
+			return
+		}
+		if _, l.Held = identify(m.now, l.from.Number(), l.from.Slot()); l.to.id == 0 {
 			return
 		}
 		if s, ok := m.now.(*worldSource); ok && l.to.owns {

@@ -23,7 +23,6 @@ type graph struct {
 type graphNode struct {
 	link
 	Level int  `json:"level"` // owners are below 0
-	Held  bool `json:"held"`
 	Cycle bool `json:"cycle"`
 
 	// How many of its owners, and of what it owns, are not drawn.
@@ -39,7 +38,7 @@ type graphEdge struct {
 	Cycle bool `json:"cycle"`
 }
 
-func newGraph(o *ownership, focus plan.ID, held bool, referrers []*link, targets []plan.ID) *graph {
+func newGraph(o *ownership, focus plan.ID, referrers []*link, targets []plan.ID) *graph {
 	g := &graph{Edges: []*graphEdge{}, index: map[plan.ID]int{}}
 	g.add(focus, 0)
 	if o.inCycle(focus) {
@@ -61,7 +60,7 @@ func newGraph(o *ownership, focus plan.ID, held bool, referrers []*link, targets
 		g.join(focus, handle{id: id}, false)
 	}
 	for _, n := range g.Nodes {
-		n.Held, n.Cycle = o.isHeld(n.from) || n.from == focus && held, o.inCycle(n.from)
+		n.Cycle = o.inCycle(n.from)
 		n.MoreOwners += len(leaving(o.up, n.from))
 		for _, e := range leaving(o.down, n.from) {
 			if to, drawn := g.index[e.to]; drawn {

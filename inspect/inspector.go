@@ -11,7 +11,7 @@ import (
 	"github.com/biota/biota/sim"
 )
 
-// Inspector is an http.Handler that shows one world, or files. The game's
+// Inspector is an [net/http.Handler] that shows one world, or files. The game's
 // goroutine calls [Inspector.Poll]; any goroutine may call the rest.
 type Inspector struct {
 	title string

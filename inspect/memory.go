@@ -163,9 +163,10 @@ func (v *memory) hasWords(wanted func(string) bool) (found bool) {
 	found = v.held != nil && wanted(v.heldName())
 	// A pointer cycle only cuts the search short.
 	_ = v.schema.Visit(v.typ, v.p, func(t *plan.Type, p unsafe.Pointer, _ *plan.Path) bool {
-		if t.Kind == plan.String {
+		switch t.Kind {
+		case plan.String:
 			found = found || wanted(*(*string)(p))
-		} else if t.Kind == plan.Interface {
+		case plan.Interface:
 			held, _ := t.Dynamic(p)
 			found = found || held != nil && wanted(v.schema.ValueName(held))
 		}

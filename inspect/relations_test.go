@@ -57,6 +57,9 @@ func TestRelationsSayWhyAnObjectIsAlive(t *testing.T) {
 	for _, e := range r.Graph.Edges {
 		edges = append(edges, r.Graph.Nodes[e.From].Title+map[bool]string{true: "~", false: ">"}[e.Weak]+r.Graph.Nodes[e.To].Title+map[bool]string{true: "!"}[e.Cycle])
 	}
+	for _, n := range r.Graph.Nodes {
+		equal(t, "whether the world owns "+n.Title, n.Held, slices.Contains([]string{"root", "fan", "foe"}, n.Title))
+	}
 	slices.Sort(edges)
 	equal(t, "the graph", strings.Join(edges, " "), "a>b! a>pet b>a! fan~pet foe~pet kid>pet root>kid")
 	equal(t, "a singleton", ask[relationsReply](z.client, "relations", "id", "Level#0.1").Why, "singleton")

@@ -10,7 +10,7 @@ import (
 
 type kind string
 
-// The kinds, as the page names them. Those from kindStruct on have parts.
+// The kinds, as the page names them.
 const (
 	kindNil    kind = "nil"
 	kindBool   kind = "bool"
