@@ -115,8 +115,10 @@ func writeTable(out *savefile.Writer, t *store.Table) error {
 		return nil
 	}
 	encoder := plan.Encoder{Schema: t.World().Schema()}
-	cursor := t.Cursor(false)
-	for slot, n := cursor.NextSpan(); n > 0 && out.Err() == nil; slot, n = cursor.NextSpan() {
+	for slot, n := range t.Spans {
+		if out.Err() != nil {
+			break
+		}
 		for end := slot + uint32(n); slot < end; {
 			room := out.Room()
 			if typ.Dense {

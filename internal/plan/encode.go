@@ -45,9 +45,12 @@ func (e *Encoder) Append(dst []byte, t *Type, p unsafe.Pointer) ([]byte, *Fault)
 func AppendDense(dst []byte, t *Type, p unsafe.Pointer, n int) []byte {
 	start := len(dst)
 	dst = append(dst, Bytes(p, uintptr(n)*t.Size)...)
-	if o := &t.coding[0]; o.hasFloats() && mayHoldNaN(dst[start:]) {
-		for rest := dst[start:]; len(rest) > 0; rest = rest[t.Size:] {
-			o.levelNaNs(rest)
+	if o := &t.coding[0]; o.hasFloats() {
+		// A few at a time, since other bits often look like a NaN's.
+		for some := range slices.Chunk(dst[start:], (256/int(t.Size)+1)*int(t.Size)) {
+			for suspect := mayHoldNaN(some); suspect && len(some) > 0; some = some[t.Size:] {
+				o.levelNaNs(some)
+			}
 		}
 	}
 	return dst

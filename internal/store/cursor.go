@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"unsafe"
@@ -25,23 +24,6 @@ type Cursor struct {
 
 	recycled int               // how much of the world's list has been read
 	reborn   map[uint32]uint64 // by page: recycled since the loop began
-}
-
-// Batch is the next objects for a loop to visit: those of one page, or of several
-// full ones. It holds while *Pulse equals Seen.
-type Batch struct {
-	// Order lists Len slots, counted from the batch's first. For spans they are
-	// in turn the start and the end of a run.
-	Order [pageSlots + 8]uint16
-	Len   int
-	Full  bool // it is all of the Len slots, and Order is not set: see Counting
-
-	Slot   uint32 // the first
-	ID     ID     // its identity, at generation 0
-	Values unsafe.Pointer
-	Meta   unsafe.Pointer // to its meta word
-	Pulse  *uint64
-	Seen   uint64
 }
 
 // Cursor starts a loop over the objects that are live now.
@@ -81,7 +63,7 @@ func (c *Cursor) NextSpans(b *Batch) bool {
 	return true
 }
 
-func (c *Cursor) touches() bool { return c.write && (c.t.watched || c.t.world.top != nil) }
+func (c *Cursor) touches() bool { return c.write && (c.t.watched || c.t.saved != c.t.world.top) }
 
 // extend moves on over the full pages that follow in the same block.
 func (c *Cursor) extend() {
@@ -95,7 +77,15 @@ func (c *Cursor) extend() {
 	for page < end && live[page] == fullPage && (free[page] == 0 || page < c.handing-1) {
 		page++
 	}
+	c.count(page<<pageShift - int(c.Next))
 	c.Next = uint32(page) << pageShift
+}
+
+// count tells Adaptive of n more writes.
+func (c *Cursor) count(n int) {
+	if c.write {
+		c.t.writes += n
+	}
 }
 
 func (c *Cursor) nextPage(b *Batch) uint64 {
@@ -107,40 +97,12 @@ func (c *Cursor) nextPage(b *Batch) uint64 {
 	if c.touches() {
 		t.touch(page, mask)
 	}
+	c.count(bits.OnesCount64(mask))
 	b.Slot = page << pageShift
 	b.ID, b.Values, b.Meta = t.base|ID(b.Slot)<<plan.SlotShift, t.pages[page], unsafe.Pointer(&t.meta[b.Slot])
 	b.Pulse, b.Seen = &w.pulse, w.pulse
 	c.Next = b.Slot + pageSlots
 	return mask
-}
-
-// bitsOfByte lists the set bits of each byte, and Counting is the order of a
-// full batch.
-var bitsOfByte, Counting = func() (table [256][8]uint16, all [maxBlockPages * pageSlots]uint16) {
-	for b := range table {
-		for n, rest := 0, uint(b); rest != 0; n, rest = n+1, rest&(rest-1) {
-			table[b][n] = uint16(bits.TrailingZeros(rest))
-		}
-	}
-	for i := range all {
-		all[i] = uint16(i)
-	}
-	return table, all
-}()
-
-// list sets Order to the set bits of mask. It goes a byte at a time, with no
-// branch that the pattern of holes could make the processor guess wrong.
-func (b *Batch) list(mask uint64) {
-	const ones = 0x0001000100010001
-	n := 0
-	for base := uint64(0); base < pageSlots*ones; base += 8 * ones {
-		from, to := (*[16]byte)(unsafe.Pointer(&bitsOfByte[uint8(mask)])), (*[16]byte)(unsafe.Pointer(&b.Order[n]))
-		binary.NativeEndian.PutUint64(to[:], binary.NativeEndian.Uint64(from[:])+base)
-		binary.NativeEndian.PutUint64(to[8:], binary.NativeEndian.Uint64(from[8:])+base)
-		n += bits.OnesCount8(uint8(mask))
-		mask >>= 8
-	}
-	b.Len = n
 }
 
 // Spans yields the first slot and the length of each run of adjacent live
@@ -154,17 +116,6 @@ func (t *Table) Spans(yield func(slot uint32, n int) bool) {
 			}
 		}
 	}
-}
-
-// NextSpan moves on to the next run of adjacent objects, and returns its first
-// slot and its length, which is 0 at the end.
-func (c *Cursor) NextSpan() (slot uint32, n int) {
-	var b Batch
-	if !c.NextSpans(&b) {
-		return 0, 0
-	}
-	c.Next = b.Slot + uint32(b.Order[1])
-	return b.Slot + uint32(b.Order[0]), int(b.Order[1] - b.Order[0])
 }
 
 // seek finds the next page with objects to visit.

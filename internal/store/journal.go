@@ -39,7 +39,7 @@ type marks struct{ values, metas slotSet }
 // tableHistory is a table's part of the history.
 type tableHistory struct {
 	saved     *frame // the snapshot for which a write needs no more saving
-	writes    int    // by handle, since the newest journal began
+	writes    int    // since the newest journal began
 	bulkAfter int    // how many of those make a bulk copy pay
 
 	newest *journal

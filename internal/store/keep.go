@@ -9,8 +9,8 @@ import (
 // This file fills the newest snapshot's journal.
 
 const (
-	// Adaptive copies a whole table of at least bulkMin objects once the writes
-	// by handle exceed one in bulkShare of them. Writes to the same object count
+	// Adaptive copies a whole table of at least bulkMin objects once its writes
+	// exceed one in bulkShare of them. Writes to the same object count
 	// again, so that the copy never costs more than a few times those writes.
 	bulkShare = 20
 	bulkMin   = 256
@@ -22,7 +22,7 @@ const (
 	streamBytes = 2 << 20
 )
 
-// adapt decides, as a journal begins, after how many writes by handle the table
+// adapt decides, as a journal begins, after how many writes the table
 // is copied whole: at once, if the last journal had that many.
 func (t *Table) adapt() {
 	switch limit := t.n / bulkShare; {
@@ -36,15 +36,6 @@ func (t *Table) adapt() {
 	t.writes = 0
 }
 
-// saveSlot keeps one object's value for the newest snapshot.
-func (t *Table) saveSlot(slot uint32) {
-	if t.journal(); t.writes > t.bulkAfter {
-		t.saveAll()
-	} else {
-		t.savePage(split(slot))
-	}
-}
-
 // touchTyped is [Table.Touch] with a short way for the usual case. The object is
 // seldom in the cache, and the fewer instructions lie between two writes, the more
 // of those misses the processor overlaps. It returns p, so that the caller need
@@ -52,7 +43,7 @@ func (t *Table) saveSlot(slot uint32) {
 func touchTyped[T any](t *Table, slot uint32, p *T) *T {
 	j := t.open
 	if j == nil || j.frame != t.world.top || t.writes > t.bulkAfter || t.typ.Deep || j.len == j.cap || len(j.entries) == cap(j.entries) {
-		t.Touch(slot)
+		t.touch(split(slot))
 		return p
 	}
 	page, bit := slot>>pageShift, uint64(1)<<(slot%pageSlots)

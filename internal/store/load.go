@@ -1,17 +1,13 @@
 package store
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"unsafe"
-
-	"github.com/biota/biota/internal/plan"
 )
 
-// Saving reads a world through [World.Look], [Table.States] and [Table.Cursor].
-// Loading fills a [World.Blank] through [Table.SetStates] and [Table.At], and
-// hands it to [World.Adopt].
+// Saving reads a world through [World.Look], [Table.StateRun] and [Table.Spans].
+// Loading fills a [World.Blank] through [Table.AppendSlots], and hands it to
+// [World.Adopt].
 
 // State returns a slot's generation with its Dead and Held flags.
 func (t *Table) State(slot uint32) uint32 {
@@ -59,93 +55,6 @@ func (w *World) SetClock(tick uint64) { w.tick = tick }
 
 // SetRandState is the inverse of [World.RandState], for a blank world.
 func (w *World) SetRandState(hi, lo uint64) { w.pcg.Seed(hi, lo) }
-
-// SetStates gives a blank world's table its slots, once. Their objects are
-// zero; a singleton stays at its default.
-func (t *Table) SetStates(states []uint32) error {
-	if t.singleton {
-		if len(states) != 1 || states[0] != Held|1 {
-			return fmt.Errorf("%s is a singleton, and must be one object that the world owns", t.kind.Name)
-		}
-		return nil
-	}
-	if len(states) > plan.MaxSlots {
-		return t.full()
-	}
-	for slot, state := range states {
-		if state&^stateMask != 0 || state&(Dead|Held) == Dead|Held || state&identityMask == 0 {
-			return fmt.Errorf("slot %d of %s has the impossible state %#x", slot, t.kind.Name, state)
-		}
-	}
-	t.fill(states)
-	return nil
-}
-
-// fill gives an empty table the slots that metas describe.
-func (t *Table) fill(metas []uint32) {
-	t.meta = make([]uint32, 0, len(metas)+min(len(metas), (t.blockMask+1)*pageSlots))
-	for len(t.meta) < len(metas) {
-		t.grow()
-	}
-	copy(t.meta, metas)
-	for page := range t.pages {
-		var live, retired uint64
-		for i, meta := range t.meta[page*pageSlots:][:pageSlots] {
-			if meta&Dead == 0 {
-				live |= 1 << i
-				t.n++
-			} else if meta&GenMask == GenMask {
-				retired |= 1 << i
-			}
-		}
-		t.live[page] = live
-		t.free.set(uint32(page), ^(live | retired))
-	}
-}
-
-// CheckHandles returns an error for the first handle that no run of this world
-// could have made: one of the wrong type, or ahead of its slot's generation.
-func (w *World) CheckHandles() error {
-	type pair struct {
-		handle *plan.Type
-		number int
-	}
-	accepted := map[pair]bool{} // checking an interface is slow
-	schema := w.Schema()
-	walker := plan.HandleWalker{Visit: func(handle *plan.Type, at *ID) *plan.Fault {
-		id := *at
-		if id == 0 {
-			return nil
-		}
-		d := schema.DeclOf(id)
-		if d == nil {
-			return plan.Faultf("holds the handle %v, of a type that does not exist", id)
-		}
-		if !handle.Poly || !accepted[pair{handle, d.Number}] {
-			if !handle.Accepts(d) {
-				return plan.Faultf("holds the handle %s, of the wrong type: it must lead to a %s", id.Named(d.Name), handle.Target)
-			}
-			if handle.Poly {
-				accepted[pair{handle, d.Number}] = true
-			}
-		}
-		if gen := w.tables[d.Number].State(id.Slot()) & GenMask; id.Gen() > gen || id.Gen() == 0 {
-			return plan.Faultf("holds the handle %s, which is ahead of its slot's generation, %d: it is from another world, or from a future that was rolled back", id.Named(d.Name), gen)
-		}
-		return nil
-	}}
-	for t := range w.Tables {
-		if !t.typ.Handles || t.spotsPass() {
-			continue
-		}
-		for slot := range t.Live {
-			if f := walker.Walk(t.typ, t.At(slot)); f != nil {
-				return fmt.Errorf("%w (in %s)", t.explain(f), schema.FormatID(t.ID(slot)))
-			}
-		}
-	}
-	return nil
-}
 
 // CanLoad returns an error if the world's contents must not be replaced now.
 func (w *World) CanLoad(call string) error {
@@ -230,30 +139,4 @@ func (t *Table) arrived() {
 			}
 		}
 	}
-}
-
-// Clone returns a world with the same state and none of the history.
-func (w *World) Clone() *World {
-	must("Clone", w.Look("Clone"))
-	w.settleAll()
-	c := newBare(w.layout, w.options)
-	for src := range w.Tables {
-		t := &c.tables[src.kind.Number]
-		t.fill(src.meta[:src.Used()])
-		t.counts = maps.Clone(src.counts)
-		if t.typ.Deep {
-			for slot := range t.Live {
-				t.check(c.copier.Copy(t.typ, t.At(slot), src.At(slot)))
-			}
-		} else {
-			for page, p := range t.pages {
-				t.move(p, src.pages[page], t.pageLen())
-			}
-		}
-		t.arrived()
-	}
-	c.tick, c.pcg, c.early = w.tick, w.pcg, w.early
-	c.events.copyFrom(&w.events)
-	c.reopen()
-	return c
 }

@@ -45,10 +45,7 @@ func (w *World) Owners(id ID) (owners []Owner) {
 	return owners
 }
 
-// Owned returns the live objects that a slot's object owns, in ID order, each
-// once.
-func (t *Table) Owned(slot uint32) []ID { return newFinder().children(t, slot) }
-
+// children returns the live objects that a slot's object owns, in ID order, each once.
 func (f *finder) children(t *Table, slot uint32) (ids []ID) {
 	for _, id := range f.owned(t, t.At(slot)) {
 		if child, _ := t.world.Locate(id); child != nil {

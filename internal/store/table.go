@@ -210,8 +210,8 @@ func (t *Table) forget(p unsafe.Pointer, n int) {
 	}
 }
 
-// SetDefault makes the value at p a deep copy of the type's default, if it has one.
-func (t *Table) SetDefault(p unsafe.Pointer) {
+// setDefault makes the value at p a deep copy of the type's default, if it has one.
+func (t *Table) setDefault(p unsafe.Pointer) {
 	if t.kind.Default != nil {
 		t.check(t.world.copier.Copy(t.typ, p, t.kind.Default))
 	}

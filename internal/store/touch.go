@@ -2,12 +2,8 @@ package store
 
 // Touch comes before a change to one live object.
 func (t *Table) Touch(slot uint32) {
-	if t.watched {
-		t.watch(split(slot))
-	}
-	if top := t.world.top; top != nil && t.saved != top {
-		t.saveSlot(slot)
-	}
+	t.writes++
+	t.touch(split(slot))
 }
 
 // touch comes before a change to the live objects in mask.
@@ -15,7 +11,12 @@ func (t *Table) touch(page uint32, mask uint64) {
 	if t.watched {
 		t.watch(page, mask)
 	}
-	if t.world.top != nil {
+	if top := t.world.top; top == nil || t.saved == top {
+		return
+	}
+	if t.journal(); t.writes > t.bulkAfter {
+		t.saveAll()
+	} else {
 		t.savePage(page, mask)
 	}
 }

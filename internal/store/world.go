@@ -111,16 +111,13 @@ func (w *World) seed() {
 	for t := range w.Tables {
 		if t.singleton {
 			_, p := t.Alloc(true)
-			t.SetDefault(p)
+			t.setDefault(p)
 		}
 	}
 }
 
 // Schema describes the world's types.
 func (w *World) Schema() *plan.Schema { return w.layout.schema }
-
-// Options returns the world's settings.
-func (w *World) Options() Options { return w.options }
 
 // Tables yields the tables by type name.
 func (w *World) Tables(yield func(*Table) bool) {

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// Batch is the next objects for a loop to visit: those of one page, or of several
+// full ones. It holds while *Pulse equals Seen.
+type Batch struct {
+	// Order lists Len slots, counted from the batch's first. For spans they are
+	// in turn the start and the end of a run.
+	Order [pageSlots + 8]uint16
+	Len   int
+	Full  bool // it is all of the Len slots, and Order is not set: see Counting
+
+	Slot   uint32 // the first
+	ID     ID     // its identity, at generation 0
+	Values unsafe.Pointer
+	Meta   unsafe.Pointer // to its meta word
+	Pulse  *uint64
+	Seen   uint64
+}
+
+// bitsOfByte lists the set bits of each byte, and Counting is the order of a
+// full batch.
+var bitsOfByte, Counting = func() (table [256][8]uint16, all [maxBlockPages * pageSlots]uint16) {
+	for b := range table {
+		for n, rest := 0, uint(b); rest != 0; n, rest = n+1, rest&(rest-1) {
+			table[b][n] = uint16(bits.TrailingZeros(rest))
+		}
+	}
+	for i := range all {
+		all[i] = uint16(i)
+	}
+	return table, all
+}()
+
+// list sets Order to the set bits of mask. It goes a byte at a time, with no
+// branch that the pattern of holes could make the processor guess wrong.
+func (b *Batch) list(mask uint64) {
+	const ones = 0x0001000100010001
+	n := 0
+	for base := uint64(0); base < pageSlots*ones; base += 8 * ones {
+		from, to := (*[16]byte)(unsafe.Pointer(&bitsOfByte[uint8(mask)])), (*[16]byte)(unsafe.Pointer(&b.Order[n]))
+		binary.NativeEndian.PutUint64(to[:], binary.NativeEndian.Uint64(from[:])+base)
+		binary.NativeEndian.PutUint64(to[8:], binary.NativeEndian.Uint64(from[8:])+base)
+		n += bits.OnesCount8(uint8(mask))
+		mask >>= 8
+	}
+	b.Len = n
+}

@@ -1,0 +1,98 @@
+package store
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/biota/biota/internal/plan"
+)
+
+// CheckHandles returns an error for the first handle that no run of this world
+// could have made: one of the wrong type, or ahead of its slot's generation.
+func (w *World) CheckHandles() error {
+	type pair struct {
+		handle *plan.Type
+		number int
+	}
+	accepted := map[pair]bool{} // checking an interface is slow
+	schema := w.Schema()
+	walker := plan.HandleWalker{Visit: func(handle *plan.Type, at *ID) *plan.Fault {
+		id := *at
+		if id == 0 {
+			return nil
+		}
+		d := schema.DeclOf(id)
+		if d == nil {
+			return plan.Faultf("holds the handle %v, of a type that does not exist", id)
+		}
+		if !handle.Poly || !accepted[pair{handle, d.Number}] {
+			if !handle.Accepts(d) {
+				return plan.Faultf("holds the handle %s, of the wrong type: it must lead to a %s", id.Named(d.Name), handle.Target)
+			}
+			if handle.Poly {
+				accepted[pair{handle, d.Number}] = true
+			}
+		}
+		if gen := w.tables[d.Number].State(id.Slot()) & GenMask; id.Gen() > gen || id.Gen() == 0 {
+			return plan.Faultf("holds the handle %s, which is ahead of its slot's generation, %d: it is from another world, or from a future that was rolled back", id.Named(d.Name), gen)
+		}
+		return nil
+	}}
+	for t := range w.Tables {
+		if !t.typ.Handles || t.spotsPass() {
+			continue
+		}
+		for slot := range t.Live {
+			if f := walker.Walk(t.typ, t.At(slot)); f != nil {
+				return fmt.Errorf("%w (in %s)", t.explain(f), schema.FormatID(t.ID(slot)))
+			}
+		}
+	}
+	return nil
+}
+
+// spotsPass is the quick way through [World.CheckHandles], for a type whose
+// handles are at fixed offsets. False only means that the walk must decide.
+func (t *Table) spotsPass() bool {
+	spots := t.typ.Spots()
+	if spots == nil || t.n < pageSlots { // too few to repay the setting up
+		return false
+	}
+	// For each spot and type number, the slots that the handle may lead to.
+	targets := make([][][]uint32, len(spots))
+	for i, spot := range spots {
+		targets[i] = make([][]uint32, len(t.world.tables))
+		for target := range t.world.Tables {
+			if spot.Handle.Accepts(&target.kind.Decl) {
+				targets[i][target.kind.Number] = target.meta
+			}
+		}
+	}
+	for slot, n := range t.Spans {
+		for i, spot := range spots {
+			if !handlesPass(unsafe.Add(t.At(slot), spot.Offset), t.size, n, targets[i]) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// handlesPass checks n handles, stride bytes apart. It is a loop without calls
+// so that the CPU overlaps the lookups, which miss the cache.
+func handlesPass(first unsafe.Pointer, stride uintptr, n int, targets [][]uint32) bool {
+	for i := range uintptr(n) {
+		id := *(*plan.ID)(unsafe.Add(first, i*stride))
+		if id == 0 {
+			continue
+		}
+		if id.Number() >= len(targets) {
+			return false
+		}
+		metas := targets[id.Number()]
+		if uint(id.Slot()) >= uint(len(metas)) || id.Gen()-1 >= metas[id.Slot()]&GenMask {
+			return false
+		}
+	}
+	return true
+}
