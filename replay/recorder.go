@@ -41,6 +41,9 @@ func Create[I comparable](path string, game sim.Game[I], w *biota.World, players
 // NewRecorder is [Create] for any destination. Another goroutine writes to dst,
 // so use it only between a Flush and the next tick, or after Close.
 func NewRecorder[I comparable](dst io.Writer, game sim.Game[I], w *biota.World, players int, opts ...Option) (*Recorder[I], error) {
+	if dst == nil {
+		return nil, errNoDst
+	}
 	return startRecorder(game, w, players, opts, func(*Recorder[I]) (io.Writer, error) { return dst, nil })
 }
 

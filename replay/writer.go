@@ -17,6 +17,7 @@ import (
 var (
 	errClosed    = errors.New("replay: the recording is closed: start another")
 	errUnstarted = errors.New("replay: the recording has no starting state: call Jump first")
+	errNoDst     = errors.New("replay: the destination is nil: give a file, a buffer or io.Discard")
 )
 
 // State is a world as it was at one moment, kept for a [Writer]. It never changes.
@@ -67,6 +68,9 @@ type Writer[I comparable] struct {
 
 // NewWriter starts a replay of game in dst.
 func NewWriter[I comparable](dst io.Writer, game sim.Game[I], players int, opts ...Option) (*Writer[I], error) {
+	if dst == nil {
+		return nil, errNoDst
+	}
 	w, err := prepareWriter(game, players, opts)
 	if err != nil {
 		return nil, err

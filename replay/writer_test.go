@@ -62,3 +62,10 @@ func TestWriterRefusesWhatWouldSpoilTheReplay(t *testing.T) {
 
 	wantError(t, must(replay.NewWriter(io.Discard, game, 2)).Close(), nil, "no starting state")
 }
+
+func TestNilDestinationIsRefused(t *testing.T) {
+	_, err := replay.NewWriter(nil, duel(), 2)
+	wantError(t, err, nil, "destination is nil")
+	_, err = replay.NewRecorder(nil, duel(), must(duel().NewWorld(2)), 2)
+	wantError(t, err, nil, "destination is nil")
+}
