@@ -42,9 +42,6 @@ func capture(w *biota.World, size int) (State, error) {
 	return State{w.Tick(), w.Checksum(), fingerprint(w), buf.Bytes()}, nil
 }
 
-// Tick returns the world's tick in s.
-func (s State) Tick() uint64 { return s.tick }
-
 func fingerprint(w *biota.World) uint64 { return store.Of(w).Schema().Fingerprint }
 
 // Writer records inputs, checksums and states that were taken earlier, and needs
