@@ -167,3 +167,14 @@ func TestTimeMayBeSpelledAsOtherToolsDo(t *testing.T) {
 		t.Errorf("got %v", when)
 	}
 }
+
+func TestJSONLoadsInThreeTimesItsSize(t *testing.T) {
+	w := newWorld(t, zooSchema())
+	for i := range 4000 {
+		biota.Create(w, Critter{Name: "one of many", Pos: Vec{float32(i) / 7, 0.1}})
+	}
+	file := write(t, w, save.JSON())
+	got, _ := load(t, zooSchema(), file, save.MaxBytes(int64(len(file))*3))
+	wantSame(t, got, w)
+	wantError(t, loadError(t, zooSchema(), file, save.MaxBytes(int64(len(file)))), save.ErrTooLarge)
+}

@@ -32,17 +32,31 @@ type node struct {
 
 func parse(source []byte, budget *savefile.Budget) (t *tree, root node, err error) {
 	count := bytes.Count(source, []byte("{")) + bytes.Count(source, []byte("["))
-	if err := budget.Spend(int64(len(source)) + 16*int64(count)); err != nil {
+	if err := budget.Spend(16 * int64(count)); err != nil {
 		return nil, root, err
 	}
-	t = &tree{source, jsonc.ToJSON(source), make([]box, 0, count)}
+	// What a program wrote has nothing to blank, and may be too large to copy.
+	t = &tree{source: source, text: source, boxes: make([]box, 0, count)}
+	if root, err = t.index(); err == nil {
+		return t, root, nil
+	}
+	if err := budget.Spend(int64(len(source))); err != nil {
+		return nil, root, err
+	}
+	t.text, t.boxes = jsonc.ToJSON(source), t.boxes[:0]
 	t.text = t.text[:min(len(t.text), len(source))]
+	root, err = t.index()
+	return t, root, err
+}
+
+// index checks the syntax and fills in the boxes.
+func (t *tree) index() (root node, err error) {
 	s := scanner{tree: t, pos: t.space(0)}
 	if s.pos == len(t.text) {
-		return nil, root, savefile.ErrEmpty
+		return root, savefile.ErrEmpty
 	}
 	root.pos = int32(s.pos)
-	return t, root, s.scan()
+	return root, s.scan()
 }
 
 // place spells a position as an editor counts it.

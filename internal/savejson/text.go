@@ -15,31 +15,44 @@ import (
 
 var errNotJSON = fmt.Errorf("%w: it starts neither as a binary save nor as a JSON object", savefile.ErrForeign)
 
-// readText returns src as UTF-8 with no BOM. It gives up early on what does not
-// start as a JSON save can.
-func readText(src io.Reader, budget *savefile.Budget) ([]byte, error) {
-	const firstLook = 512
-	var raw []byte
-	for looked := false; ; {
-		var err error
-		if raw, err = budget.Grow(raw, firstLook); err != nil {
-			return nil, err
-		}
-		n, err := src.Read(raw[len(raw):cap(raw)])
-		raw = raw[:len(raw)+n]
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		if !looked && len(raw) >= firstLook {
-			if looked = true; isForeign(toUTF8(raw[:firstLook])) {
-				return nil, errNotJSON
+// maxText keeps positions within 32 bits, also once UTF-16 has become UTF-8.
+const maxText = math.MaxInt32 / 2
+
+var errTooLong = fmt.Errorf("%w: JSON is limited to 1 GiB: use the binary format", savefile.ErrTooLarge)
+
+// readAll joins pieces, since a buffer that doubles may stay half empty. It gives
+// up early on what does not start as a JSON save can.
+func readAll(src io.Reader, budget *savefile.Budget) ([]byte, error) {
+	const firstPiece, largestPiece = 512, 1 << 20
+	var pieces [][]byte
+	length := 0
+	for size, ended := firstPiece, false; !ended; size = min(2*size, largestPiece) {
+		piece, n := make([]byte, size), 0
+		for n < size && !ended { // not ReadFull, which would hide an ErrUnexpectedEOF of src's own
+			more, err := src.Read(piece[n:])
+			if ended = errors.Is(err, io.EOF); err != nil && !ended {
+				return nil, err
 			}
+			n += more
+		}
+		if pieces == nil && !ended && isForeign(toUTF8(piece)) {
+			return nil, errNotJSON
+		}
+		if pieces, length = append(pieces, piece[:n]), length+n; length > maxText {
+			return nil, errTooLong
+		}
+		if err := budget.Holds(2 * int64(length)); err != nil {
+			return nil, err
 		}
 	}
-	if len(raw) > math.MaxInt32/2 {
-		return nil, fmt.Errorf("%w: JSON is limited to 1 GiB: use the binary format", savefile.ErrTooLarge)
+	return bytes.Join(pieces, nil), budget.Spend(int64(length))
+}
+
+// readText returns src as UTF-8 with no BOM.
+func readText(src io.Reader, budget *savefile.Budget) ([]byte, error) {
+	raw, err := readAll(src, budget)
+	if err != nil {
+		return nil, err
 	}
 	if width, _ := encodingOf(raw); width > 1 {
 		if err := budget.Spend(int64(len(raw))); err != nil {
