@@ -20,9 +20,24 @@ type writer struct {
 
 func (w *writer) put(s string) { _, _ = w.WriteString(s) }
 
+// capped refuses to write more than can be read.
+type capped struct {
+	dst  io.Writer
+	left int
+}
+
+func (c *capped) Write(b []byte) (int, error) {
+	if c.left -= len(b); c.left < 0 {
+		return 0, errTooLong
+	}
+	return c.dst.Write(b)
+}
+
 // Write writes d without loss, one object a line.
-func Write(dst io.Writer, d *savefile.Document) error {
-	w := &writer{Writer: bufio.NewWriterSize(dst, 64<<10)}
+func Write(dst io.Writer, d *savefile.Document) error { return write(dst, d, maxText) }
+
+func write(dst io.Writer, d *savefile.Document, limit int) error {
+	w := &writer{Writer: bufio.NewWriterSize(&capped{dst, limit}, 64<<10)}
 	fmt.Fprintf(w, "{\n  \"biota\": %d,\n", savefile.Format)
 	if len(d.Meta) > 0 {
 		w.meta(d.Meta)
