@@ -107,6 +107,9 @@ func (f *readFlags) document(cmd *cobra.Command, path string) (doc *savefile.Doc
 // document reads in as a save, and says whether that was binary.
 func (in *input) document() (doc *savefile.Document, binary bool, err error) {
 	defer in.meter.stop()
+	if start, _ := in.Peek(sniffSize); isReplay(start) {
+		return nil, false, errors.New(`it is a replay, which holds many states: write one as a save with "biota extract"`)
+	}
 	binary, src, err := savefile.Sniff(in)
 	if err != nil {
 		return nil, false, err

@@ -119,3 +119,13 @@ func TestDashIsStandardInput(t *testing.T) {
 	}
 	saveRun(t, "diff a.biota -", 0)
 }
+
+func TestReplayInPlaceOfASavePointsToExtract(t *testing.T) {
+	saveFleet(t, "Ship", "rum")
+	saveText(t, "match.replay", string(replayBytes(t)))
+	for _, line := range []string{
+		"convert match.replay out.json", "diff a.biota match.replay", "graph match.replay", "verify level.json --schema match.replay",
+	} {
+		saveRun(t, line, 2, "match.replay: it is a replay", "biota extract")
+	}
+}
