@@ -19,7 +19,7 @@ const (
 
 var (
 	errClosed = refuse(http.StatusServiceUnavailable, "the inspector has been closed")
-	errNoPoll = refuse(http.StatusServiceUnavailable, "the game is not answering: its loop must call Inspector.Poll once a frame, also while paused, and outside Predict and Interpolate")
+	errNoPoll = refuse(http.StatusServiceUnavailable, "the game is not answering: unless it is just busy, its loop must call Inspector.Poll once a frame, also while paused, and outside Predict and Interpolate")
 )
 
 // gate carries work from requests to the game's goroutine. A job runs whole or not
@@ -42,7 +42,7 @@ type job struct {
 }
 
 func (g *gate) init() {
-	g.jobs, g.closed, g.patience = make(chan *job, maxQueued), make(chan struct{}), 3*time.Second
+	g.jobs, g.closed, g.patience = make(chan *job, maxQueued), make(chan struct{}), 10*time.Second
 }
 
 func (g *gate) isClosed() bool {
