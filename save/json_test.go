@@ -178,3 +178,27 @@ func TestJSONLoadsInThreeTimesItsSize(t *testing.T) {
 	wantSame(t, got, w)
 	wantError(t, loadError(t, zooSchema(), file, save.MaxBytes(int64(len(file)))), save.ErrTooLarge)
 }
+
+func TestDefaultIsNotReadAsAnOlderVersionOfItsPart(t *testing.T) {
+	type length struct{ Cm int32 }
+	type plank struct {
+		Size   length
+		Spares map[string][]*length
+		Grain  any
+		Nails  int8
+	}
+	schema := func(d plank) *biota.Schema {
+		s := biota.NewSchema()
+		biota.Register[plank](s, "Plank", biota.Default(d))
+		biota.RegisterValue[Vec](s, "Vec")
+		biota.RegisterValue[length](s, "Length", biota.Version(2), biota.Migrate(1, func(m box[int8]) length { return length{100 * int32(m.F)} }))
+		return s
+	}
+	file := []byte(`{"versions": {"Length": 1}, "objects": [{"type": "Plank", "value": {"Size": {"F": 2}}}]}`)
+	want := plank{Spares: map[string][]*length{"oak": {nil, {}}}, Grain: Vec{1, 2}, Nails: 9}
+	w, _ := load(t, schema(want), file)
+	if want.Size.Cm = 200; !reflect.DeepEqual(only[plank](t, w), want) {
+		t.Errorf("got %+v", only[plank](t, w))
+	}
+	wantError(t, loadError(t, schema(plank{Size: length{5}}), file), save.ErrSchema, "the Default of Plank sets a Length")
+}

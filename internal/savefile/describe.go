@@ -48,6 +48,11 @@ func DescribeAt(game *plan.Schema, olds map[*plan.Decl]plan.Migration) (*Schema,
 		}
 	}
 	err := s.Complete()
+	if err == nil && len(olds) > 0 {
+		if err := s.restateDefaults(game); err != nil {
+			return nil, err
+		}
+	}
 	if err == nil {
 		err = s.Seal()
 	}
@@ -62,6 +67,60 @@ func DescribeAt(game *plan.Schema, olds map[*plan.Decl]plan.Migration) (*Schema,
 		}
 	}
 	return s, nil
+}
+
+// restateDefaults fits the defaults, which are encoded as the types are now, to
+// the older shapes that s gives some of their parts.
+func (s *Schema) restateDefaults(game *plan.Schema) error {
+	present, err := Describe(game)
+	if err != nil {
+		return err
+	}
+	for i, d := range s.Decls {
+		if d.Default == nil {
+			continue
+		}
+		var older *Decl
+		if d.Default, older = s.restate([]byte{}, Value{present, present.Decls[i].Type, d.Default}, d.Type); older != nil {
+			return Mark(ErrSchema, fmt.Errorf(`the Default of %s sets a %s, which cannot be taken back to version %d: bring the file's %[2]s up to date, and leave it out of "versions"`,
+				d.Name, older.Name, older.Version))
+		}
+	}
+	return nil
+}
+
+// restate adds v as a value of type t. Only zero has an older form, so it returns
+// the older type of any other.
+func (s *Schema) restate(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
+	switch {
+	case v.IsZero():
+		return t.appendZero(b), nil
+	case t.Decl != nil && t.Decl.Version != t.Decl.Plan.Version:
+		return nil, t.Decl
+	case t.Kind == plan.Pointer:
+		return s.restate(append(b, 1), v.Elem(), t.Elem)
+	case t.Kind == plan.Interface:
+		return s.restate(AppendCount(b, v.Tag()), v.Elem(), s.Tagged(v.Tag()))
+	case t.Kind == plan.Slice || t.Kind == plan.Map:
+		b = AppendCount(b, v.Len()+1)
+	case t.Kind != plan.Struct && t.Kind != plan.Array:
+		return append(b, v.Data...), nil
+	}
+	for part := range v.Parts {
+		elem := t.Elem
+		if t.Kind == plan.Struct {
+			elem = t.Fields[part.Index].Type
+		} else if t.Kind == plan.Map {
+			b, older = s.restate(b, part.Key, t.Key)
+		}
+		if older == nil {
+			b, older = s.restate(b, part.Value, elem)
+		}
+		if older != nil {
+			return nil, older
+		}
+	}
+	return b, nil
 }
 
 type describer struct {
