@@ -39,32 +39,37 @@ func TestWatchedGameRunsInRealTimeAndEndsTheSame(t *testing.T) {
 func watch[I comparable](t *testing.T, g play.Game[I]) {
 	t.Parallel()
 	var alone bytes.Buffer
-	play.Main(g, []string{"-ticks", "45"}, &alone, t.Output())
+	play.Main(g, []string{"-ticks", "90"}, &alone, t.Output())
 
 	out, stdout := io.Pipe()
 	started := time.Now()
 	go func() {
 		defer stdout.Close()
-		play.Main(g, []string{"-ticks", "45", "-inspect", ":0"}, stdout, t.Output())
+		play.Main(g, []string{"-ticks", "90", "-inspect", ":0"}, stdout, t.Output())
 	}()
 	lines := bufio.NewReader(out)
 	url, _ := lines.ReadString('\n')
 	if !strings.HasPrefix(url, "http://127.0.0.1:") {
 		t.Fatalf("the first line is %q, want a URL on loopback", url)
 	}
-	for _, request := range []string{"status", "changes", "cycles", "save", "table?type=Match&q=1", "relations?id=Match%230.1"} {
-		response, err := http.Get(strings.TrimSpace(url) + "api/" + request)
+	// It is paused meanwhile, so that it cannot end before a slow machine has looked.
+	for _, request := range []string{
+		"POST pause", "POST step", "GET status", "GET changes", "POST step", "GET cycles", "GET save",
+		"GET table?type=Match&q=1", "GET relations?id=Match%230.1", "POST resume",
+	} {
+		method, api, _ := strings.Cut(request, " ")
+		r, _ := http.NewRequest(method, strings.TrimSpace(url)+"api/"+api, nil)
+		response, err := http.DefaultClient.Do(r)
 		if err != nil || response.StatusCode != http.StatusOK {
-			t.Errorf("%s gave %+v, %v", request, response, err)
-			break
+			t.Fatalf("%s gave %+v, %v", request, response, err)
 		}
 		response.Body.Close()
 	}
-	if watched, _ := io.ReadAll(lines); string(watched) != alone.String() || !strings.Contains(alone.String(), "tick=45") {
+	if watched, _ := io.ReadAll(lines); string(watched) != alone.String() || !strings.Contains(alone.String(), "tick=90") {
 		t.Errorf("watched, the game ends with\n%s\nand alone with\n%s", watched, &alone)
 	}
-	if took := time.Since(started); took < 45*time.Second/play.TickRate {
-		t.Errorf("45 ticks took only %v", took)
+	if took := time.Since(started); took < 88*time.Second/play.TickRate {
+		t.Errorf("88 unstepped ticks took only %v", took)
 	}
 }
 
