@@ -48,5 +48,5 @@ func Bot(w *biota.World, player int) Input {
 			avoid(&b.Body)
 		}
 	}
-	return Input{Move: Toward(wish, 8), Fire: ship.Target.Alive(w), Dash: cornered && seat.DashWait == 0}
+	return Input{Move: Toward(wish, 16), Fire: ship.Target.Alive(w), Dash: cornered && seat.DashWait == 0}
 }
