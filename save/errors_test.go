@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
@@ -205,4 +206,31 @@ func TestMaxBytesIsNearWhatLoadingTakes(t *testing.T) {
 	file := write(t, w, save.Compress())
 	wantError(t, loadError(t, zooSchema(), file, save.MaxBytes(2<<20)), save.ErrTooLarge, "2097152", "MaxBytes")
 	load(t, zooSchema(), file, save.MaxBytes(4<<20))
+}
+
+func TestFieldsThatJSONLeavesOutCountAgainstMaxBytes(t *testing.T) {
+	list := func(n int, format string) string {
+		items := make([]string, n)
+		for i := range items {
+			items[i] = fmt.Sprintf(format, i)
+		}
+		return strings.Join(items, ",")
+	}
+	file := func(fields, value string) []byte {
+		return fmt.Appendf(nil, `{"schema": [{"name": "T", "type": {"struct": [%s]}}], "objects": [{"type": "T", "value": %s}]}`, fields, value)
+	}
+	for name, file := range map[string][]byte{
+		"at each depth": file(`["next", {"pointer": {"named": "T"}}],`+list(1000, `["f%d", {"struct": []}]`),
+			strings.Repeat(`{"next":`, 9000)+"null"+strings.Repeat("}", 9000)),
+		"in the report": file(`["first", {"number": 1, "struct": [`+list(500, `["f%d", "bool"]`)+`]}],`+list(500, `["g%d", {"same": 1}]`),
+			"{"+list(500, `"g%d": {}`)+"}"),
+	} {
+		var err error
+		if n := allocated(func() { err = loadError(t, cellSchema(), file, save.MaxBytes(2<<20), save.AllowUnknown()) }); n > 12<<20 {
+			t.Errorf("%s: %d bytes were allocated", name, n)
+		}
+		if !errors.Is(err, save.ErrTooLarge) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
 }

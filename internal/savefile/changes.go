@@ -30,12 +30,14 @@ type Changes struct {
 	notes [changeKinds]map[string]bool
 }
 
-// Note records a change, however often it is made.
-func (c *Changes) Note(kind Change, what string) {
+// Note records a change, however often it is made, and reports whether it is new.
+func (c *Changes) Note(kind Change, what string) (isNew bool) {
 	if c.notes[kind] == nil {
 		c.notes[kind] = map[string]bool{}
 	}
+	known := len(c.notes[kind])
 	c.notes[kind][what] = true
+	return len(c.notes[kind]) > known
 }
 
 // List returns the changes of one kind, sorted.

@@ -91,6 +91,8 @@ func (r *reader) elements(n node, elem *savefile.Type, defaults savefile.Default
 }
 
 func (r *reader) fields(n node, t *savefile.Type, outer []byte) {
+	held := 32 * int64(len(t.Fields)) // for values and defaults, at each depth
+	must(r.budget.Spend(held))
 	var few [16]node
 	values := append(few[:0], make([]node, len(t.Fields))...)
 	next := 0 // which is right unless a person has been at the file
@@ -116,6 +118,7 @@ func (r *reader) fields(n node, t *savefile.Type, outer []byte) {
 			r.fill(f.Type, defaults.At(i), "."+f.Name)
 		}
 	}
+	r.budget.Left += held
 }
 
 // fill adds the default of what the file leaves out.
@@ -124,7 +127,9 @@ func (r *reader) fill(t *savefile.Type, outer []byte, step string) {
 	r.out, err = r.schema.AppendDefault(r.out, t, outer, r.budget)
 	must(err)
 	_, path := r.typePath()
-	r.changes.Note(savefile.Defaulted, path+step)
+	if r.changes.Note(savefile.Defaulted, path+step) {
+		must(r.budget.Spend(int64(64 + len(path) + len(step))))
+	}
 }
 
 // typePath returns the nearest registered type, and the way from it.
