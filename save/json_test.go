@@ -202,3 +202,11 @@ func TestDefaultIsNotReadAsAnOlderVersionOfItsPart(t *testing.T) {
 	}
 	wantError(t, loadError(t, schema(plank{Size: length{5}}), file), save.ErrSchema, "the Default of Plank sets a Length")
 }
+
+func TestReportEscapesControlCharactersFromAFile(t *testing.T) {
+	file := `{"objects": [{"type": "Marker", "value": {"\u001b[2J\n": 1}}, {"type": "\u202e"}]}`
+	_, report := load(t, zooSchema(), []byte(file), save.AllowUnknown())
+	if want := []string{`Marker.\u001b[2J\u000a`, `\u202e`}; !reflect.DeepEqual(report.Dropped, want) {
+		t.Errorf("got %q, want %q", report.Dropped, want)
+	}
+}

@@ -1,9 +1,11 @@
 package save
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/savejson"
 )
 
 // Report says how a save differed from the world's schema. Each list is sorted,
@@ -33,8 +35,13 @@ func (r Report) String() string {
 }
 
 func reportOf(c *savefile.Changes) Report {
-	return Report{
-		c.List(savefile.Defaulted), c.List(savefile.Renamed), c.List(savefile.Converted),
-		c.List(savefile.Migrated), c.List(savefile.Dropped),
+	list := func(kind savefile.Change) []string {
+		items := c.List(kind)
+		for i, item := range items {
+			items[i] = savejson.Inert(item) // it may hold any key of a JSON file
+		}
+		slices.Sort(items)
+		return items
 	}
+	return Report{list(savefile.Defaulted), list(savefile.Renamed), list(savefile.Converted), list(savefile.Migrated), list(savefile.Dropped)}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -68,21 +67,8 @@ func (o *output) result(v any) error {
 	return o.encode(v)
 }
 
-// inert spells out, as JSON would, the characters that a terminal acts on.
-func inert(text string) string {
-	if !strings.ContainsFunc(text, savejson.IsControl) && utf8.ValidString(text) {
-		return text
-	}
-	var b strings.Builder
-	for _, r := range text {
-		if savejson.IsControl(r) {
-			fmt.Fprintf(&b, `\u%04x`, r)
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+// inert spells out the characters that a terminal acts on.
+func inert(text string) string { return savejson.Inert(text) }
 
 // inertLines is inert for a message of several lines.
 func inertLines(text string) string {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/biota/biota/internal/plan"
@@ -210,4 +211,20 @@ func IsControl(r rune) bool {
 		return r < ' ' || r >= 0x7f
 	}
 	return r == 0x61c || r == 0x200e || r == 0x200f || 0x2028 <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069 || r == 0xfeff
+}
+
+// Inert spells out, as JSON would, the characters that a terminal acts on.
+func Inert(text string) string {
+	if !strings.ContainsFunc(text, IsControl) && utf8.ValidString(text) {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if IsControl(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
 }
