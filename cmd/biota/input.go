@@ -120,7 +120,7 @@ func (in *input) document() (doc *savefile.Document, binary bool, err error) {
 			err = savefile.ExpectEnd(src)
 		}
 	} else if err = in.flags.loadSchema(in.cmd); err == nil {
-		doc, err = savejson.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget})
+		doc, err = savejson.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget, Progress: in.meter.checking})
 	}
 	switch {
 	case errors.Is(err, savejson.ErrNoSchema):

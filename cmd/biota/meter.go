@@ -37,22 +37,47 @@ func isTerminal(w io.Writer) bool {
 
 func (m *meter) Write(b []byte) (int, error) {
 	m.bytes += int64(len(b))
+	m.draw(m.bytes)
+	return len(b), nil
+}
+
+// checking goes on from reading to the work on what was read, of which share is
+// done.
+func (m *meter) checking(share float64) {
+	const what, steps = "checking", 1000
+	if m.what != what {
+		m.clear()
+		m.what, m.total = what, steps
+	}
+	m.draw(int64(share * (steps - 1))) // a full bar clears itself
+}
+
+func (m *meter) draw(done int64) {
 	if m.screen == nil || time.Now().Before(m.due) {
-		return len(b), nil
+		return
 	}
 	if m.bar == nil {
-		m.bar = progressbar.NewOptions64(m.total, progressbar.OptionSetWriter(m.screen), progressbar.OptionSetDescription(m.what),
-			progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(),
-			progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0))
+		options := []progressbar.Option{
+			progressbar.OptionSetWriter(m.screen), progressbar.OptionSetDescription(m.what), progressbar.OptionClearOnFinish(),
+			progressbar.OptionThrottle(50 * time.Millisecond), progressbar.OptionSetSpinnerChangeInterval(0),
+		}
+		if m.total < 0 { // there is no share to show
+			options = append(options, progressbar.OptionShowBytes(true), progressbar.OptionShowCount())
+		}
+		m.bar = progressbar.NewOptions64(m.total, options...)
 	}
-	_ = m.bar.Set64(m.bytes) // a bar that cannot be drawn is no reason to stop
-	return len(b), nil
+	_ = m.bar.Set64(done) // a bar that cannot be drawn is no reason to stop
+}
+
+func (m *meter) clear() {
+	if m.bar != nil {
+		_ = m.bar.Finish()
+	}
+	m.bar = nil
 }
 
 // stop clears the bar for good.
 func (m *meter) stop() {
-	if m.bar != nil {
-		_ = m.bar.Finish()
-	}
-	m.screen, m.bar = nil, nil
+	m.clear()
+	m.screen = nil
 }

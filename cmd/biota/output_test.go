@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"strings"
 	"testing"
 	"time"
@@ -37,4 +38,19 @@ func TestMeterShowsOnlyLongWorkOnATerminal(t *testing.T) {
 		t.Errorf("long work drew %q", &screen)
 	}
 	m.stop()
+}
+
+func TestMeterGoesOnWhileJSONIsChecked(t *testing.T) {
+	text := `{"schema": [{"name": "N", "type": "int8"}], "objects": [` + strings.Repeat(`{"type": "N"},`, 3000) + `]}`
+	var screen strings.Builder
+	in := &input{
+		Reader: bufio.NewReader(strings.NewReader(text)), flags: &readFlags{maxBytes: 1 << 24},
+		meter: &meter{screen: &screen, what: "reading", total: int64(len(text))},
+	}
+	if _, _, err := in.document(); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(screen.String(), "checking") || !strings.HasSuffix(screen.String(), " \r") {
+		t.Errorf("the bar was not drawn and then cleared: %q", &screen)
+	}
 }

@@ -21,6 +21,10 @@ type Options struct {
 	Schema  *savefile.Schema
 	Changes *savefile.Changes // may be nil
 	Budget  *savefile.Budget
+
+	// Progress, unless nil, is told the share that is done of the work that is
+	// left once src has been read, which is most of it.
+	Progress func(share float64)
 }
 
 // envelope is the values of the outermost keys.
@@ -29,7 +33,7 @@ type envelope struct{ meta, compress, tick, rand, schema, versions, objects, fre
 // Read reads and checks all of src.
 func Read(src io.Reader, o Options) (doc *savefile.Document, err error) {
 	defer catch(&err)
-	r, file := open(src, o.Budget)
+	r, file := open(src, o.Budget, o.Progress)
 	if r.changes = o.Changes; o.Changes == nil {
 		r.changes = new(savefile.Changes)
 	}
@@ -49,14 +53,14 @@ func Read(src io.Reader, o Options) (doc *savefile.Document, err error) {
 // ReadMeta returns the metadata of src, which needs no schema.
 func ReadMeta(src io.Reader, budget *savefile.Budget) (meta map[string]string, err error) {
 	defer catch(&err)
-	r, file := open(src, budget)
+	r, file := open(src, budget, nil)
 	return r.meta(file.meta), nil
 }
 
-func open(src io.Reader, budget *savefile.Budget) (*reader, envelope) {
+func open(src io.Reader, budget *savefile.Budget, report func(float64)) (*reader, envelope) {
 	text, err := readText(src, budget)
 	must(err)
-	t, root, err := parse(text, budget)
+	t, root, err := parse(text, budget, report)
 	must(err)
 	r := &reader{tree: t, budget: budget}
 	r.start("the file")
@@ -171,9 +175,15 @@ func (r *reader) document(h savefile.Head) *savefile.Document {
 	h.Slots = r.runs()
 	doc, err := savefile.NewDocument(h, r.budget)
 	must(err)
+	done, total := 0, 0
+	for _, t := range doc.Tables {
+		total += t.Len()
+	}
 	for i, t := range doc.Tables {
 		for at := range t.Live {
 			must(t.Add(at, r.object(t.Decl, r.tables[i][at].value), r.budget))
+			done++
+			r.progress.step(decoding, done, total)
 		}
 	}
 	// Where the file does not say, the world holds what no Own leads to.

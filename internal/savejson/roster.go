@@ -48,6 +48,7 @@ func (r *reader) enrol(objects, free node) {
 	r.start("the objects")
 	var waiting []newcomer
 	for _, item := range r.items(objects) {
+		r.progress.step(enrolling, int(item.pos), len(r.text))
 		r.start("the object")
 		if o, placed := r.enrolObject(item); !placed {
 			must(r.budget.Spend(128))

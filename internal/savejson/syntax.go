@@ -17,6 +17,8 @@ type tree struct {
 	source []byte // as it was written, for lines and columns
 	text   []byte // the same, with comments and trailing commas blanked
 	boxes  []box  // for each object and list, in the order of their starts
+
+	progress progress
 }
 
 type box struct {
@@ -30,13 +32,13 @@ type node struct {
 	box int32 // the first at or after pos
 }
 
-func parse(source []byte, budget *savefile.Budget) (t *tree, root node, err error) {
+func parse(source []byte, budget *savefile.Budget, report func(float64)) (t *tree, root node, err error) {
 	count := bytes.Count(source, []byte("{")) + bytes.Count(source, []byte("["))
 	if err := budget.Spend(16 * int64(count)); err != nil {
 		return nil, root, err
 	}
 	// What a program wrote has nothing to blank, and may be too large to copy.
-	t = &tree{source: source, text: source, boxes: make([]box, 0, count)}
+	t = &tree{source: source, text: source, boxes: make([]box, 0, count), progress: progress{report: report}}
 	if root, err = t.index(); err == nil {
 		return t, root, nil
 	}
@@ -93,6 +95,7 @@ type scanner struct {
 
 func (s *scanner) scan() error {
 	for {
+		s.progress.step(scanning, s.pos, len(s.text))
 		entered, err := s.value()
 		if err != nil {
 			return err
