@@ -85,6 +85,7 @@ func TestSavesOfDifferentSchemasCompareByName(t *testing.T) {
 	equal(t, "a field that has gone", fields[".HP"].Was.Text+" "+fields[".HP"].Text, "3 absent")
 	equal(t, "a list of nothing", fields[".Ghost"].Was.Text, "1073741824 empty items")
 	list := ask[changeList](files, "changes")
+	equal(t, "what an object is compared with", ask[objectReply](files, "object", "id", "Beast#0.1").Before, list.Before)
 	equal(t, "the counts", [3]int{list.Counts["destroyed"], list.Counts["modified"], list.Counts["created"]}, [3]int{1, 1, 1})
 	if list.Label == list.Before {
 		t.Errorf("both files are called %s", list.Label)

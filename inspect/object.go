@@ -16,7 +16,7 @@ const (
 // that it had.
 type objectReply struct {
 	named
-	Type   string `json:"type"`
+	Before string `json:"before"` // the label of what it is compared with
 	New    bool   `json:"new"`
 	Fields *node  `json:"fields"`
 }
@@ -56,7 +56,7 @@ func (r *request) object() (out objectReply, err error) {
 			return err
 		}
 		now, before := find(m.now, id), m.former(id)
-		out = objectReply{named: describe(m.now, id), Type: m.now.types()[id.Number()-1].name}
+		out = objectReply{named: describe(m.now, id), Before: m.beforeName}
 		_, last := r.timeline.span()
 		t := tree{moment: m, request: r, editable: r.readOnly == "" && r.key == last}
 		switch {

@@ -56,9 +56,10 @@ function content(id, node) {
   ];
 }
 
-function field(id, node, depth) {
+function field(object, node, depth) {
+  const { id, before } = object;
   if (node.embedded) {
-    return h("div.base", { key: node.path }, h("h3", null, node.label), node.parts?.map((part) => field(id, part, depth)));
+    return h("div.base", { key: node.path }, h("h3", null, node.label), node.parts?.map((part) => field(object, part, depth)));
   }
   const label = hasParts(node)
     ? h("button.label", { "aria-expanded": String(Boolean(node.open)), onclick: () => fold(id, node.path, { open: !node.open }) }, icon("right"), node.label)
@@ -66,18 +67,19 @@ function field(id, node, depth) {
   return h("div.branch", { key: node.path },
     h("div.field", { "data-path": node.path, class: { changed: node.changed && (!node.open || node.was) }, style: `--depth: ${depth}` },
       label, h("span.content", null, content(id, node)), h("span.type", { title: node.type }, node.type),
-      node.was && isStill() && h("span.was", null, game.status.pair ? `${game.status.before} has ` : "was ", value(node.was))),
+      node.was && isStill() && h("span.was", null, game.status.pair ? `${before} has ` : "was ", value(node.was))),
     editFault(id, node),
-    node.parts?.map((part) => field(id, part, depth + 1)),
+    node.parts?.map((part) => field(object, part, depth + 1)),
     node.open && node.kind !== "struct" && node.len > pageRows && turner(id, node));
 }
 
-function body({ id, dead, fields }) {
-  const { pair, before } = game.status;
+function body(object) {
+  const { id, dead, fields, before } = object;
+  const { pair } = game.status;
   const gone = fields ? (pair ? `It is only in ${before}, with these fields.` : `It is gone. These were its fields at ${before}.`) : "It is not alive at this tick.";
   return [
     dead && h("p.notice", null, gone),
-    fields && h("div.tree", { key: id }, fields.kind === "struct" ? fields.parts?.map((part) => field(id, part, 0)) : field(id, { ...fields, label: "Value", embedded: false }, 0)),
+    fields && h("div.tree", { key: id }, fields.kind === "struct" ? fields.parts?.map((part) => field(object, part, 0)) : field(object, { ...fields, label: "Value", embedded: false }, 0)),
   ];
 }
 
