@@ -16,8 +16,8 @@ const (
 )
 
 // Option changes how a session runs. Peers must agree on TickRate and
-// ChecksumEvery, and may differ in the rest.
-type Option func(*settings)
+// ChecksumEvery, and may differ in the rest. The zero Option does nothing.
+type Option struct{ apply func(*settings) }
 
 type settings struct {
 	delay, window, rate, every, spectators int
@@ -29,51 +29,53 @@ type settings struct {
 
 // Delay holds each local input back for some ticks, 2 unless given. More delay
 // means fewer and shorter rollbacks, and controls that feel slower.
-func Delay(ticks int) Option { return func(s *settings) { s.delay = ticks } }
+func Delay(ticks int) Option { return Option{func(s *settings) { s.delay = ticks }} }
 
 // Window is how many ticks may run on guesses before the session waits, 8
 // unless given. With 0 it never guesses: that is lockstep.
-func Window(ticks int) Option { return func(s *settings) { s.window = ticks } }
+func Window(ticks int) Option { return Option{func(s *settings) { s.window = ticks }} }
 
 // TickRate is the number of ticks in a second, from 1 to 240; 60 unless given.
-func TickRate(perSecond int) Option { return func(s *settings) { s.rate = perSecond } }
+func TickRate(perSecond int) Option { return Option{func(s *settings) { s.rate = perSecond }} }
 
 // Timeout is how long a peer may be out of reach before it is dropped, 5
 // seconds unless given. It should be several round trips.
-func Timeout(d time.Duration) Option { return func(s *settings) { s.timeout = d } }
+func Timeout(d time.Duration) Option { return Option{func(s *settings) { s.timeout = d }} }
 
 // ConnectTimeout is how long to wait to get into the match before Update returns
 // ErrTimeout, a minute unless given. With 0 it waits for ever.
-func ConnectTimeout(d time.Duration) Option { return func(s *settings) { s.connectTimeout = d } }
+func ConnectTimeout(d time.Duration) Option {
+	return Option{func(s *settings) { s.connectTimeout = d }}
+}
 
 // ChecksumEvery is the number of ticks between compared checksums, 30 unless
 // given. With 1, a Desync names the very tick that went wrong.
-func ChecksumEvery(ticks int) Option { return func(s *settings) { s.every = ticks } }
+func ChecksumEvery(ticks int) Option { return Option{func(s *settings) { s.every = ticks }} }
 
 // MaxSpectators is how many spectators this peer serves, 16 unless given.
-func MaxSpectators(n int) Option { return func(s *settings) { s.spectators = n } }
+func MaxSpectators(n int) Option { return Option{func(s *settings) { s.spectators = n }} }
 
 // StopAt keeps the world from running past a tick. Once Confirmed returns that
 // tick, the world is the same on every peer.
-func StopAt(tick uint64) Option { return func(s *settings) { s.stop = tick } }
+func StopAt(tick uint64) Option { return Option{func(s *settings) { s.stop = tick }} }
 
 // World plays in w, which is set up or loaded already, in place of a new world
 // with the default seed. Peers that start a match must start from equal worlds.
 // On entering a running match, its contents are replaced.
-func World(w *biota.World) Option { return func(s *settings) { s.world = w } }
+func World(w *biota.World) Option { return Option{func(s *settings) { s.world = w }} }
 
 // Guess replaces the guess for a missing input, which is to repeat the last.
 // f gets the player's last known input, and how many ticks later the missing
 // one is, from 1. It need not be deterministic.
 func Guess[I comparable](f func(player int, last I, ahead int) I) Option {
-	return func(s *settings) { s.guess = f }
+	return Option{func(s *settings) { s.guess = f }}
 }
 
 // OnConfirm has Update call f for each tick whose inputs have become final, in
 // order. It skips the ticks that a loaded state jumps over. f must not keep the
 // slice or call the session.
 func OnConfirm[I comparable](f func(tick uint64, inputs []sim.Input[I])) Option {
-	return func(s *settings) { s.onConfirm = f }
+	return Option{func(s *settings) { s.onConfirm = f }}
 }
 
 func newSettings(opts []Option) (settings, error) {
@@ -82,7 +84,9 @@ func newSettings(opts []Option) (settings, error) {
 		timeout: 5 * time.Second, connectTimeout: time.Minute, stop: math.MaxUint64,
 	}
 	for _, opt := range opts {
-		opt(&s)
+		if opt.apply != nil {
+			opt.apply(&s)
+		}
 	}
 	for _, r := range []struct {
 		name             string

@@ -13,7 +13,7 @@ import (
 // session loads a state. If writing fails, play goes on and a RecordFailed notice
 // says why.
 func Record[I comparable](w *replay.Writer[I]) Option {
-	return func(s *settings) { s.record = w }
+	return Option{func(s *settings) { s.record = w }}
 }
 
 type recording[I comparable] struct {

@@ -39,6 +39,13 @@ func TestNewNamesWhatIsWrong(t *testing.T) {
 	}
 }
 
+func TestZeroOptionDoesNothing(t *testing.T) {
+	p := playing(t, 1, near, rollback.StopAt(5), rollback.Option{})
+	if p.run(time.Second); p.machines[0].Confirmed() != 5 {
+		t.Errorf("it confirmed tick %d, want 5", p.machines[0].Confirmed())
+	}
+}
+
 func TestLocalPlayersNeedNoNetworkAndKeepTheTickRate(t *testing.T) {
 	s, err := rollback.New(arena, rollback.Match{Players: 2, Local: []int{1, 0}}, rollback.TickRate(50), rollback.Delay(0))
 	if err != nil {
