@@ -23,7 +23,7 @@ var (
 )
 
 type connecting struct {
-	contacts [MaxPlayers]transport.Addr // members' addresses, as another member told us
+	contacts [member.MaxPlayers]transport.Addr // members' addresses, as another member told us
 	dialAt   time.Duration
 	entered  bool           // it has been Playing or Watching
 	hopeAt   time.Duration  // the last sign of getting in
@@ -51,7 +51,7 @@ func (n *node) dial() {
 	if n.entered {
 		n.dialAt = n.now + quiet/2
 	}
-	var buf [3 * MaxPlayers]transport.Addr
+	var buf [3 * member.MaxPlayers]transport.Addr
 	addrs := append(buf[:0], n.peers...)
 	for p := range n.view.Taken().All() {
 		if l := n.mesh.To(n.view.Seats[p].Peer); l != nil {
@@ -115,7 +115,7 @@ func (n *node) refused(r link.Refusal) {
 	if slices.Contains(n.refusals, r) {
 		return
 	}
-	n.refusals = append(n.refusals[max(0, len(n.refusals)-MaxPlayers):], r)
+	n.refusals = append(n.refusals[max(0, len(n.refusals)-member.MaxPlayers):], r)
 	if r.Final {
 		n.notices = append(n.notices, Notice{Kind: PeerRefused, Err: err})
 	}

@@ -2,6 +2,8 @@ package rollback
 
 import "github.com/biota/biota/rollback/internal/wire"
 
+const MaxDelay, MaxWindow = maxDelay, maxWindow
+
 // These let the simulation aim its faults and judge a match that cannot go on.
 
 // Voting reports whether the session is in the midst of agreeing on a view.

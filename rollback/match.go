@@ -9,13 +9,10 @@ import (
 	"github.com/biota/biota/transport"
 )
 
-// MaxPlayers is the most players in a match.
-const MaxPlayers = member.MaxPlayers
-
 // Match says who plays and how to reach them. The same Match starts a match or
 // enters one that is running, whichever the peers turn out to be doing.
 type Match struct {
-	Players int   // on all machines together, from 1 to MaxPlayers
+	Players int   // on all machines together, from 1 to 8
 	Local   []int // those at this machine, counted from 0; none for a spectator
 
 	// Transport carries the packets, and the caller closes it. It may be nil
@@ -31,8 +28,8 @@ type Match struct {
 }
 
 func (m Match) local() (local member.Set, err error) {
-	if m.Players < 1 || m.Players > MaxPlayers {
-		return 0, fmt.Errorf("Match.Players is %d: give 1 to %d", m.Players, MaxPlayers)
+	if m.Players < 1 || m.Players > member.MaxPlayers {
+		return 0, fmt.Errorf("Match.Players is %d: give 1 to %d", m.Players, member.MaxPlayers)
 	}
 	for _, p := range m.Local {
 		if p < 0 || p >= m.Players {

@@ -11,8 +11,8 @@ import (
 
 // Limits of the options, in ticks.
 const (
-	MaxDelay  = 32
-	MaxWindow = 64
+	maxDelay  = 32
+	maxWindow = 64
 )
 
 // Option changes how a session runs. Peers must agree on TickRate and
@@ -27,12 +27,12 @@ type settings struct {
 	guess, onConfirm, record               any // of the input type, which New checks
 }
 
-// Delay holds each local input back for some ticks, 2 unless given. More delay
-// means fewer and shorter rollbacks, and controls that feel slower.
+// Delay holds each local input back for some ticks, from 0 to 32; 2 unless given.
+// More delay means fewer and shorter rollbacks, and controls that feel slower.
 func Delay(ticks int) Option { return Option{func(s *settings) { s.delay = ticks }} }
 
-// Window is how many ticks may run on guesses before the session waits, 8
-// unless given. With 0 it never guesses: that is lockstep.
+// Window is how many ticks may run on guesses before the session waits, from 0
+// to 64; 8 unless given. With 0 it never guesses: that is lockstep.
 func Window(ticks int) Option { return Option{func(s *settings) { s.window = ticks }} }
 
 // TickRate is the number of ticks in a second, from 1 to 240; 60 unless given.
@@ -92,8 +92,8 @@ func newSettings(opts []Option) (settings, error) {
 		name             string
 		value, low, high int
 	}{
-		{"Delay", s.delay, 0, MaxDelay},
-		{"Window", s.window, 0, MaxWindow},
+		{"Delay", s.delay, 0, maxDelay},
+		{"Window", s.window, 0, maxWindow},
 		{"TickRate", s.rate, 1, 240},
 		{"ChecksumEvery", s.every, 1, 1 << 20},
 		{"MaxSpectators", s.spectators, 0, 256},

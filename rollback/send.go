@@ -111,8 +111,8 @@ func (n *node) statusFor(l *peer, hears member.Set) *wire.Status {
 // contactFor names a member that a follower does not hear, each in its turn.
 func (n *node) contactFor(p *peerState) wire.Contact {
 	missing := n.view.Taken() &^ p.Hears &^ n.local
-	for i := range MaxPlayers {
-		player := (p.introduced + 1 + i) % MaxPlayers
+	for i := range member.MaxPlayers {
+		player := (p.introduced + 1 + i) % member.MaxPlayers
 		if !missing.Has(player) {
 			continue
 		}
