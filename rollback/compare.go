@@ -32,7 +32,7 @@ func (n *node) probing() bool { return n.probe != nil && n.err == nil }
 
 // equals reports whether we and a peer are both members, or were until one left.
 func (n *node) equals(l *peer) bool {
-	return (n.seated || n.leaving && n.local != 0) && (l.Peer.Member || l.Peer.Leaving && l.Players != 0)
+	return (n.seated || n.leftSeated) && (l.Peer.Member || l.Peer.Leaving && l.Players != 0)
 }
 
 // checks reports whether a peer compares its checksums with ours. Followers

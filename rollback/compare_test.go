@@ -129,6 +129,31 @@ func TestSpectatorsDesyncStopsOnlyTheSpectator(t *testing.T) {
 	p.finish()
 }
 
+// astray returns a game whose every step goes wrong.
+func astray(game sim.Game[Pad]) *sim.Game[Pad] {
+	game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
+		arena.Step(w, inputs)
+		biota.Singleton[Board](w).Write(w).History++
+	}
+	return &game
+}
+
+func TestDesyncOfAPlayerWithoutASeatStopsOnlyThatPlayer(t *testing.T) {
+	p := newParty(t, 3, near, brisk)
+	p.mayFail, p.game.Setup = true, ballast(400<<10) // so that it has ticks to catch up on
+	p.begin().run(time.Second)
+	p.machines[2].dead = true
+	p.until("it is gone", patient, p.machines[0].heard(rollback.PlayerLeft))
+	joiner := p.add(plan{local: []int{2}, game: astray(p.game)})
+	p.until("it has ended", patient, func() bool { return joiner.is(rollback.Ended) })
+	if d := desyncOf(t, joiner); joiner.heard(rollback.PlayerJoined)() {
+		t.Fatalf("it was seated before it reported %v", d)
+	}
+	joiner.dead, p.mayFail = true, false
+	p.run(2 * time.Second)
+	p.finish()
+}
+
 func TestDesyncIsReportedEvenIfThePeerVanishes(t *testing.T) {
 	p := newParty(t, 2, near, brisk)
 	p.mayFail, p.script, p.game.Setup = true, peaceful, ballast(400<<10)

@@ -5,6 +5,7 @@ import "time"
 type parting struct {
 	leaving, ended bool
 	leftAt         time.Duration
+	leftSeated     bool // it was a member when it began to leave
 }
 
 // Leave says goodbye, so that the others go on without waiting for the time-out.
@@ -19,7 +20,7 @@ func (n *node) leave() {
 	if n.leaving {
 		return
 	}
-	n.leaving, n.leftAt, n.ready = true, n.now, false
+	n.leaving, n.leftAt, n.leftSeated, n.ready = true, n.now, n.seated, false
 	n.goodbye()
 	if (n.local == 0 || n.view.Epoch == 0) && !n.probing() {
 		n.end()
