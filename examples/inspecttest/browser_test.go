@@ -136,6 +136,7 @@ func scrubbingShowsThePast(t *testing.T, tab context.Context) {
 	p.shows("#state", "Paused")
 	p.click("#forward")
 	age(now + 1)
+	p.showsTick(now + 1) // the keys count from the timeline, which has a request of its own
 	p.press("<")
 	p.showsTick(now - 9)
 	p.click("#rewind")
