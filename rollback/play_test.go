@@ -192,3 +192,30 @@ func TestHistoryStaysBounded(t *testing.T) {
 		t.Errorf("the world held %d snapshots", most)
 	}
 }
+
+// A silent spectator pins the oldest checkpoints while a cut lets the world run
+// as far as it may. The frame that ends the wait then needs more room than both.
+func TestRollbackWorksWithHistoryAtItsLimit(t *testing.T) {
+	for ahead := range uint64(6) {
+		p := newParty(t, 2, near, rollback.TickRate(18), rollback.Window(rollback.MaxWindow),
+			rollback.ChecksumEvery(1), rollback.Timeout(time.Minute))
+		p.frame, p.script = 250*time.Millisecond, func(int, uint64) Pad { return Pad{} }
+		m := p.player(0)
+		p.add(plan{local: []int{1}, delay: rollback.MaxDelay})
+		watcher := p.spectator("watcher")
+		p.net.Cut("p1", "watcher")
+		p.begin().run(3 * time.Second)
+		watcher.dead = true
+		p.run(6 * time.Second)
+		p.net.Cut("p0", "p1")
+		p.run(10 * time.Second)
+		if held := m.World().Stats().Snapshots; held < 180 {
+			t.Fatalf("only %d snapshots are held: the case did not arise", held)
+		}
+		surprise := m.World().Tick() + ahead
+		p.script = func(player int, tick uint64) Pad { return Pad{Fire: player == 1 && tick >= surprise} }
+		p.net.HealAll()
+		p.run(20 * time.Second)
+		p.finish()
+	}
+}

@@ -178,4 +178,6 @@ func (t *Timeline) Confirm(done func(tick uint64, row []byte)) {
 		t.confirmed++
 		done(tick, t.Log.Row(tick))
 	}
+	// The next ticks may take the frames of the checkpoints that have just expired.
+	t.Trim(0)
 }
