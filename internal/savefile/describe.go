@@ -108,9 +108,10 @@ func (s *Schema) restate(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
 	}
 	for part := range v.Parts {
 		elem := t.Elem
-		if t.Kind == plan.Struct {
+		switch t.Kind {
+		case plan.Struct:
 			elem = t.Fields[part.Index].Type
-		} else if t.Kind == plan.Map {
+		case plan.Map:
 			b, older = s.restate(b, part.Key, t.Key)
 		}
 		if older == nil {
