@@ -63,7 +63,14 @@ func (n *node) fillSums(s *wire.Status, p *peerState) {
 // oldestCheckpoint returns the first that may yet be found to differ.
 func (n *node) oldestCheckpoint() uint64 {
 	oldest := uint64(math.MaxInt64)
+	// Whoever loads a save of ours checks every checkpoint after it.
+	if n.saved.Data != nil {
+		oldest = n.saved.Tick + 1
+	}
 	for _, l := range n.mesh.Links {
+		if l.Peer.sender != nil {
+			oldest = min(oldest, l.Peer.sender.Tick+1)
+		}
 		if n.checks(l) {
 			oldest = min(oldest, l.Peer.Checked)
 		}

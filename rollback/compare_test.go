@@ -12,6 +12,7 @@ import (
 	"github.com/biota/biota/rollback"
 	"github.com/biota/biota/save"
 	"github.com/biota/biota/sim"
+	"github.com/biota/biota/transport"
 	"github.com/biota/biota/transport/simnet"
 )
 
@@ -152,6 +153,26 @@ func TestDesyncOfAPlayerWithoutASeatStopsOnlyThatPlayer(t *testing.T) {
 	joiner.dead, p.mayFail = true, false
 	p.run(2 * time.Second)
 	p.finish()
+}
+
+func TestDesyncJustAfterTheStateIsLoadedNamesItsField(t *testing.T) {
+	for _, size := range []int{0, 400 << 10} {
+		p := newParty(t, 2, near, rollback.ChecksumEvery(1))
+		p.mayFail, p.game.Setup = true, ballast(size)
+		p.begin().run(time.Second)
+		for _, addr := range []transport.Addr{"first", "second"} { // the second is sent the first's save
+			p.add(plan{addr: addr, game: astray(p.game), peers: []transport.Addr{"p0"}})
+			p.net.Cut(addr, "p1")
+			p.run(700 * time.Millisecond)
+		}
+		for _, m := range p.machines[2:] {
+			p.until("it has a report", 2*patient, func() bool { return m.err != nil })
+			d := desyncOf(t, m)
+			if d.Tick != m.told(rollback.StateLoaded)[0].Tick+1 || !strings.Contains(d.Error(), "History: ours") {
+				t.Errorf("with %d bytes, %s was told %v and reports %v", size, m.addr, m.notices, d)
+			}
+		}
+	}
 }
 
 func TestDesyncIsReportedEvenIfThePeerVanishes(t *testing.T) {
