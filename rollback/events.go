@@ -11,7 +11,8 @@ import (
 type Status uint8
 
 // Each event is delivered once as Predicted, and later once more as Confirmed or
-// Cancelled. Both can come from the same Update.
+// Cancelled. Both can come from the same Update. A session that is leaving
+// delivers no more.
 const (
 	Predicted = Status(timeline.Predicted)
 	Confirmed = Status(timeline.Confirmed)

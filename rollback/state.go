@@ -56,7 +56,7 @@ type NoticeKind uint8
 
 // The kinds of notice.
 const (
-	PlayerLeft   NoticeKind = iota + 1 // Player is away from Tick on; all peers agree on it
+	PlayerLeft   NoticeKind = iota + 1 // Player is away from Tick on; all peers that ran that tick agree on it
 	PlayerJoined                       // Player is present from Tick on
 	WasCutOff                          // this peer has lost its place in the match
 	Resumed                            // and now has it back
