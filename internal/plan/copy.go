@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"reflect"
 	"time"
 	"unsafe"
@@ -84,6 +85,9 @@ func (c *Copier) slice(t *Type, dst *sliceHeader, src sliceHeader) *Fault {
 	}
 	if c.Reuse && dst.data != nil && dst.len >= src.len {
 		dst.len, dst.cap = src.len, src.len
+		if size := uintptr(src.len) * t.Elem.Size; t.Elem.Kind == Interface && bytes.Equal(Bytes(dst.data, size), Bytes(src.data, size)) {
+			return nil // as in iface, for all at once
+		}
 	} else {
 		t.MakeSlice(unsafe.Pointer(dst), src.len)
 	}
@@ -117,6 +121,9 @@ func (c *Copier) box(t *Type, dst *unsafe.Pointer, src unsafe.Pointer) *Fault {
 }
 
 func (c *Copier) iface(t *Type, dst, src *ifaceHeader) *Fault {
+	if c.Reuse && *dst == *src {
+		return nil // a copy shares only boxes that cannot change
+	}
 	held, value := t.Dynamic(unsafe.Pointer(src))
 	if held == nil {
 		*dst = ifaceHeader{}
