@@ -371,3 +371,30 @@ func TestObjectBecomesASingletonOnlyIfThereWasOne(t *testing.T) {
 	biota.Create(w, Cell{})
 	wantError(t, loadError(t, after, write(t, w)), save.ErrSchema, "Cell is a singleton")
 }
+
+func TestMigrationMayTakeATypeThatHoldsItself(t *testing.T) {
+	type tree struct {
+		N    int8
+		Kids []tree
+	}
+	got, err := change[box[int8]](t, tree{1, []tree{{N: 2}}}, save.Option{}, biota.Version(2),
+		biota.Migrate(1, func(o tree) box[int8] { return box[int8]{o.N + o.Kids[0].N} }))
+	if err != nil || got.F != 3 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestValueThatLosesItsPointerIsNotMigratedAgain(t *testing.T) {
+	type length struct{ N int32 }
+	before, after := biota.NewSchema(), biota.NewSchema()
+	for _, s := range []*biota.Schema{before, after} {
+		biota.RegisterValue[length](s, "Length", biota.Version(2), biota.Migrate(1, func(o struct{ N int32 }) length { return length{100 * o.N} }))
+	}
+	biota.Register[box[*length]](before, "T")
+	biota.Register[box[length]](after, "T")
+	w := newWorld(t, before)
+	biota.Create(w, box[*length]{&length{5}})
+	if w, _ = load(t, after, write(t, w)); only[box[length]](t, w).F.N != 5 {
+		t.Errorf("got %+v", only[box[length]](t, w))
+	}
+}

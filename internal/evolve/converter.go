@@ -80,7 +80,7 @@ func (c *converter) compile() step {
 		if old.Version != d.Version {
 			return c.migration(old.Version)
 		}
-	case old == nil && d.Version > 1: // it was registered in order to be migrated
+	case old == nil && c.src.Kind != plan.Pointer && d.Version > 1: // it was registered in order to be migrated
 		if _, err := d.Migration(1); err == nil {
 			return c.migration(1)
 		}

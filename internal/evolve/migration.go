@@ -20,11 +20,11 @@ func (c *converter) migration(from int) step {
 	m := d.Plan.Migrations[i]
 	// By shape, since a migration may take the registered type itself.
 	old := &converter{evolver: c.evolver, src: c.src, dst: d.Old[i], owner: c.owner, path: c.path}
-	toOld := old.byShape()
+	old.run = old.byShape() // which the parts of a type that holds itself call too
 	encoder := plan.Encoder{Schema: c.game}
 	return func(in []byte) (rest []byte, f *plan.Fault) {
 		start := len(c.out)
-		if rest, f = toOld(in); f != nil {
+		if rest, f = old.run(in); f != nil {
 			return nil, f
 		}
 		decoder := plan.Decoder{Schema: c.game, Data: c.out[start:], Budget: c.budget.Left}
