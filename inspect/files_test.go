@@ -137,7 +137,7 @@ func TestBadFileIsNamedWithItsFault(t *testing.T) {
 	tape, _ := os.ReadFile(recording)
 	flip := func(data []byte) string { return string(data[:60]) + string([]byte{^data[60]}) + string(data[61:]) }
 	for want, content := range map[error]string{
-		save.ErrEmpty: "", save.ErrForeign: "GIF89a", save.ErrTruncated: string(whole[:len(whole)-1]), save.ErrDamaged: flip(whole),
+		save.ErrEmpty: "", save.ErrForeign: "GIF89a", save.ErrCut: string(whole[:len(whole)-1]), save.ErrDamaged: flip(whole),
 		save.ErrInvalid: `{"tick": }`, replay.ErrDamaged: flip(tape), replay.ErrCut: string(tape[:20]), fs.ErrNotExist: "",
 	} {
 		path := filepath.Join(t.TempDir(), "bad")

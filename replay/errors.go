@@ -11,8 +11,8 @@ import (
 
 // What can be wrong with a replay. Test for them with [errors.Is].
 var (
-	// ErrNotReplay means that the file is something else.
-	ErrNotReplay = tape.ErrNotReplay
+	// ErrForeign means that the file is something else.
+	ErrForeign = tape.ErrForeign
 	// ErrNewer means that a later release of biota wrote the file.
 	ErrNewer = tape.ErrNewer
 	// ErrDamaged means that the file's bytes are not those that were written.

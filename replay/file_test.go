@@ -21,7 +21,7 @@ func TestAnyFlippedBitIsAnError(t *testing.T) {
 		data[bit/8] ^= 1 << (bit % 8)
 		want := replay.ErrDamaged
 		if bit < 64 {
-			want = replay.ErrNotReplay
+			want = replay.ErrForeign
 		}
 		if _, err := open(data); !errors.Is(err, want) {
 			t.Fatalf("bit %d: got %v, want %v", bit, err, want)
@@ -73,7 +73,7 @@ func TestOpenNamesTheFileAndWhatIsWrong(t *testing.T) {
 	wantError(t, err, fs.ErrNotExist, path)
 	check(t, save.WriteFile(path, must(duel().NewWorld(2))))
 	_, err = replay.Open(path)
-	wantError(t, err, replay.ErrNotReplay, path)
+	wantError(t, err, replay.ErrForeign, path)
 	_, err = replay.Open(dir)
 	wantError(t, err, nil, dir, "not a regular file")
 }

@@ -22,7 +22,7 @@ import (
 func exercise(t *testing.T, data []byte) {
 	f, err := open(data)
 	if err != nil {
-		if !slices.ContainsFunc([]error{replay.ErrNotReplay, replay.ErrNewer, replay.ErrDamaged, replay.ErrCut}, func(kind error) bool { return errors.Is(err, kind) }) {
+		if !slices.ContainsFunc([]error{replay.ErrForeign, replay.ErrNewer, replay.ErrDamaged, replay.ErrCut}, func(kind error) bool { return errors.Is(err, kind) }) {
 			t.Fatalf("an error of no kind: %v", err)
 		}
 		return

@@ -177,7 +177,7 @@ func (p *Player[I]) read(k tape.Keyframe, w *biota.World) error {
 		return err
 	}
 	if _, err := save.Read(src, w, p.loading...); err != nil {
-		for _, damage := range []error{save.ErrEmpty, save.ErrForeign, save.ErrTruncated, save.ErrDamaged, save.ErrInvalid} {
+		for _, damage := range []error{save.ErrEmpty, save.ErrForeign, save.ErrCut, save.ErrDamaged, save.ErrInvalid} {
 			if errors.Is(err, damage) {
 				err = fmt.Errorf("%w: %w", ErrDamaged, err)
 				break

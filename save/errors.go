@@ -13,8 +13,8 @@ var (
 	ErrEmpty = savefile.ErrEmpty
 	// ErrForeign means that the file is some other kind of file.
 	ErrForeign = savefile.ErrForeign
-	// ErrTruncated means that the file ends before the save does.
-	ErrTruncated = savefile.ErrTruncated
+	// ErrCut means that the file ends before the save does.
+	ErrCut = savefile.ErrCut
 	// ErrDamaged means that a binary save fails a checksum, or holds what no
 	// world could.
 	ErrDamaged = savefile.ErrDamaged

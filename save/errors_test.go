@@ -57,7 +57,7 @@ func TestAnyCutIsTruncationAndLeavesTheWorldAlone(t *testing.T) {
 			file = bytes.TrimSpace(file)
 		}
 		for n := 1; n < len(file); n++ {
-			if err := try(file[:n]); !errors.Is(err, save.ErrTruncated) {
+			if err := try(file[:n]); !errors.Is(err, save.ErrCut) {
 				t.Fatalf("cut to %d bytes: %v", n, err)
 			}
 		}

@@ -72,7 +72,7 @@ func ExampleBackup() {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		fmt.Println("a new game")
-	case errors.Is(err, save.ErrDamaged), errors.Is(err, save.ErrTruncated), errors.Is(err, save.ErrEmpty):
+	case errors.Is(err, save.ErrDamaged), errors.Is(err, save.ErrCut), errors.Is(err, save.ErrEmpty):
 		_, err = save.ReadFile(path+".bak", w)
 	}
 	fmt.Println(w.Tick(), err)

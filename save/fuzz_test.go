@@ -14,7 +14,7 @@ import (
 
 const fuzzLimit = 1 << 20
 
-var kinds = []error{save.ErrEmpty, save.ErrForeign, save.ErrTruncated, save.ErrDamaged, save.ErrInvalid, save.ErrNewer, save.ErrTooLarge, save.ErrSchema}
+var kinds = []error{save.ErrEmpty, save.ErrForeign, save.ErrCut, save.ErrDamaged, save.ErrInvalid, save.ErrNewer, save.ErrTooLarge, save.ErrSchema}
 
 // fuzzReaders gives each input, once wrapped, to games of several schemas and to
 // the tools.

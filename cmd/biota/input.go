@@ -87,7 +87,7 @@ func (f *readFlags) open(cmd *cobra.Command, path string, use func(*input) error
 // asFinding marks the errors that say that a file is bad, as against those that
 // leave it unjudged.
 func asFinding(err error) error {
-	for _, bad := range []error{savefile.ErrEmpty, savefile.ErrTruncated, savefile.ErrDamaged, savefile.ErrInvalid, savefile.ErrSchema} {
+	for _, bad := range []error{savefile.ErrEmpty, savefile.ErrCut, savefile.ErrDamaged, savefile.ErrInvalid, savefile.ErrSchema} {
 		if errors.Is(err, bad) {
 			return savefile.Mark(errFinding, err)
 		}

@@ -7,14 +7,14 @@ import (
 
 // The kinds of bad input, which package save exports and explains.
 var (
-	ErrEmpty     = errors.New("the file is empty")
-	ErrForeign   = errors.New("not a biota save")
-	ErrTruncated = errors.New("the save is cut short")
-	ErrDamaged   = errors.New("the save is damaged")
-	ErrNewer     = errors.New("the save is newer than this program")
-	ErrTooLarge  = errors.New("the save is too large")
-	ErrInvalid   = errors.New("the JSON save is not valid")
-	ErrSchema    = errors.New("the save does not fit the schema")
+	ErrEmpty    = errors.New("the file is empty")
+	ErrForeign  = errors.New("not a biota save")
+	ErrCut      = errors.New("the save is cut short")
+	ErrDamaged  = errors.New("the save is damaged")
+	ErrNewer    = errors.New("the save is newer than this program")
+	ErrTooLarge = errors.New("the save is too large")
+	ErrInvalid  = errors.New("the JSON save is not valid")
+	ErrSchema   = errors.New("the save does not fit the schema")
 )
 
 // Damagedf returns an [ErrDamaged] with a cause.

@@ -177,7 +177,7 @@ func (r *Reader) fill(b []byte) error {
 	n, err := io.ReadFull(r.src, b)
 	r.offset += int64(n)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("%w: it ends after %d bytes", ErrTruncated, r.offset)
+		return fmt.Errorf("%w: it ends after %d bytes", ErrCut, r.offset)
 	}
 	return err
 }

@@ -202,9 +202,9 @@ func (s *scanner) expected(what string) error {
 	switch {
 	case (len(rest) == 0 || string(rest) == "/") && len(s.open) > 0:
 		top := s.open[len(s.open)-1]
-		return fmt.Errorf("%w: it ends at %s, and the %c at %s is not closed", savefile.ErrTruncated, s.place(s.pos), s.text[top.pos], s.place(int(top.pos)))
+		return fmt.Errorf("%w: it ends at %s, and the %c at %s is not closed", savefile.ErrCut, s.place(s.pos), s.text[top.pos], s.place(int(top.pos)))
 	case bytes.HasPrefix(rest, []byte("/*")):
-		return fmt.Errorf("%w: the comment at %s is not closed", savefile.ErrTruncated, s.place(s.pos))
+		return fmt.Errorf("%w: the comment at %s is not closed", savefile.ErrCut, s.place(s.pos))
 	case bytes.HasPrefix(rest, []byte("<<<<<<<")):
 		return s.wrong("this is the mark of a merge conflict: resolve it")
 	}

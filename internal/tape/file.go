@@ -60,7 +60,7 @@ func (f *File) readPreamble() error {
 	}
 	switch {
 	case !strings.HasPrefix(Magic, string(b[:min(len(b), len(Magic))])):
-		return fmt.Errorf("%w: it does not start as one does", ErrNotReplay)
+		return fmt.Errorf("%w: it does not start as one does", ErrForeign)
 	case len(b) < preambleSize:
 		_, err := f.cutShort()
 		return err

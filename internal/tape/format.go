@@ -56,10 +56,10 @@ func appendOp(b []byte, code, operand int) []byte { return appendCounts(b, opera
 
 // What can be wrong with a file, as package replay describes it.
 var (
-	ErrNotReplay = errors.New("not a replay")
-	ErrNewer     = errors.New("the replay is in a newer format")
-	ErrDamaged   = errors.New("the replay is damaged")
-	ErrCut       = errors.New("the replay is cut short")
+	ErrForeign = errors.New("not a replay")
+	ErrNewer   = errors.New("the replay is in a newer format")
+	ErrDamaged = errors.New("the replay is damaged")
+	ErrCut     = errors.New("the replay is cut short")
 )
 
 var (

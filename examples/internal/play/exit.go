@@ -21,7 +21,7 @@ func Finding(err error) error { return finding{err} }
 // fileError counts a file that is damaged or cut as a finding. One that is missing,
 // newer or of another game only keeps the run from starting.
 func fileError(err error) error {
-	for _, harm := range []error{save.ErrEmpty, save.ErrTruncated, save.ErrDamaged, save.ErrInvalid, replay.ErrDamaged, replay.ErrCut} {
+	for _, harm := range []error{save.ErrEmpty, save.ErrCut, save.ErrDamaged, save.ErrInvalid, replay.ErrDamaged, replay.ErrCut} {
 		if errors.Is(err, harm) {
 			return Finding(err)
 		}
