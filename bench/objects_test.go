@@ -17,12 +17,13 @@ func moveSlice(bodies []body) {
 	}
 }
 
+// moveSpans runs the baseline's own code on each span. A second copy of so short a
+// loop runs up to 40% slower or faster by where the linker happens to put it.
+//
 //go:noinline
 func moveSpans(w *biota.World) {
 	for span := range biota.All[body](w).WriteSpans() {
-		for i := range span {
-			span[i].move()
-		}
+		moveSlice(span)
 	}
 }
 

@@ -18,6 +18,14 @@ func writesFor(n int) (ticks [rollbackTicks][]int) {
 	return ticks
 }
 
+// handlesFor turns each tick's indexes into handles.
+func handlesFor[T any](all []biota.Ref[T], writes [rollbackTicks][]int) (refs [rollbackTicks][]biota.Ref[T]) {
+	for tick, indexes := range writes {
+		refs[tick] = picked(all, indexes)
+	}
+	return refs
+}
+
 // rollBack takes a snapshot before each of 8 ticks, and goes back to the first.
 func rollBack(b *testing.B, w *biota.World, write func(tick int)) {
 	before := w.Clone().Checksum()
@@ -85,10 +93,7 @@ func writeByField(w *biota.World, refs []biota.Ref[unit]) {
 
 func rollBackSome(b *testing.B, n int, holes bool, mode biota.Mode, write func(*biota.World, []biota.Ref[unit])) {
 	w, all := populated(b, holes, newUnit, biota.Tracking(mode))
-	var refs [rollbackTicks][]biota.Ref[unit]
-	for tick, indexes := range writesFor(n) {
-		refs[tick] = picked(all, indexes)
-	}
+	refs := handlesFor(all, writesFor(n))
 	rollBack(b, w, func(tick int) { write(w, refs[tick]) })
 }
 
@@ -180,10 +185,10 @@ func BenchmarkRollbackDeep(b *testing.B) {
 	})
 	b.Run("1/biota", func(b *testing.B) {
 		w := worldFor(b, schema)
-		refs := fill(w, objects, newActor)
+		refs := handlesFor(fill(w, objects, newActor), writes)
 		rollBack(b, w, func(tick int) {
-			for _, i := range writes[tick] {
-				refs[i].Write(w).act()
+			for _, r := range refs[tick] {
+				r.Write(w).act()
 			}
 		})
 	})

@@ -15,8 +15,8 @@ import (
 )
 
 func main() {
-	rounds := flag.Int("rounds", 7, "how many times to run each benchmark")
-	each := flag.Duration("time", 200*time.Millisecond, "how long to run it each time")
+	rounds := flag.Int("rounds", 9, "how many times to run each benchmark")
+	each := flag.Duration("time", 100*time.Millisecond, "how long to run it each time")
 	only := flag.String("only", "", "run only the benchmarks whose names match this `regexp`")
 	chart := flag.String("chart", "", "also draw the cost of a rollback into this SVG `file`")
 	flag.Parse()
@@ -60,7 +60,7 @@ func (s section) print(w io.Writer, got results) {
 	if len(rows) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "\n### %s\n\n| Work | Baseline | biota | Baseline | Ratio | Range | Aim |\n|---|---|--:|--:|--:|--:|---|\n", s.title)
+	fmt.Fprintf(w, "\n### %s\n\n| Work | Against | biota | Baseline | Ratio | Range | Aim |\n|---|---|--:|--:|--:|--:|---|\n", s.title)
 	for _, r := range rows {
 		subject, baseline := got.values[r.subject], got.values[r.baseline]
 		if r.baseline == "" {

@@ -35,6 +35,12 @@ func versusCpp(name, work, against string) row {
 	return row{work, against, name + "/biota", name + "/cpp", aim{}}
 }
 
+// asSpeedUp shows a row whose ratio is too small to read as its inverse.
+func asSpeedUp(r row) row {
+	r.aim.faster = true
+	return r
+}
+
 var sections = []section{
 	{"Objects", []row{
 		versus("Spans", "`WriteSpans`, pos += vel, 32-byte objects", "a slice", atMost(1.05)),
@@ -80,6 +86,7 @@ var sections = []section{
 		versus("Load/flat-100000", "Load, flat", "gob", faster(10)),
 		versus("Save/nested-100000", "Save, with a slice and an interface field", "gob", faster(3)),
 		versus("Load/nested-100000", "Load, the same", "gob", faster(3)),
+		{"Save, flat, compressed", "gob, uncompressed", "Save/flat-100000/compressed", "Save/flat-100000/baseline", faster(0)},
 	}},
 	{"Beside EnTT", []row{
 		versusCpp("Spans", "`WriteSpans`", "the storage's pages"),
@@ -88,8 +95,8 @@ var sections = []section{
 		versusCpp("Read", "`Read` by shuffled handles", "`contains` and `get`"),
 		versusCpp("Churn", "Create, destroy, sweep", "one at a time"),
 		{"The same", "entities in batches", "Churn/biota", "Churn/batches/cpp", aim{}},
-		versusCpp("Rollback/0.1", "Rollback, 0.1% written", "a snapshot or a copy"),
-		versusCpp("Rollback/1", "Rollback, 1% written", "the same"),
+		asSpeedUp(versusCpp("Rollback/0.1", "Rollback, 0.1% written", "a snapshot or a copy")),
+		asSpeedUp(versusCpp("Rollback/1", "Rollback, 1% written", "the same")),
 		versusCpp("Rollback/10", "Rollback, 10% written", "the same"),
 		versusCpp("RollbackLoop", "Rollback, 100% written, in a loop", "the same"),
 		versusCpp("Rollback/100", "Rollback, 100% written, by handle", "the same"),
