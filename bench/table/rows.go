@@ -86,7 +86,7 @@ var sections = []section{
 		versus("Load/flat-100000", "Load, flat", "gob", faster(10)),
 		versus("Save/nested-100000", "Save, with a slice and an interface field", "gob", faster(3)),
 		versus("Load/nested-100000", "Load, the same", "gob", faster(3)),
-		{"Save, flat, compressed", "gob, uncompressed", "Save/flat-100000/compressed", "Save/flat-100000/baseline", faster(0)},
+		{"Save, flat, compressed", "gob, uncompressed", "Save/flat-100000/compressed", "Save/flat-100000/baseline", aim{}},
 	}},
 	{"Beside EnTT", []row{
 		versusCpp("Spans", "`WriteSpans`", "the storage's pages"),

@@ -9,9 +9,8 @@ import (
 // parallelBytes is the least work for which waking a second core pays.
 const parallelBytes = 1 << 20
 
-// crew shares work between the caller and one more goroutine. The parts are
-// independent, so who does which changes nothing. It suits hashing; a plain copy
-// waits on memory, and gains nothing.
+// crew shares work between the caller and one more goroutine. More would only
+// queue for memory. The parts are independent, so who does which changes nothing.
 type crew struct {
 	job   job
 	parts int

@@ -68,47 +68,87 @@ func (t *Table) saveAll() {
 	if t.n > j.len {
 		j.reserve(t.n - j.len)
 	}
+	entries, values := len(j.entries), j.len
 	for page, mask := range t.live {
-		j.save(uint32(page), mask)
+		switch mask &^= j.marks.values.words[page]; {
+		case mask == 0:
+		case t.typ.Deep:
+			j.copyDeep(uint32(page), mask)
+		default:
+			j.enter(uint32(page), mask)
+		}
 	}
-	fence()
+	if !t.typ.Deep {
+		t.world.copyEntries(copying{journal: j, entries: j.entries[entries:]}, j.len-values)
+	}
 	t.saved = t.world.top
 }
 
 // savePage keeps the values of the live objects in mask for the newest snapshot.
 func (t *Table) savePage(page uint32, mask uint64) {
-	if t.journal().save(page, mask) {
-		fence()
+	j := t.journal()
+	switch mask &^= j.marks.values.words[page]; {
+	case mask == 0:
+	case t.typ.Deep:
+		j.copyDeep(page, mask)
+	default:
+		if j.copyOut(j.enter(page, mask)) {
+			fence()
+		}
 	}
 }
 
-// save is [Table.savePage], and reports whether it owes a [fence].
-func (j *journal) save(page uint32, mask uint64) bool {
-	t, saved := j.table, j.marks.values.words[page]
-	if mask &^= saved; mask == 0 {
-		return false
-	}
-	if t.typ.Deep {
-		j.copyDeep(page, mask)
-		return false
-	}
+// enter adds an entry for slots that are not yet saved. The values are still to
+// be copied.
+func (j *journal) enter(page uint32, mask uint64) entry {
 	if bits.OnesCount64(mask) >= densePage {
-		mask = ^saved
+		mask = ^j.marks.values.words[page]
 	}
-	j.reserve(bits.OnesCount64(mask))
-	j.entries = append(j.entries, entry{mask, page, uint32(j.len)})
+	e, n := entry{mask, page, uint32(j.len)}, bits.OnesCount64(mask)
+	j.reserve(n)
+	j.entries, j.len = append(j.entries, e), j.len+n
 	j.marks.values.add(page, mask)
-	if mask == fullPage && !t.typ.Pointers && uintptr(t.n)*t.size >= streamBytes && uintptr(j.at(j.len))%16 == 0 {
-		stream(j.at(j.len), t.pages[page], pageSlots*t.size)
-		j.len += pageSlots
+	return e
+}
+
+// copyOut fills in an entry's values, and reports whether it owes a [fence].
+func (j *journal) copyOut(e entry) bool {
+	t, at := j.table, int(e.at)
+	if e.mask == fullPage && !t.typ.Pointers && uintptr(t.n)*t.size >= streamBytes && uintptr(j.at(at))%16 == 0 {
+		stream(j.at(at), t.pages[e.page], pageSlots*t.size)
 		return true
 	}
-	for mask != 0 {
+	for mask := e.mask; mask != 0; {
 		start, n, run := firstRun(mask)
-		t.move(j.at(j.len), t.typ.At(t.pages[page], start), n)
-		j.len, mask = j.len+n, mask^run
+		t.move(j.at(at), t.typ.At(t.pages[e.page], start), n)
+		at, mask = at+n, mask^run
 	}
 	return false
+}
+
+// copying is the job of copying the values of whole entries out of their table,
+// or back into it.
+type copying struct {
+	journal *journal
+	entries []entry
+	back    bool
+}
+
+func (w *World) copyEntries(c copying, values int) {
+	w.copying = c
+	w.crew.run(&w.copying, len(c.entries), uintptr(values)*c.journal.table.size)
+	w.copying = copying{}
+}
+
+func (c *copying) do(_, first, end int) {
+	for _, e := range c.entries[first:end] {
+		if c.back {
+			c.journal.copyBack(e, e.mask)
+		} else {
+			c.journal.copyOut(e)
+		}
+	}
+	fence()
 }
 
 // copyDeep saves objects with all that they reach, into the memory that the

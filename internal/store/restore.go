@@ -55,7 +55,17 @@ func (w *World) rewind(f *frame) {
 func (j *journal) restore() {
 	t := j.table
 	done := t.takeMarks()
-	for from := j; from != nil; from = from.newer {
+	from := j
+	if uintptr(j.len)*t.size >= parallelBytes {
+		// All of the oldest journal is wanted, so it can go in one job.
+		for _, e := range j.entries {
+			done.values.add(e.page, e.mask)
+			t.changed(e.page, e.mask)
+		}
+		t.world.copyEntries(copying{journal: j, entries: j.entries, back: true}, j.len)
+		from = j.newer
+	}
+	for ; from != nil; from = from.newer {
 		t.kind.restore(from, &done.values)
 	}
 	// The metas come second, to empty the slots that were free.
@@ -77,7 +87,7 @@ func restoreTyped[T any](j *journal, done *slotSet) {
 			t.changed(e.page, mask)
 		}
 		if e.mask&(e.mask-1) != 0 {
-			j.runs(e, mask, func(slot uint32, value unsafe.Pointer, n int) { j.handOver(t.At(slot), value, n) })
+			j.copyBack(e, mask)
 			continue
 		}
 		*at[T](unsafe.Pointer(&t.pages[0]), uintptr(e.page)<<pageShift|uintptr(bits.TrailingZeros64(mask))) = values[e.at]
@@ -85,6 +95,11 @@ func restoreTyped[T any](j *journal, done *slotSet) {
 			values[e.at] = *new(T) // as in handOver
 		}
 	}
+}
+
+// copyBack returns to the table the values of want, a part of e's mask.
+func (j *journal) copyBack(e entry, want uint64) {
+	j.runs(e, want, func(slot uint32, value unsafe.Pointer, n int) { j.handOver(j.table.At(slot), value, n) })
 }
 
 // oldestValues calls f for the part of each entry, from j on, that no earlier

@@ -66,6 +66,7 @@ type World struct {
 	copier   plan.Copier
 	crew     crew
 	hashing  hashing
+	copying  copying
 	blender  blender
 	indexing sync.Mutex // lets concurrent readers build the journal's indexes
 
