@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -41,13 +42,29 @@ func (r *request) changes() (changeList, error) {
 	var err error
 	c.offset, err = r.offset()
 	for !c.done && err == nil {
-		err = r.look(func(m moment, deadline time.Time) error {
+		err = r.look(func(m moment, deadline time.Time) (err error) {
+			if m.before == nil && c.list.Before != "" {
+				if m, err = r.catchUp(c.list.Before); err != nil {
+					return err
+				}
+			}
 			c.resume(m, pacer{deadline: deadline})
 			return nil
 		})
 	}
 	c.list.Drifted = r.drifted
 	return c.list, err
+}
+
+// catchUp moves on to the newest moment. A comparison needs it a tick sooner than
+// other requests do, since the history drops the earlier of its two states first.
+func (r *request) catchUp(dropped string) (moment, error) {
+	if r.asked {
+		return moment{}, refuse(http.StatusGone, "%s left the history while it was being compared: pause the game, or choose a later tick", dropped)
+	}
+	_, r.key = r.timeline.span()
+	r.drifted = true
+	return r.timeline.at(r.key)
 }
 
 // comparison goes through the slots of two states, over several visits.

@@ -2,11 +2,14 @@ package inspect
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/sim"
 )
 
 func spellChanges(list changeList) string {
@@ -57,5 +60,34 @@ func TestChangesAgreeWithTheWorlds(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Fatalf("tick %d:\n got %v\nwant %v", z.w.Tick(), got, want)
 		}
+	}
+}
+
+func TestChangesThatOutlastTheHistoryAreNeverCutShort(t *testing.T) {
+	const beasts = 10
+	for _, depth := range []int{1, 5} {
+		z := newZoo(t)
+		z.history = sim.NewHistory(z.w, depth)
+		for range beasts {
+			z.add(Beast{})
+		}
+		age := func() {
+			for _, b := range biota.All[Beast](z.w).Write() {
+				b.Age++
+			}
+		}
+		z.tick(age)
+		in := New(z.w, History(z.history))
+		// Each visit is late from its start, and a tick follows it.
+		browser := client{t, in, func() {
+			if len(in.gate.jobs) > 0 {
+				(<-in.gate.jobs).finish(time.Time{})
+				z.tick(age)
+			}
+		}}
+		list := ask[changeList](browser, "changes")
+		equal(t, "the objects modified", list.Total, beasts)
+		equal(t, "drifted", list.Drifted, true)
+		browser.refuses(http.StatusGone, "pause the game", "changes", "at", fmt.Sprint(z.w.Tick()))
 	}
 }
