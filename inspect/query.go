@@ -95,12 +95,14 @@ func (t term) foundIn(v value) (found bool) {
 // order compares v with the term's text. A list or a map stands for its length.
 func (t term) order(s source, v value) (order int, ok bool) {
 	switch k := v.kind(); {
+	case v.heldName() != "" && strings.EqualFold(strings.TrimPrefix(v.heldName(), "*"), strings.TrimPrefix(t.text, "*")):
+		return 0, true
 	case k == kindList || k == kindMap:
 		return compareNumbers(strconv.Itoa(v.len()), t.text)
-	case k == kindNil && t.text != "nil":
+	case k == kindNil && t.lower != "nil":
 		return compareNumbers("0", t.text)
 	case k == kindStruct:
-		return 0, strings.EqualFold(strings.TrimPrefix(v.heldName(), "*"), strings.TrimPrefix(t.text, "*"))
+		return 0, false
 	case k == kindHandle && t.lower == "dead":
 		return 0, !isAlive(s, v.handle().id)
 	case k == kindNumber && v.text() != t.text:

@@ -111,3 +111,34 @@ func TestSearchStopsCountingOnceItsPageIsFull(t *testing.T) {
 		t.Errorf("it found %d, with %d rows, and More is %t", page.Total, len(page.Rows), page.More)
 	}
 }
+
+type (
+	Idle   struct{}
+	Circle int
+)
+
+func (Idle) think()   {}
+func (Circle) think() {}
+
+func TestSearchFindsWhatAnInterfaceHoldsWhateverItsKind(t *testing.T) {
+	s := zooSchema()
+	biota.RegisterValue[Idle](s, "Idle")
+	biota.RegisterValue[Circle](s, "Circle")
+	w, err := biota.NewWorld(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, brain := range []Brain{Idle{}, Circle(3), &Chase{}, nil} {
+		biota.Create(w, Beast{Brain: brain})
+	}
+	in := New(w)
+	for where, browser := range map[string]client{"world": {t, in, in.Poll}, "save": opened(t, saved(t, w, "zoo.biota"))} {
+		for query, want := range map[string]string{
+			"Brain=Idle": "0", "Brain!=idle": "123", "Brain=Circle": "1", "Brain!=Circle": "023", "Brain=3": "1",
+			"Brain=*Chase": "2", "Brain=nil": "3", "Brain=NIL": "3", "Brain!=Nil": "012",
+		} {
+			ids := rowIDs(ask[tablePage](browser, "table", "type", "Beast", "q", query))
+			equal(t, query+" in the "+where, strings.NewReplacer("Beast#", "", ".1", "").Replace(strings.Join(ids, "")), want)
+		}
+	}
+}
