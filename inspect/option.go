@@ -35,7 +35,7 @@ func ReadOnly(reason string) Option {
 }
 
 // Plot adds a chart to the overview. sample is called once a tick while a page is
-// open, and never otherwise.
+// open, and never otherwise. If it panics, the chart says so and the game goes on.
 func Plot(name, unit string, sample func() float64) Option {
 	return Option{func(in *Inspector) { in.plots = append(in.plots, &plot{name: name, unit: unit, sample: sample}) }}
 }

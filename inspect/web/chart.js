@@ -1,7 +1,7 @@
 // A figure's last samples, against their ticks.
 
 import { h } from "./dom.js";
-import { count, figure } from "./format.js";
+import { count, figure, sentence } from "./format.js";
 
 const [width, height] = [600, 100];
 
@@ -12,7 +12,7 @@ function roundUp(x) {
   return step * ([1, 2, 3, 4, 6, 8].find((n) => n * step >= x) ?? 10);
 }
 
-export function chart({ name, unit, ticks = [], values = [] }) {
+export function chart({ name, unit, ticks = [], values = [], fault }) {
   const [low, high] = [0 - roundUp(-Math.min(0, ...values)), roundUp(Math.max(0, ...values)) || 1];
   const span = Math.max(ticks.at(-1) - ticks[0], 60);
   const x = (tick) => (width * (1 - (ticks.at(-1) - tick) / span)).toFixed(1);
@@ -27,5 +27,5 @@ export function chart({ name, unit, ticks = [], values = [] }) {
       h("path.grid", { d: `M0 0H${width}M0 ${height / 2}H${width}M0 ${height}H${width}` }),
       drawn && h("path.area", { d: `${line}V${y(0)}H${x(ticks[0])}Z` }),
       drawn && h("path.line", { d: line })),
-    h("span.note.span", null, drawn ? `last ${count(span)} ticks · peak ${figure(Math.max(...values))}` : "Sampled as the game runs"));
+    h("span.note.span", null, fault ? sentence(fault) : drawn ? `last ${count(span)} ticks · peak ${figure(Math.max(...values))}` : "Sampled as the game runs"));
 }
