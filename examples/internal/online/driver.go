@@ -211,3 +211,11 @@ func (d *Driver[I]) leave() error {
 		stats.Rollbacks, stats.MaxDepth, stats.Stalls, stats.BytesSent, stats.BytesReceived))
 	return nil
 }
+
+// Stats is the session's, and zero before there is one: the inspector may ask first.
+func (d *Driver[I]) Stats() rollback.Stats {
+	if d.Session == nil {
+		return rollback.Stats{}
+	}
+	return d.Session.Stats()
+}

@@ -183,3 +183,9 @@ func TestDesyncNamesTheFieldAndSavesBothWorlds(t *testing.T) {
 		t.Errorf("%v hold %v, want %v", files, got, want)
 	}
 }
+
+func TestStatsAreEmptyBeforeTheFirstUpdate(t *testing.T) {
+	if stats := new(Driver[uint8]).Stats(); stats.Rollbacks != 0 || len(stats.Peers) != 0 {
+		t.Fatalf("got %+v", stats)
+	}
+}
