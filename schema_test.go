@@ -12,15 +12,15 @@ import (
 
 type (
 	wrongHook struct{}
-	left      struct{}
-	right     struct{}
-	bothHooks struct {
-		left
-		right
+	Left      struct{}
+	Right     struct{}
+	BothHooks struct {
+		Left
+		Right
 	}
-	deeplyHidden struct{ bothHooks }
-	mendedHooks  struct{ bothHooks }
-	oneHook      struct{ left }
+	deeplyHidden struct{ BothHooks }
+	mendedHooks  struct{ BothHooks }
+	oneHook      struct{ Left }
 	selfOwning   struct{ Next biota.Own[selfOwning] }
 	moteOwner    struct{ Parts []Part }
 	petOwner     struct{ Pet biota.AnyOwn[Weighed] }
@@ -29,8 +29,8 @@ type (
 )
 
 func (*wrongHook) OnDestroy(*biota.World)            {}
-func (*left) OnCreate(w *biota.World, _ biota.ID)    { biota.Emit(w, "left") }
-func (*right) OnCreate(*biota.World, biota.ID)       {}
+func (*Left) OnCreate(w *biota.World, _ biota.ID)    { biota.Emit(w, "left") }
+func (*Right) OnCreate(*biota.World, biota.ID)       {}
 func (*mendedHooks) OnCreate(*biota.World, biota.ID) {}
 
 // with registers T as Thing beside the types that the model test uses.
@@ -89,8 +89,8 @@ func TestNewWorldRefusesWithThePathAndTheRemedy(t *testing.T) {
 		"version 0":        {with[int](biota.Version(0)), []string{"count from 1"}},
 		"dropped but kept": {with[struct{ A int }](biota.Dropped("A")), []string{"Thing.A", "biota.Dropped"}},
 		"wrong hook":       {with[wrongHook](), []string{"Thing has a method OnDestroy with the wrong signature", "self biota.ID"}},
-		"hidden hook":      {with[bothHooks](), []string{"Thing hides the OnCreate of left and right"}},
-		"deep hidden hook": {with[deeplyHidden](), []string{"Thing hides the OnCreate of left and right"}},
+		"hidden hook":      {with[BothHooks](), []string{"Thing hides the OnCreate of Left and Right"}},
+		"deep hidden hook": {with[deeplyHidden](), []string{"Thing hides the OnCreate of Left and Right"}},
 		"ptr owner":        {with[struct{ T []texture }](), []string{"Thing.T[].Image is a ptr.Shared", "ptr.Cache"}},
 		"ptr counted":      {with[struct{ ptr.Counted }](), []string{"Thing.Counted is a ptr.Counted"}},
 		"defined ptr owner": {with[struct {

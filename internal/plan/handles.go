@@ -101,7 +101,7 @@ func (w *HandleWalker) entry(t *Type, key, value unsafe.Pointer) *Fault {
 		f = w.value(t.Elem, value)
 	}
 	if f != nil {
-		f.In((*Schema)(nil).keyStep(t.Key, key))
+		f = f.In((*Schema)(nil).keyStep(t.Key, key))
 	}
 	return f
 }

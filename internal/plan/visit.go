@@ -58,7 +58,7 @@ func (v *visitor) step(s step, t *Type, p unsafe.Pointer) *Fault {
 	f := v.value(t, p)
 	v.path.pop()
 	if f != nil {
-		f.In((&Path{v.path.schema, []step{s}}).String())
+		f = f.In((&Path{v.path.schema, []step{s}}).String())
 	}
 	return f
 }
