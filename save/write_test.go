@@ -178,3 +178,15 @@ func killWhileSaving(t *testing.T, path string, delay time.Duration) (done uint6
 	}
 	return done
 }
+
+func TestCompressedBytesDoNotDependOnTheNumberOfCores(t *testing.T) {
+	w := crowd(t)
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	alone := write(t, w, save.Compress())
+	runtime.GOMAXPROCS(4)
+	for range 3 {
+		if !bytes.Equal(write(t, w, save.Compress()), alone) {
+			t.Fatal("four cores wrote other bytes than one")
+		}
+	}
+}

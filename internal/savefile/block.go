@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"sync"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // Magic starts every binary save. Like PNG's, it does not survive a transfer
@@ -56,16 +54,3 @@ func recycle(home *[]byte, buf []byte) {
 		buffers.Put(home)
 	}
 }
-
-// The options are constant, so these cannot fail.
-var (
-	packers = sync.Pool{New: func() any {
-		e, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false),
-			zstd.WithWindowSize(maxBlock), zstd.WithLowerEncoderMem(true), zstd.WithAllLitEntropyCompression(true))
-		return e
-	}}
-	unpackers = sync.Pool{New: func() any {
-		d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(8*maxBlock), zstd.WithDecodeAllCapLimit(true))
-		return d
-	}}
-)

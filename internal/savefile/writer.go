@@ -2,8 +2,7 @@ package savefile
 
 import (
 	"io"
-
-	"github.com/klauspost/compress/zstd"
+	"slices"
 )
 
 // Writer writes a binary save. For each object that has any bytes, in order,
@@ -15,6 +14,7 @@ type Writer struct {
 	start    int // of the open chunk in Buf; room for a block's head lies before it
 	sum      runningSum
 	compress bool
+	packing  []*packing // in the file's order, so who finishes first changes nothing
 	home     *[]byte
 	err      error
 }
@@ -62,7 +62,7 @@ func (w *Writer) open() {
 }
 
 func (w *Writer) flush() {
-	if w.err == nil {
+	if w.err == nil && len(w.Buf) > 0 {
 		var n int
 		if n, w.err = w.dst.Write(w.Buf); w.err == nil && n < len(w.Buf) {
 			w.err = io.ErrShortWrite
@@ -89,18 +89,22 @@ func (w *Writer) seal(flags byte) {
 }
 
 func (w *Writer) block(flags byte, data []byte) {
-	w.open()
-	if w.compress {
-		packer := packers.Get().(*zstd.Encoder)
-		w.Buf = packer.EncodeAll(data, w.Buf)
-		packers.Put(packer)
-		if len(w.Buf)-w.start < len(data) {
-			w.endBlock(flags|compressed, len(data))
-			return
-		}
+	if !w.compress {
+		w.store(flags, data, len(data))
+		return
 	}
-	w.Buf = append(w.Buf[:w.start], data...)
-	w.endBlock(flags, len(data))
+	w.packing = append(w.packing, pack(flags, data))
+	for len(w.packing) > maxPacking || flags&last != 0 && len(w.packing) > 0 {
+		w.packing[0].writeTo(w)
+		w.packing = slices.Delete(w.packing, 0, 1)
+	}
+}
+
+// store adds a block that holds size bytes once it is decompressed.
+func (w *Writer) store(flags byte, stored []byte, size int) {
+	w.open()
+	w.Buf = append(w.Buf, stored...)
+	w.endBlock(flags, size)
 }
 
 func (w *Writer) endBlock(flags byte, size int) {
