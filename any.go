@@ -1,5 +1,7 @@
 package biota
 
+import "reflect"
+
 // Any is a weak handle to an object of any type whose pointer implements the
 // interface I. Get one from [As] or from a [View]. It is otherwise like a [Ref],
 // with a nil I where that has a nil pointer.
@@ -61,7 +63,7 @@ func (a Any[I]) IsNil() bool { return a.id == 0 }
 func (a Any[I]) ID() ID { return a.id }
 
 // String prints the handle as Interface(ID), or nil.
-func (a Any[I]) String() string { return handleString[I](a.id) }
+func (a Any[I]) String() string { return handleString(reflect.TypeFor[I](), a.id) }
 
 // Own returns a strong handle to the same object.
 func (a Any[I]) Own() AnyOwn[I] { return AnyOwn[I]{id: a.id} }
@@ -97,4 +99,4 @@ func (o AnyOwn[I]) IsNil() bool { return o.id == 0 }
 func (o AnyOwn[I]) ID() ID { return o.id }
 
 // String is [Any.String].
-func (o AnyOwn[I]) String() string { return handleString[I](o.id) }
+func (o AnyOwn[I]) String() string { return handleString(reflect.TypeFor[I](), o.id) }

@@ -15,23 +15,23 @@ type (
 	loader    interface{ OnLoad(*World, ID) }
 )
 
-func findHooks[T any](kind *store.Kind) {
-	kind.OnCreate = findHook[T](kind, "OnCreate", creator.OnCreate)
-	kind.OnDestroy = findHook[T](kind, "OnDestroy", destroyer.OnDestroy)
-	kind.OnLoad = findHook[T](kind, "OnLoad", loader.OnLoad)
+func findHooks(kind *store.Kind) {
+	kind.OnCreate = findHook(kind, "OnCreate", creator.OnCreate)
+	kind.OnDestroy = findHook(kind, "OnDestroy", destroyer.OnDestroy)
+	kind.OnLoad = findHook(kind, "OnLoad", loader.OnLoad)
 }
 
-// findHook returns the method of *T that H describes, or nil. A method that was
-// meant as the hook but would never run is a fault.
-func findHook[T, H any](kind *store.Kind, name string, call func(H, *World, ID)) store.Hook {
-	if _, ok := any((*T)(nil)).(H); ok {
-		return func(w *store.World, p unsafe.Pointer, self store.ID) { call(any((*T)(p)).(H), wrap(w), ID(self)) }
+// findHook returns the method of the kind's pointer type that H describes, or nil.
+// A method that was meant as the hook but would never run is a fault.
+func findHook[H any](kind *store.Kind, name string, call func(H, *World, ID)) store.Hook {
+	typ := kind.Type
+	if _, ok := typ.Boxed(nil).(H); ok {
+		return func(w *store.World, p unsafe.Pointer, self store.ID) { call(typ.Boxed(p).(H), wrap(w), ID(self)) }
 	}
-	t := reflect.TypeFor[T]()
-	if hasHookName(t, name) {
+	if hasHookName(typ.Go, name) {
 		kind.Faults = append(kind.Faults, fmt.Sprintf(
 			"has a method %s with the wrong signature: make it func(w *biota.World, self biota.ID)", name))
-	} else if hidden := embeddedHooks(t, name, map[reflect.Type]bool{}); hidden != nil {
+	} else if hidden := embeddedHooks(typ.Go, name, map[reflect.Type]bool{}); hidden != nil {
 		kind.Faults = append(kind.Faults, fmt.Sprintf(
 			"hides the %s of %s, so none would run: give it an %[1]s of its own that calls them", name, strings.Join(hidden, " and ")))
 	}

@@ -58,8 +58,7 @@ func setHeld(t *store.Table, slot uint32, held bool) {
 
 // handleString prints a handle with the name of its Go type, since it does not
 // know its schema.
-func handleString[T any](id ID) string {
-	t := reflect.TypeFor[T]()
+func handleString(t reflect.Type, id ID) string {
 	name, _, _ := strings.Cut(t.Name(), "[")
 	if name == "" {
 		name = t.String()

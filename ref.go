@@ -1,6 +1,8 @@
 package biota
 
 import (
+	"reflect"
+
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/store"
 )
@@ -49,7 +51,7 @@ func (r Ref[T]) IsNil() bool { return r.id == 0 }
 func (r Ref[T]) ID() ID { return r.id }
 
 // String prints the handle as Type#slot.generation, or nil.
-func (r Ref[T]) String() string { return handleString[T](r.id) }
+func (r Ref[T]) String() string { return handleString(reflect.TypeFor[T](), r.id) }
 
 // Own returns a strong handle to the same object. It counts once it is stored in
 // an object.
@@ -114,4 +116,4 @@ func (o Own[T]) IsNil() bool { return o.id == 0 }
 func (o Own[T]) ID() ID { return o.id }
 
 // String is [Ref.String].
-func (o Own[T]) String() string { return handleString[T](o.id) }
+func (o Own[T]) String() string { return handleString(reflect.TypeFor[T](), o.id) }

@@ -30,29 +30,28 @@ func NewSchema() *Schema { return new(Schema) }
 // *T may have the methods OnCreate, OnDestroy and OnLoad, each of them a
 // func(w *World, self ID).
 func Register[T any](s *Schema, name string, opts ...TypeOption) {
-	register[T](s, name, plan.Object, opts)
+	s.register(store.KindOf[T](name, plan.Object), opts)
 }
 
 // RegisterSingleton adds a type of which each world has exactly one object,
 // found by [Singleton]. Of the hooks, only OnLoad ever runs for it.
 func RegisterSingleton[T any](s *Schema, name string, opts ...TypeOption) {
-	register[T](s, name, plan.Singleton, opts)
+	s.register(store.KindOf[T](name, plan.Singleton), opts)
 }
 
 // RegisterValue adds a type that may sit in an interface field, as T or *T.
 func RegisterValue[T any](s *Schema, name string, opts ...TypeOption) {
-	register[T](s, name, plan.Value, opts)
+	s.register(store.KindOf[T](name, plan.Value), opts)
 }
 
-func register[T any](s *Schema, name string, role plan.Role, opts []TypeOption) {
-	kind := store.KindOf[T](name, role)
+func (s *Schema) register(kind store.Kind, opts []TypeOption) {
 	for _, opt := range opts {
 		if opt.apply != nil {
 			opt.apply(&kind.Decl)
 		}
 	}
-	if role != plan.Value {
-		findHooks[T](&kind)
+	if kind.Role != plan.Value {
+		findHooks(&kind)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -77,14 +77,14 @@ func (t *Table[T]) Build(init func(*T)) Ref[T] {
 func (t *Table[T]) Len() int { return t.core.Len() }
 
 // Read yields each object. Do not write through the pointers.
-func (t *Table[T]) Read() iter.Seq2[Ref[T], *T] { return t.each(false) }
+func (t *Table[T]) Read() iter.Seq2[Ref[T], *T] { return each(t, false) }
 
 // Write yields each object, to be changed.
-func (t *Table[T]) Write() iter.Seq2[Ref[T], *T] { return t.each(true) }
+func (t *Table[T]) Write() iter.Seq2[Ref[T], *T] { return each(t, true) }
 
 // each is [store.Cursor.Each] with a constant size, written out so that it and
 // the loop's body inline into the caller. That needs a single call of yield.
-func (t *Table[T]) each(write bool) iter.Seq2[Ref[T], *T] {
+func each[T any](t *Table[T], write bool) iter.Seq2[Ref[T], *T] {
 	return func(yield func(Ref[T], *T) bool) {
 		var b store.Batch
 		cursor := t.core.Cursor(write)
@@ -111,13 +111,13 @@ func (t *Table[T]) each(write bool) iter.Seq2[Ref[T], *T] {
 
 // ReadSpans yields runs of adjacent objects, each alive when its run is yielded.
 // Do not write through them.
-func (t *Table[T]) ReadSpans() iter.Seq[[]T] { return t.spans(false) }
+func (t *Table[T]) ReadSpans() iter.Seq[[]T] { return spans(t, false) }
 
 // WriteSpans yields runs of adjacent objects, to be changed at the speed of a
 // slice. Each is alive when its run is yielded.
-func (t *Table[T]) WriteSpans() iter.Seq[[]T] { return t.spans(true) }
+func (t *Table[T]) WriteSpans() iter.Seq[[]T] { return spans(t, true) }
 
-func (t *Table[T]) spans(write bool) iter.Seq[[]T] {
+func spans[T any](t *Table[T], write bool) iter.Seq[[]T] {
 	return func(yield func([]T) bool) {
 		var b store.Batch
 		cursor := t.core.Cursor(write)
