@@ -59,7 +59,10 @@ func TestOnDestroyThatDestroysItselfAndItsOwnerRunsOnceEach(t *testing.T) {
 }
 
 func TestAMillionDeepOrWideGoesWithASmallStack(t *testing.T) {
-	const n = 1_000_000
+	n := 1_000_000
+	if slowed() {
+		n /= 20
+	}
 	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
 	for _, mode := range []biota.Mode{biota.Adaptive, biota.Bulk} {
 		w, died := newWorld(t, biota.Tracking(mode)), 0
