@@ -1,9 +1,11 @@
 package biota_test
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/save"
 )
 
 func TestCheckedFindsAWriteThroughReadAtEveryBoundary(t *testing.T) {
@@ -88,4 +90,29 @@ func TestCheckedFindsMemorySharedWithASnapshotOrThroughSpareCapacity(t *testing.
 	whole := []int{1, 2}
 	*a.Write(w), *b.Write(w) = whole[:1], whole[1:]
 	panics(t, w.Sweep, "Thing in Thing#0.1 and Thing in Thing#1.1")
+}
+
+func TestCheckedFindsAnOnLoadThatChangesTheState(t *testing.T) {
+	w := newWorld(t, biota.Checked())
+	items(w, 1)
+	var file bytes.Buffer
+	succeeds(t, save.Write(&file, w))
+	load := func(hook func(it *Item, self biota.ID)) {
+		biota.SetService(w, script{load: hook})
+		_, err := save.Read(bytes.NewReader(file.Bytes()), w)
+		succeeds(t, err)
+	}
+	for want, hook := range map[string]func(*Item, biota.ID){
+		"Item.N from 0 to 1 in Item#0.1": func(it *Item, _ biota.ID) { it.N++ },
+		"Item from absent to":            func(*Item, biota.ID) { items(w, 1) },
+		"Rand from":                      func(*Item, biota.ID) { w.Rand().Int() },
+		"to absent in Item#0.1": func(_ *Item, self biota.ID) {
+			r, _ := biota.Cast[Item](w, self)
+			r.Destroy(w)
+		},
+	} {
+		panics(t, func() { load(hook) }, "an OnLoad changed", want, `biota:"-"`)
+	}
+	load(func(it *Item, _ biota.ID) { it.Cache = new(int) })
+	w.Sweep()
 }

@@ -84,6 +84,17 @@ func (c *checker) findBypass(call string) {
 	}
 }
 
+// findOnLoadChange panics if the world's state is no longer that which was loaded.
+func (c *checker) findOnLoadChange(saved *World) {
+	if found := differences(saved, c.world); found != nil {
+		d, where := found[0], ""
+		if d.ID != 0 {
+			where = " in " + c.world.Schema().FormatID(d.ID)
+		}
+		panic(fmt.Sprintf("biota: loading: an OnLoad changed %s from %s to %s%s: let it set only fields tagged `biota:\"-\"`", d.Path, d.A, d.B, where))
+	}
+}
+
 // remember updates the shadows of the objects that were written.
 func (w *World) remember() {
 	if w.checker != nil {

@@ -14,10 +14,14 @@ type Difference struct {
 }
 
 // Diff lists all that makes the checksums of a and b differ.
-func Diff(a, b *World) (found []Difference) {
+func Diff(a, b *World) []Difference {
 	must("Diff", a.sameSchema(b))
 	must("Diff", a.Look("Diff"))
 	must("Diff", b.Look("Diff"))
+	return differences(a, b)
+}
+
+func differences(a, b *World) (found []Difference) {
 	compare := func(id ID, path, inA, inB string) {
 		if inA != inB {
 			found = append(found, Difference{id, path, inA, inB})

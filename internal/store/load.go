@@ -75,8 +75,20 @@ func (w *World) Adopt(loaded *World) error {
 		return err
 	}
 	loaded.recount()
+	var saved *World
+	if w.checker != nil {
+		saved = loaded.Clone()
+	}
 	w.replace("loading", loaded)
 	defer w.reopen()
+	w.runOnLoad()
+	if saved != nil {
+		w.checker.findOnLoadChange(saved)
+	}
+	return nil
+}
+
+func (w *World) runOnLoad() {
 	var cursors []Cursor
 	for t := range w.Tables {
 		if t.kind.OnLoad != nil {
@@ -89,7 +101,6 @@ func (w *World) Adopt(loaded *World) error {
 			return true
 		})
 	}
-	return nil
 }
 
 // Reset makes the world as it was when new.
