@@ -43,6 +43,9 @@ func Write(path, backup string, fill func(io.Writer) error) error {
 
 func (s system) write(path, backup string, fill func(io.Writer) error) error {
 	path = follow(path)
+	if backup != "" && samePlace(path, follow(backup)) {
+		return errors.New("its backup has the same path, so none would be kept: give the backup another")
+	}
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -63,6 +66,15 @@ func (s system) write(path, backup string, fill func(io.Writer) error) error {
 		}
 	}
 	return s.publish(temp, path)
+}
+
+// samePlace does not compare the files, since a backup may be a link to the same one.
+func samePlace(a, b string) bool {
+	dirA, nameA := filepath.Split(a)
+	dirB, nameB := filepath.Split(b)
+	infoA, errA := os.Stat(dirA + ".")
+	infoB, errB := os.Stat(dirB + ".")
+	return nameA == nameB && errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // follow resolves symbolic links, also one to a file that is yet to be made.

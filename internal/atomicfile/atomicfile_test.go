@@ -164,3 +164,15 @@ func TestFolderIsNeitherReplacedNorMade(t *testing.T) {
 		t.Errorf("writing into a missing folder gave %v", err)
 	}
 }
+
+func TestBackupOntoTheFileItselfIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	put(t, "slot", "old")
+	for _, backup := range []string{"slot", "./slot", filepath.Join(dir, "slot")} {
+		if err := Write("slot", backup, pieces("new")); err == nil || !strings.Contains(err.Error(), "same path") {
+			t.Errorf("a backup at %s gave %v", backup, err)
+		}
+		wantOneOf(t, "slot", "old")
+	}
+}
