@@ -16,6 +16,9 @@ type (
 )
 
 func findHooks(kind *store.Kind) {
+	if kind.Type.Go.Kind() == reflect.Pointer {
+		return // the schema refuses it, and its methods are not at fault
+	}
 	kind.OnCreate = findHook(kind, "OnCreate", creator.OnCreate)
 	kind.OnDestroy = findHook(kind, "OnDestroy", destroyer.OnDestroy)
 	kind.OnLoad = findHook(kind, "OnLoad", loader.OnLoad)

@@ -88,6 +88,9 @@ func TestNewWorldRefusesWithThePathAndTheRemedy(t *testing.T) {
 		"Migrate twice":    {with[int](biota.Version(2), biota.Migrate(1, identity), biota.Migrate(1, identity)), []string{"two migrations"}},
 		"version 0":        {with[int](biota.Version(0)), []string{"count from 1"}},
 		"dropped but kept": {with[struct{ A int }](biota.Dropped("A")), []string{"Thing.A", "biota.Dropped"}},
+		"dropped and renamed": {with[struct {
+			B int `biota:"was=A"`
+		}](biota.Dropped("A")), []string{"Thing.B is tagged was=A, which is in biota.Dropped"}},
 		"wrong hook":       {with[wrongHook](), []string{"Thing has a method OnDestroy with the wrong signature", "self biota.ID"}},
 		"hidden hook":      {with[BothHooks](), []string{"Thing hides the OnCreate of Left and Right"}},
 		"deep hidden hook": {with[deeplyHidden](), []string{"Thing hides the OnCreate of Left and Right"}},
@@ -116,6 +119,12 @@ func TestNewWorldRefusesWithThePathAndTheRemedy(t *testing.T) {
 			equal(t, w, nil)
 		})
 	}
+}
+
+func TestRegisteringAPointerIsNotBlamedOnItsHooks(t *testing.T) {
+	_, err := biota.NewWorld(with[*Item]())
+	fails(t, err, "registered as *biota_test.Item")
+	equal(t, strings.Contains(err.Error(), "signature"), false)
 }
 
 func TestNewWorldReportsEveryFaultAtOnce(t *testing.T) {

@@ -97,6 +97,7 @@ func TestMistakeGivesItsLineColumnPathAndCause(t *testing.T) {
 		critter(`"Bullets": [null, ^"Shot"]`):                  `Critter.Bullets[1] is the unknown label "Shot": write it exactly, as "shot"`,
 		critter(`"Target": ^"shot"`):                           `Critter.Target is "shot", a Bullet, but must lead to Critter`,
 		critter(`"Target": ^"Critter#0.2"`):                    `Critter.Target is "Critter#0.2", which is neither among the objects nor in "free"`,
+		`{"id": ^"Critter#0.0"}`:                               `the object lacks the key "type", and "Critter#0.0" does not give one`,
 		critter(`"Health": ^2.5`):                              `Critter.Health is 2.5, which is not a whole number`,
 		critter(`"Health": ^"1,000"`):                          `Critter.Health is "1,000", where a whole number belongs`,
 		critter(`"Health": ^010`):                              `Critter.Health is 010, where a plain decimal`,

@@ -78,8 +78,14 @@ func (c *checker) options(d *Decl) {
 		c.value(fmt.Sprintf("%s(version %d)", d.Name, m.From), m.Old)
 	}
 	for _, f := range d.Type.Fields {
-		if !f.Skip && slices.ContainsFunc(d.Dropped, func(name string) bool { return name == f.Name || slices.Contains(f.Was, name) }) {
-			c.fault(d.Name+"."+f.Name, "is in the type and in biota.Dropped: remove it from one of them")
+		for _, name := range d.Dropped {
+			switch {
+			case f.Skip:
+			case name == f.Name:
+				c.fault(d.Name+"."+f.Name, "is in the type and in biota.Dropped: remove it from one of them")
+			case slices.Contains(f.Was, name):
+				c.fault(d.Name+"."+f.Name, "is tagged was=%s, which is in biota.Dropped: keep the tag if it was renamed, and the option if not", name)
+			}
 		}
 	}
 	if d.Default != nil && c.faults == nil {

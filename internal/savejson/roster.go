@@ -79,6 +79,9 @@ func (r *reader) enrolObject(item node) (o newcomer, placed bool) {
 	if name.pos > 0 {
 		o.labels[1] = r.label(name)
 	}
+	if !placed && id.pos > 0 && typ.pos == 0 {
+		r.fail(id, `lacks the key "type", and %s does not give one: an id is a known type, a slot and a generation from 1, as in "Type#0.1"`, r.excerpt(id))
+	}
 	if !placed {
 		o.decl = r.decl(r.need(item, typ, "type"))
 	} else if typ.pos > 0 && r.decl(typ) != o.decl {

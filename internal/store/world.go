@@ -246,7 +246,7 @@ func (w *World) reopen() {
 
 func (w *World) refuseInHook(call string) {
 	if w.hooks > 0 {
-		panic(fmt.Sprintf("biota: %s was called inside a hook: it is a boundary, so call it after the hook has returned", call))
+		panic(fmt.Sprintf("biota: %s was called inside a hook, or the function of a Build: it is a boundary, so call it after that has returned", call))
 	}
 }
 
