@@ -108,7 +108,7 @@ func (t *fileTimeline) addReplay(path string) (err error) {
 		if err != nil {
 			return err
 		}
-		t.entries = append(t.entries, fileEntry{fmt.Sprintf("keyframe %d, tick %d", len(t.entries)+1, k.Tick), k})
+		t.entries = append(t.entries, fileEntry{fmt.Sprintf("keyframe %d, tick %d", len(t.entries), k.Tick), k})
 	}
 	if cut := t.replay.Cut(); cut != nil {
 		t.notice = cut.Error()

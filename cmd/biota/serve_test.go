@@ -49,7 +49,7 @@ func TestServeShowsFilesUntilInterrupted(t *testing.T) {
 	for files, want := range map[string][2]string{
 		"a.biota":        {"table?type=Moth", "luna"},
 		"a.biota b.json": {"changes", `"id":"Moth#1.1","title":"luna","kind":"created"`},
-		"moths.replay":   {"status?at=1", "keyframe 2, tick 1"},
+		"moths.replay":   {"status?at=1", "keyframe 1, tick 1"},
 	} {
 		ctx, interrupt := context.WithCancel(t.Context())
 		out, stdout := io.Pipe()

@@ -65,7 +65,7 @@ function controls({ first, last, at, controls, paused }) {
 export function timeline(status) {
   const { live, first, last, at } = status;
   const past = live && at < last;
-  const note = !live ? (last > 0 && !status.pair ? `keyframe ${at + 1} of ${last + 1}` : "")
+  const note = !live ? (last > 0 && !status.pair ? `keyframe ${at} of 0–${last}` : "")
     : past ? `${plural(last - at, "tick")} ago` : last > first ? `${plural(last - first, "tick")} kept` : status.readOnly ? "" : "no history: see inspect.History";
   return [
     status.pair ? files(status) : (last > first || status.controls) && controls(status),
