@@ -22,11 +22,24 @@ var (
 	ErrTimeout = errors.New("rollback: timed out")
 )
 
+// PlayerCountError is the [ErrRefused] of a peer that differs only in its number of
+// players. A latecomer who guessed wrong can open a new session with that number.
+type PlayerCountError struct {
+	Players int // in the peer's match
+	refusal error
+}
+
+func (e *PlayerCountError) Error() string { return e.refusal.Error() }
+
+// Unwrap returns an error that wraps [ErrRefused].
+func (e *PlayerCountError) Unwrap() error { return e.refusal }
+
 type connecting struct {
 	contacts [member.MaxPlayers]transport.Addr // members' addresses, as another member told us
 	dialAt   time.Duration
 	entered  bool           // it has been Playing or Watching
 	hopeAt   time.Duration  // the last sign of getting in
+	vacantAt time.Duration  // when no other peer last answered from a seat of ours
 	refusals []link.Refusal // the latest few
 }
 
@@ -40,9 +53,24 @@ func (n *node) connect() {
 	if n.view.Epoch == 0 && n.local != 0 {
 		n.start()
 	}
+	n.watchSeats()
 	if !n.entered && n.connectTimeout > 0 && n.now-n.hopeAt > n.connectTimeout {
 		n.fail(fmt.Errorf("%w after %v: %s", ErrTimeout, n.connectTimeout, strings.Join(n.causes(), "; ")))
 	}
+}
+
+// watchSeats gives up on a seat whose holder goes on answering. One that has
+// crashed, as our own last run may have, is silent and is dropped within Timeout.
+func (n *node) watchSeats() {
+	for p := range (n.view.Taken() & n.local).All() {
+		if l := n.mesh.To(n.view.Seats[p].Peer); n.source(l) && n.lively(l) && l.Peer.Quorum && !l.Peer.Leaving {
+			if n.now-n.vacantAt > n.timeout {
+				n.fail(fmt.Errorf("%w: %s: it is playing as player %d: choose a player who is away", ErrRefused, l.Addr, p))
+			}
+			return
+		}
+	}
+	n.vacantAt = n.now
 }
 
 // dial greets every address that should answer and does not.
@@ -107,6 +135,9 @@ func (n *node) enter(v member.View) {
 
 func (n *node) refused(r link.Refusal) {
 	err := fmt.Errorf("%w: %s: %s", ErrRefused, r.Addr, r.Reason)
+	if r.Players > 0 {
+		err = &PlayerCountError{r.Players, err}
+	}
 	// A stranger must not be able to end a match, or the wait for one.
 	if r.Final && n.view.Epoch == 0 && slices.Contains(n.peers, r.Addr) {
 		n.fail(err)

@@ -58,6 +58,10 @@ func TestMismatchIsRefusedOnBothSidesWithTheReason(t *testing.T) {
 			p.run(time.Second)
 			for i, m := range p.machines {
 				wantError(t, m.err, rollback.ErrRefused, reason, string(address(1-i)))
+				count, told := errors.AsType[*rollback.PlayerCountError](m.err)
+				if told != (c.players == 3) || told && count.Players != 3-i {
+					t.Errorf("%s was told of the player count %+v", m.addr, count)
+				}
 			}
 		})
 	}
@@ -120,6 +124,41 @@ func TestTimeoutNamesTheTransportsError(t *testing.T) {
 	p.net.Join(m.addr) // closes the session's endpoint
 	p.run(2 * time.Second)
 	wantError(t, m.err, rollback.ErrTimeout, "sending failed", "closed")
+}
+
+func TestSeatWhoseHolderPlaysOnIsRefused(t *testing.T) {
+	p := playing(t, 2, near)
+	p.mayFail = true
+	m := p.add(plan{addr: "late", local: []int{1}, peers: []transport.Addr{"p0"}, opts: []rollback.Option{rollback.ConnectTimeout(0)}})
+	p.until("it gives up", 10*time.Second, func() bool { return m.err != nil })
+	wantError(t, m.err, rollback.ErrRefused, "p1: it is playing as player 1")
+	m.dead = true
+	p.finish()
+	if told := p.machines[1].notices; len(told) > 0 {
+		t.Errorf("the holder was told %v", told)
+	}
+}
+
+// opening is a transport whose first send fails, as a relay's does while it connects.
+type opening struct {
+	transport.Transport
+	open bool
+}
+
+func (o *opening) Send(to transport.Addr, packet []byte) error {
+	if !o.open {
+		o.open = true
+		return errors.New("still connecting")
+	}
+	return o.Transport.Send(to, packet)
+}
+
+func TestTimeoutDoesNotBlameAnErrorThatHasPassed(t *testing.T) {
+	p := newParty(t, 2, near, rollback.ConnectTimeout(time.Second))
+	p.mayFail = true
+	m := p.add(plan{local: []int{0}, wrap: func(t transport.Transport) transport.Transport { return &opening{Transport: t} }})
+	p.run(2 * time.Second)
+	wantError(t, m.err, rollback.ErrTimeout, "after 1s: p1 does not answer")
 }
 
 func TestMatchStartsFromALoadedWorld(t *testing.T) {

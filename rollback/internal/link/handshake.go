@@ -20,6 +20,8 @@ type Refusal struct {
 	Peer   uint64
 	Reason string
 	Final  bool // it is certainly no recording, and trying again cannot help
+
+	Players int // in the peer's match, if nothing but that differs
 }
 
 // Dial starts a handshake. The caller repeats it until the link is up.
@@ -72,9 +74,9 @@ func (m *Mesh[T]) greet(now time.Duration, from transport.Addr, packet []byte) e
 	full, reason := l == nil && !m.room(from, h.Players), m.objection(&h)
 	switch {
 	case reason != "":
-		m.Refused(Refusal{from, h.Peer, reason, proven})
+		m.Refused(Refusal{from, h.Peer, reason, proven, m.otherCount(h.Terms)})
 	case h.Full:
-		m.Refused(Refusal{from, h.Peer, "it has no room for more peers: raise its limit on spectators", false})
+		m.Refused(Refusal{from, h.Peer, "it has no room for more peers: raise its limit on spectators", false, 0})
 	case proven && !full:
 		m.join(now, l, from, &h)
 	}
@@ -98,6 +100,14 @@ func (m *Mesh[T]) objection(h *wire.Hello) string {
 		return fmt.Sprintf("it claims player %d, and so do we: give each player to one peer", both.Lowest())
 	}
 	return ""
+}
+
+func (m *Mesh[T]) otherCount(terms wire.Terms) int {
+	theirs, ours := terms.Players, m.Self.Terms.Players
+	if terms.Players = ours; terms != m.Self.Terms || theirs == ours || theirs > member.MaxPlayers {
+		return 0
+	}
+	return int(theirs)
 }
 
 func (m *Mesh[T]) room(addr transport.Addr, players member.Set) bool {

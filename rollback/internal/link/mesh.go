@@ -35,7 +35,7 @@ type Counts struct {
 	Sent, Received                                    uint64 // bytes
 	Malformed, Oversized, Replayed, Foreign, WrongKey uint64 // packets dropped
 	SendErrors                                        uint64
-	SendError                                         error // the latest
+	SendError                                         error // the latest, until a send to the same address succeeds
 }
 
 // Mesh holds a session's links. At most one has any id or address.
@@ -52,6 +52,7 @@ type Mesh[T any] struct {
 	secret     seal.Key // for cookies
 	generation uint64   // rises when a link goes, which voids all cookies
 	sealed     uint64   // packets, on all links: no link has used a higher number
+	failedTo   transport.Addr
 	in, out    []byte
 }
 
@@ -105,7 +106,9 @@ func (m *Mesh[T]) transmit(to transport.Addr, packet []byte) {
 	m.Sent += uint64(len(packet))
 	if err := m.transport.Send(to, packet); err != nil {
 		m.SendErrors++
-		m.SendError = err
+		m.SendError, m.failedTo = err, to
+	} else if to == m.failedTo {
+		m.SendError = nil
 	}
 }
 
