@@ -3,7 +3,6 @@ package online
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/biota/biota"
@@ -34,7 +33,9 @@ type Driver[I comparable] struct {
 	world   *biota.World
 	link    *link
 	key     rollback.Key
-	sizes   []int         // the player counts that the match may have, the likeliest first
+	players int
+	guessed bool // the match may have another number of players, up to most
+	most    int
 	tape    *recording[I] // nil without -record
 
 	reported  uint64    // the last tick that Update told of
@@ -45,8 +46,8 @@ type Driver[I comparable] struct {
 
 // Connect is for [play.Game.Connect]. It returns nil if f asks for no network.
 func Connect[I comparable](f *Flags, g play.Game[I], w *biota.World, o play.Options) (play.Driver[I], error) {
-	if !f.online() {
-		return nil, f.checkOffline()
+	if !f.online() || o.Replay != "" {
+		return nil, f.checkOffline(o)
 	}
 	players := f.players(o)
 	err := f.check(o, players, g.MaxPlayers)
@@ -58,18 +59,20 @@ func Connect[I comparable](f *Flags, g play.Game[I], w *biota.World, o play.Opti
 	}
 	d := &Driver[I]{
 		Player: f.seat(), game: g.Rules, options: o, world: w, key: rollback.NewKey(f.key),
-		sizes: f.sizes(players, g.MaxPlayers), reported: w.Tick(),
+		players: players, most: players, reported: w.Tick(),
 	}
-	if d.link, err = f.dial(slices.Max(d.sizes), o.Seed); err != nil {
+	if f.entering() && f.given("players") == "" {
+		d.most = g.MaxPlayers
+		d.guessed = true
+	}
+	if d.link, err = f.dial(d.most, o.Seed); err != nil {
 		return nil, err
 	}
 	return d, nil
 }
 
-// start opens a session for the next player count.
 func (d *Driver[I]) start() error {
-	match := rollback.Match{Players: d.sizes[0], Transport: d.link, Peers: d.link.peers, Key: d.key}
-	d.sizes = d.sizes[1:]
+	match := rollback.Match{Players: d.players, Transport: d.link, Peers: d.link.peers, Key: d.key}
 	if d.Player >= 0 {
 		match.Local = []int{d.Player}
 	}
@@ -94,14 +97,15 @@ func (d *Driver[I]) start() error {
 // World implements [play.Driver].
 func (d *Driver[I]) World() *biota.World { return d.world }
 
-// advance updates the session. A latecomer who is refused tries the other player
-// counts, so that it need not know the match's.
+// advance updates the session. A latecomer need not know the number of players,
+// since the refusal of a wrong guess gives it.
 func (d *Driver[I]) advance(now time.Time, input func(player int) I) error {
 	if d.Session == nil {
 		return d.start()
 	}
 	err := d.Session.Update(now, input)
-	if errors.Is(err, rollback.ErrRefused) && len(d.sizes) > 0 {
+	if count, ok := errors.AsType[*rollback.PlayerCountError](err); ok && d.guessed && d.Player < count.Players && count.Players <= d.most {
+		d.players, d.guessed = count.Players, false
 		return d.start()
 	}
 	return err
@@ -115,7 +119,10 @@ func (d *Driver[I]) Update(now time.Time, input func(player int) I, ticked func(
 		return d.explain(err)
 	}
 	for _, notice := range d.Notices() {
-		d.log(notice)
+		// A latecomer's wrong guess is no news.
+		if _, guess := errors.AsType[*rollback.PlayerCountError](notice.Err); !guess || d.State() == rollback.Connecting {
+			d.log(notice)
+		}
 	}
 	tick := d.World().Tick()
 	if tick > d.reported {

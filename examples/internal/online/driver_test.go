@@ -120,8 +120,8 @@ func TestLatecomersNeedNotKnowThePlayerCount(t *testing.T) {
 
 	r := <-first
 	agree(t, 420, r, <-third, <-spectator, <-rejoiner, <-run(tally(nil), "-replay "+file))
-	if !strings.Contains(r.stderr, "player 1 left") || !strings.Contains(r.stderr, "player 1 joined") {
-		t.Errorf("the first player was not told who came and went: %v", r)
+	if !strings.Contains(r.stderr, "player 1 left") || !strings.Contains(r.stderr, "player 1 joined") || strings.Contains(r.stderr, "refused") {
+		t.Errorf("the first player was not told just who came and went: %v", r)
 	}
 }
 

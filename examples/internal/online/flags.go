@@ -79,20 +79,6 @@ func (f *Flags) players(o play.Options) int {
 	return max(2, len(f.peerList())+1, f.player+1)
 }
 
-// sizes returns the player counts to try: more than one only for a latecomer who
-// has not been told.
-func (f *Flags) sizes(likeliest, maxPlayers int) []int {
-	sizes := []int{likeliest}
-	if f.entering() && f.given("players") == "" {
-		for n := maxPlayers; n > f.player; n-- {
-			if n != likeliest {
-				sizes = append(sizes, n)
-			}
-		}
-	}
-	return sizes
-}
-
 func (f *Flags) check(o play.Options, players, maxPlayers int) error {
 	peers, entering := len(f.peerList()), f.entering()
 	switch {
@@ -122,6 +108,8 @@ func (f *Flags) check(o play.Options, players, maxPlayers int) error {
 		return errors.New("give a player's address with -peers, to enter the match there")
 	case !entering && f.listen == "":
 		return errors.New("the other players need an address to reach this one at: add -listen, such as -listen :7000")
+	case o.Load != "" && peers != players-1:
+		return fmt.Errorf("%s is a game for %d, and -peers makes %d players: load one that was saved with as many", o.Load, players, peers+1)
 	case !entering && peers != players-1:
 		return fmt.Errorf("-peers has %d addresses, and %d players need %d: list each other player's", peers, players, players-1)
 	}
@@ -129,9 +117,13 @@ func (f *Flags) check(o play.Options, players, maxPlayers int) error {
 }
 
 // checkOffline refuses a flag that would do nothing.
-func (f *Flags) checkOffline() error {
-	if name := f.given("player", "room", "key", "spectate", "rejoin", "latency", "loss"); name != "" {
-		return fmt.Errorf("%s is for online play: add -listen and -peers, or -relay and -room", name)
+func (f *Flags) checkOffline(o play.Options) error {
+	name := f.given("player", "listen", "peers", "relay", "room", "key", "spectate", "rejoin", "latency", "loss")
+	switch {
+	case name == "":
+		return nil
+	case o.Replay != "":
+		return fmt.Errorf("a replay plays offline: leave out %s or -replay", name)
 	}
-	return nil
+	return fmt.Errorf("%s is for online play: add -listen and -peers, or -relay and -room", name)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strconv"
 	"time"
 
@@ -54,6 +55,9 @@ func (f *Flags) listenUDP(l *link) (transport.Transport, error) {
 		addr, err := conn.Resolve(peer)
 		if err != nil {
 			return nil, fmt.Errorf("-peers: %w", err)
+		}
+		if addr == conn.Addr() || slices.Contains(l.peers, addr) {
+			return nil, fmt.Errorf("-peers: %s is this player's own address, or is listed twice: list each other player's once", peer)
 		}
 		l.peers = append(l.peers, addr)
 	}

@@ -31,8 +31,9 @@ type Game[I comparable] struct {
 	Flags func(fs *flag.FlagSet)
 
 	// Connect returns a driver that plays w over the network, or nil if the flags
-	// ask for none. The world is set up or loaded. That driver sees to
-	// Options.Ticks and Options.Record, and rewinding and loading are off.
+	// ask for none, as they must with Options.Replay. The world is set up or loaded.
+	// That driver sees to Options.Ticks and Options.Record, and rewinding and
+	// loading are off.
 	Connect func(w *biota.World, o Options) (Driver[I], error)
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"syscall"
 	"time"
 )
 
@@ -33,7 +34,7 @@ func Headless[I comparable](g Game[I], o Options) error {
 		return err
 	}
 	// Ctrl-C still finishes the recording, and says goodbye to the peers.
-	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	interrupt, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
 	w := s.World()

@@ -107,10 +107,12 @@ func sameFile(a, b string) bool {
 	if a == "" || b == "" {
 		return false
 	}
+	// A file that is yet to be made is known by its folder and its name.
+	return sameEntry(a, b) || filepath.Base(a) == filepath.Base(b) && sameEntry(filepath.Dir(a), filepath.Dir(b))
+}
+
+func sameEntry(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	return filepath.Clean(a) == filepath.Clean(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

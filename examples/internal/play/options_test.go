@@ -13,6 +13,7 @@ func TestBadFlagsExitWith2(t *testing.T) {
 	dir := t.TempDir()
 	file, party := filepath.Join(dir, "file"), breakout
 	party.MaxPlayers = 4
+	t.Chdir(dir)
 	for says, args := range map[string][]string{
 		"-h lists the flags":            {"-bogus"},
 		`"-5" for flag -ticks`:          {"-ticks", "-5"},
@@ -22,6 +23,7 @@ func TestBadFlagsExitWith2(t *testing.T) {
 		"leave out -load or -replay":    {"-load", "a", "-replay", "b"},
 		"leave out -record or -replay":  {"-record", "a", "-replay", "b"},
 		"give -record another file":     {"-load", file, "-record", dir + "/./file"},
+		"both a replay and a save":      {"-record", "file", "-save", file},
 		"would overwrite the replay":    {"-replay", file, "-save", file},
 		"there is no folder":            {"-save", filepath.Join(file, "save")},
 		"is a folder":                   {"-save", dir},

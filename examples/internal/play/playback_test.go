@@ -80,13 +80,17 @@ func TestARewindALoadAndAnEditBecomeKeyframes(t *testing.T) {
 func TestACutReplayPlaysWhatIsWholeAndExitsWith1(t *testing.T) {
 	path, _ := record(t, "1200")
 	data := read(t, path)
-	r := run(breakout, "-replay", write(t, data[:len(data)*2/3]))
+	saved := filepath.Join(t.TempDir(), "rescued.biota")
+	r := run(breakout, "-replay", write(t, data[:len(data)*2/3]), "-save", saved)
 	r.wantFailure(t, 1, "cut")
 
 	got := strings.TrimSpace(lastLine.FindString(r.stdout))
 	tick, _, _ := strings.Cut(strings.TrimPrefix(got, "tick="), " ")
 	if want := ending(t, "-seed", "7", "-ticks", tick); got != want || tick == "0" {
 		t.Errorf("it ends on %s, want %s, and not at the start", got, want)
+	}
+	if rescued := ending(t, "-load", saved, "-ticks", tick); rescued != got {
+		t.Errorf("its save holds %s, want %s", rescued, got)
 	}
 }
 
@@ -100,7 +104,9 @@ func TestADivergedReplayExitsWith1AndSavesNothing(t *testing.T) {
 		}
 	}
 	saved := write(t, []byte("as it was"))
-	run(changed, "-replay", path, "-save", saved).wantFailure(t, 1, "Match.Lives")
+	r := run(changed, "-replay", path, "-save", saved)
+	r.wantFailure(t, 1, "Match.Lives")
+	r.wantFailure(t, 1, "nothing was saved")
 	if got := string(read(t, saved)); got != "as it was" {
 		t.Error("a world that had diverged was saved")
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/replay"
 	"github.com/biota/biota/save"
 )
 
@@ -32,7 +33,9 @@ func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
 		return nil, err
 	}
 	if o.Load != "" {
-		if _, err := save.ReadFile(o.Load, w); err != nil {
+		if _, err := save.ReadFile(o.Load, w); errors.Is(err, save.ErrSchema) {
+			return nil, fmt.Errorf("%s is not a save of this version of %s: %w", o.Load, g.Rules.Name, err)
+		} else if err != nil {
 			return nil, fileError(err)
 		}
 		if w.Tick() > o.Ticks {
@@ -44,17 +47,18 @@ func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
 	}
 
 	s := &Session[I]{Game: g, Options: o}
+	if g.Connect != nil {
+		if s.Driver, err = g.Connect(w, o); err != nil {
+			return nil, err
+		}
+		s.RealTime = s.Driver != nil
+	}
 	if o.Replay != "" {
 		playback, err := newPlayback(g, w, o)
 		if err != nil {
 			return nil, err
 		}
 		s.Driver, s.Options.Players = playback, playback.File.Info().Players
-	} else if g.Connect != nil {
-		if s.Driver, err = g.Connect(w, o); err != nil {
-			return nil, err
-		}
-		s.RealTime = s.Driver != nil
 	}
 	if s.Driver == nil {
 		s.Driver = newLocal(g, w, o)
@@ -85,10 +89,12 @@ func (s *Session[I]) Update(now time.Time, input func(player int) I, ticked func
 func (s *Session[I]) Close(err error) error {
 	s.inspector.close()
 	closeErr := s.Driver.Close()
-	// A recording that failed is no reason to lose the game as well.
-	_, local := s.Driver.(*Local[I])
-	if err == nil && (closeErr == nil || local) && s.Options.Save != "" {
-		err = save.WriteFile(s.Options.Save, s.World())
+	if s.Options.Save == "" {
+		return errors.Join(err, closeErr)
 	}
-	return errors.Join(err, closeErr)
+	// A recording that failed, or was cut, is no reason to lose the game as well.
+	if _, local := s.Driver.(*Local[I]); err == nil && (closeErr == nil || local || errors.Is(closeErr, replay.ErrCut)) {
+		return errors.Join(save.WriteFile(s.Options.Save, s.World()), closeErr)
+	}
+	return errors.Join(err, closeErr, fmt.Errorf("nothing was saved to %s", s.Options.Save))
 }

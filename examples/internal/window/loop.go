@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"syscall"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -53,7 +54,7 @@ func (l *loop[I]) run() error {
 
 	// Ctrl-C ends the game as closing the window does, with its files whole.
 	var stop context.CancelFunc
-	l.interrupt, stop = signal.NotifyContext(context.Background(), os.Interrupt)
+	l.interrupt, stop = signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
 	ebiten.SetWindowTitle(l.game.Title)
