@@ -29,9 +29,10 @@ type Option struct{ apply func(*store.Options) }
 func Seed(n uint64) Option { return Option{func(o *store.Options) { o.Seed = n }} }
 
 // Checked makes each boundary panic, with the object and the field, if an object
-// has changed without Write or if two fields share memory. It also gives
-// [World.Owners] its stacks. It doubles the world's memory and makes every
-// boundary visit every object, so it is for tests and debugging.
+// has changed without Write, if two fields share memory, or if an OnLoad changed
+// the state. It also gives [World.Owners] its stacks. It doubles the world's
+// memory and makes every boundary visit every object, so it is for tests and
+// debugging.
 func Checked() Option { return Option{func(o *store.Options) { o.Checked = true }} }
 
 // Mode is how a world learns what was written. All modes give the same results.
