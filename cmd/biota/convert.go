@@ -24,8 +24,8 @@ func convertCommand() *cobra.Command {
 		Use:   "convert IN OUT",
 		Short: "Turn a binary save into JSON, or JSON into a binary save",
 		Long: `Convert writes the save IN to OUT without loss: as JSON if OUT ends in .json, and
-as binary otherwise. Either may be - for standard input or output, which needs
---to. OUT is replaced whole or not at all, and may be IN.`,
+as binary otherwise. IN may be - for standard input, and with --to so may OUT for
+standard output. OUT is replaced whole or not at all, and may be IN.`,
 		Example: `  biota convert slot1.biota slot1.json
   biota convert level1.json level1.biota --schema slot1.biota --compress
   biota convert slot1.biota - --to json`,
