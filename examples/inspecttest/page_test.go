@@ -133,6 +133,8 @@ func (p page) search(typeName, query string) {
 	p.click(fmt.Sprintf("#sidebar [data-type=%q]", typeName))
 	p.shows("#view h1", typeName)
 	p.press("/" + query + kb.Enter)
+	// Each key asks again, and the rows of a half-typed query may yet go.
+	p.until(fmt.Sprintf("%s?.dataset.query === %q", element("#view .body"), query))
 }
 
 // field selects the row of the chosen object's field whose path has an ending.

@@ -21,7 +21,8 @@ export const viewName = (route) => (views.has(route.view) ? route.view : game.st
 function draw({ route, data, error, slow }) {
   const view = views.get(viewName(route));
   const body = slow ? working() : error ? fault(error) : view.body(route, data);
-  render($("#view"), view.head(route, data), h(`div.body.${viewName(route)}`, { key: `${route.view} ${route.type} ${route.offset}` }, body));
+  const attributes = { key: `${route.view} ${route.type} ${route.offset}`, "data-query": slow ? null : route.q };
+  render($("#view"), view.head(route, data), h(`div.body.${viewName(route)}`, attributes, body));
   if (data) view.drawn?.(route);
 }
 
