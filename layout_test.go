@@ -41,11 +41,14 @@ func TestTheRootPackageCompilesOnlyItsHashBesideItself(t *testing.T) {
 
 func TestImportsPointDown(t *testing.T) {
 	layers := [][]string{
-		{"ptr", "fixed"}, {"internal"}, {""}, {"save", "sim"}, {"replay"}, {"rollback", "transport"},
+		{"ptr", "fixed"}, {"internal"}, {""}, {"internal/bridge"}, {"save", "sim"}, {"replay"}, {"rollback", "transport"},
 		{"inspect", "vet", "biotatest"}, {"cmd", "bench", "docs"},
 	}
 	layerOf := func(pkg string) int {
-		folder, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(pkg, module), "/"), "/")
+		folder := strings.TrimPrefix(strings.TrimPrefix(pkg, module), "/")
+		if folder != "internal/bridge" {
+			folder, _, _ = strings.Cut(folder, "/")
+		}
 		layer := slices.IndexFunc(layers, func(folders []string) bool { return slices.Contains(folders, folder) })
 		if layer < 0 {
 			t.Fatalf("%s is in no layer", pkg)

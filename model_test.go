@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/plan"
-	"github.com/biota/biota/internal/store"
 	"github.com/biota/biota/save"
 )
 
@@ -62,7 +62,7 @@ func TestWorldsInEveryModeFollowTheNaiveModel(t *testing.T) {
 			}
 			l.worlds = append(l.worlds, w)
 		}
-		l.model.pcg.Seed(store.Of(l.worlds[0]).RandState())
+		l.model.pcg.Seed(bridge.Store(l.worlds[0]).RandState())
 		// Adaptive copies in bulk from 256 objects, and small journals shed their marks from 512.
 		for range rapid.SampledFrom([]int{0, 0, 300, 1100}).Draw(t, "crowd") {
 			l.createMote(t, true)

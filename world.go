@@ -16,12 +16,6 @@ type World struct{ core store.World }
 
 func wrap(w *store.World) *World { return (*World)(unsafe.Pointer(w)) }
 
-func init() {
-	// The sibling packages work on the store, which the API does not show.
-	store.Of = func(w any) *store.World { return &w.(*World).core }
-	store.Wrap = func(w *store.World) any { return wrap(w) }
-}
-
 // Option sets up a world.
 type Option struct{ apply func(*store.Options) }
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/biota/biota"
-	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/save"
 )
 
@@ -39,7 +39,7 @@ func KeepSave(t testing.TB, path string, w *biota.World, opts ...save.Option) {
 		return
 	}
 	t.Logf("biotatest: wrote %s: commit it, and never change it", path)
-	for table := range store.Of(w).Tables {
+	for table := range bridge.Store(w).Tables {
 		if table.Len() == 0 {
 			t.Logf("biotatest: %s holds no %s, so it will not notice a change to that type", path, table.Kind().Name)
 		}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/store"
 	"github.com/biota/biota/sim"
@@ -24,7 +25,7 @@ func randomInputs[I comparable](codec plan.Codec[I]) inputFunc[I] {
 				inputs[player] = sim.Input[I]{}
 			default:
 				// Any number fits its field, so this cannot fail.
-				value, _ := codec.Decode(noise{r, store.Of(w)}.append(nil, codec.Type()))
+				value, _ := codec.Decode(noise{r, bridge.Store(w)}.append(nil, codec.Type()))
 				inputs[player] = sim.Input[I]{Value: value, Present: true}
 			}
 		}

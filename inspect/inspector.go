@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/biota/biota"
-	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/sim"
 )
 
@@ -70,7 +70,7 @@ func (in *Inspector) Poll() {
 
 func (in *Inspector) attend() {
 	// Inside Predict or Interpolate the state is not the game's, and an edit would be lost.
-	if store.Of(in.world).CanLoad("Inspector.Poll") != nil {
+	if bridge.Store(in.world).CanLoad("Inspector.Poll") != nil {
 		return
 	}
 	for _, p := range in.plots {

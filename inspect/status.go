@@ -1,6 +1,6 @@
 package inspect
 
-import "github.com/biota/biota/internal/store"
+import "github.com/biota/biota/internal/bridge"
 
 // status is what the page shows round every view.
 type status struct {
@@ -41,7 +41,7 @@ func (r *request) status() (status, error) {
 		if files, ok := r.timeline.(*fileTimeline); ok {
 			out.Pair, out.Notice = files.pair, files.notice
 		} else {
-			out.Snapshots, out.HistoryBytes = store.Of(r.world).History(false)
+			out.Snapshots, out.HistoryBytes = bridge.Store(r.world).History(false)
 		}
 		for i, t := range m.now.types() {
 			_, count := m.now.live(i + 1)

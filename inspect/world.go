@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/store"
 	"github.com/biota/biota/sim"
@@ -22,7 +23,7 @@ type worldTimeline struct {
 }
 
 func newWorldTimeline(w *biota.World, history *sim.History) *worldTimeline {
-	core := store.Of(w)
+	core := bridge.Store(w)
 	t := &worldTimeline{world: core, history: history, shapes: newShapes(core.Schema()), recent: map[store.Snapshot]*worldSource{}}
 	for _, d := range core.Schema().Objects {
 		t.kinds = append(t.kinds, objectType{d.Name, d.Role == plan.Singleton, d.Type.Handles, d.Owns})
@@ -42,8 +43,7 @@ func (t *worldTimeline) ago(n int) store.Snapshot {
 	if n == 0 {
 		return store.Snapshot{}
 	}
-	s := t.history.Ago(n)
-	return *(*store.Snapshot)(unsafe.Pointer(&s)) // its only field
+	return bridge.Snapshot(t.history.Ago(n))
 }
 
 func (t *worldTimeline) tickAgo(n int) uint64 {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/report"
-	"github.com/biota/biota/internal/store"
 	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/sim"
 )
@@ -106,9 +106,9 @@ func (p *Player[I]) findFields(d *Divergence, k tape.Keyframe, recorded *biota.W
 
 // recorded returns a keyframe in a world of its own.
 func (p *Player[I]) recorded(k tape.Keyframe) (*biota.World, error) {
-	played := store.Of(p.world)
+	played := bridge.Store(p.world)
 	blank := played.Blank()
 	blank.Services = played.Services // OnLoad may need them
-	w := store.Wrap(blank).(*biota.World)
+	w := bridge.World(blank)
 	return w, p.read(k, w)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/biota/biota"
-	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/bridge"
 )
 
 // watch tells whether a world has changed between two ticks. A checksum at every
@@ -39,13 +39,13 @@ func (w *watch) changed() bool {
 }
 
 func (w *watch) readClock() [3]uint64 {
-	hi, lo := store.Of(w.world).RandState()
+	hi, lo := bridge.Store(w.world).RandState()
 	return [3]uint64{w.world.Tick(), hi, lo}
 }
 
 func (w *watch) readSlots(buf []uint32) []uint32 {
 	buf = buf[:0]
-	for t := range store.Of(w.world).Tables {
+	for t := range bridge.Store(w.world).Tables {
 		buf = t.States(append(buf, uint32(t.Used())))
 	}
 	return buf

@@ -8,7 +8,7 @@ import (
 	"io"
 
 	"github.com/biota/biota"
-	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/save"
 	"github.com/biota/biota/sim"
@@ -42,7 +42,7 @@ func capture(w *biota.World, size int) (State, error) {
 	return State{w.Tick(), w.Checksum(), fingerprint(w), buf.Bytes()}, nil
 }
 
-func fingerprint(w *biota.World) uint64 { return store.Of(w).Schema().Fingerprint }
+func fingerprint(w *biota.World) uint64 { return bridge.Store(w).Schema().Fingerprint }
 
 // Writer records inputs, checksums and states that were taken earlier, and needs
 // no world. It is for netplay, where a tick is confirmed after the world has run

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/plan"
-	"github.com/biota/biota/internal/store"
 	"github.com/biota/biota/replay"
 	"github.com/biota/biota/rollback/internal/inputs"
 	"github.com/biota/biota/rollback/internal/link"
@@ -65,7 +65,7 @@ func New[I comparable](game sim.Game[I], match Match, opts ...Option) (*Session[
 		Players: s.local, Start: s.world.Checksum(), Waiting: true,
 		Terms: wire.Terms{
 			Protocol: wire.Protocol, Name: game.Name, Version: int64(game.Version),
-			Schema: store.Of(s.world).Schema().Fingerprint, Input: s.codec.Type().Shape(),
+			Schema: bridge.Store(s.world).Schema().Fingerprint, Input: s.codec.Type().Shape(),
 			Players: uint64(s.players), TickRate: uint64(s.rate), ChecksumEvery: uint64(s.every),
 		},
 	})

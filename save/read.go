@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/evolve"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/savejson"
@@ -18,13 +19,13 @@ import (
 // It reads no byte past the end of a binary save, so that other data may follow.
 // JSON takes all of src.
 func Read(src io.Reader, w *biota.World, opts ...Option) (Report, error) {
-	report, err := read(src, store.Of(w), gather(opts), false)
+	report, err := read(src, bridge.Store(w), gather(opts), false)
 	return report, explain("", err)
 }
 
 // ReadFile is [Read] for the file at path, which must hold nothing else.
 func ReadFile(path string, w *biota.World, opts ...Option) (Report, error) {
-	return fromFile(path, func(src io.Reader) (Report, error) { return read(src, store.Of(w), gather(opts), true) })
+	return fromFile(path, func(src io.Reader) (Report, error) { return read(src, bridge.Store(w), gather(opts), true) })
 }
 
 func fromFile[T any](path string, read func(io.Reader) (T, error)) (result T, err error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/atomicfile"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/savejson"
@@ -22,7 +23,7 @@ import (
 // holds what could not be read back: a pointer cycle, an unregistered value or
 // a handle from another world. What it has written by then does not load.
 func Write(dst io.Writer, w *biota.World, opts ...Option) error {
-	return explain("", write(dst, store.Of(w), gather(opts)))
+	return explain("", write(dst, bridge.Store(w), gather(opts)))
 }
 
 // WriteFile is [Write] to the file at path. Whatever goes wrong, and whenever
@@ -31,7 +32,7 @@ func Write(dst io.Writer, w *biota.World, opts ...Option) error {
 func WriteFile(path string, w *biota.World, opts ...Option) error {
 	o := gather(opts)
 	o.json = o.json || strings.EqualFold(filepath.Ext(path), ".json")
-	return explain(path, atomicfile.Write(path, o.backup, func(dst io.Writer) error { return write(dst, store.Of(w), o) }))
+	return explain(path, atomicfile.Write(path, o.backup, func(dst io.Writer) error { return write(dst, bridge.Store(w), o) }))
 }
 
 func write(dst io.Writer, w *store.World, o *options) error {

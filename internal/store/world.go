@@ -74,12 +74,6 @@ type World struct {
 	Services map[unsafe.Pointer]any
 }
 
-// Of returns the store beneath a *biota.World. The root package sets it.
-var Of func(world any) *World
-
-// Wrap returns the *biota.World round a store. The root package sets it.
-var Wrap func(w *World) any
-
 // New returns an empty world, its singletons at their defaults.
 func New(layout *Layout, options Options) *World {
 	w := newBare(layout, options)

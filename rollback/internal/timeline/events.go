@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/bridge"
 )
 
 // Status is what has become of an event.
@@ -59,7 +59,7 @@ func (t *Timeline) notice(tick uint64) {
 	f.withdraw()
 	earlier, next, order := len(f.events), 0, 0
 	var unmatched map[any][]int // built only when the runs part ways
-	for value := range store.Of(t.World).LastEvents() {
+	for value := range bridge.Store(t.World).LastEvents() {
 		key := keyOf(value)
 		order++
 		if next < earlier && f.events[next].key == key {
