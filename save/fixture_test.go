@@ -2,7 +2,6 @@ package save_test
 
 import (
 	"bytes"
-	"flag"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,17 +11,12 @@ import (
 	"github.com/biota/biota/save"
 )
 
-var update = flag.Bool("make-fixtures", false, "write the files of the present format that testdata lacks")
-
 var fixtureMeta = save.Meta{Title: "The zoo", PlayTime: 90 * time.Minute, Thumbnail: []byte("\x89PNG"), Extra: map[string]string{"mode": "hard"}}
 
 func TestFilesOfFormat1AlwaysLoad(t *testing.T) {
 	for name, format := range map[string]save.Option{"zoo.biota": {}, "zoo.zstd.biota": save.Compress(), "zoo.json": save.JSON()} {
 		path, now := filepath.Join("testdata", "format1", name), write(t, zoo(t), format, save.WithMeta(fixtureMeta))
 		file, err := os.ReadFile(path)
-		if err != nil && *update {
-			file, err = now, os.WriteFile(path, now, 0o666)
-		}
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,7 +2,9 @@ package portable
 
 import (
 	"bytes"
+	"errors"
 	"flag"
+	"io/fs"
 	"os"
 	"testing"
 
@@ -14,7 +16,7 @@ import (
 	"github.com/biota/biota/sim"
 )
 
-var update = flag.Bool("update", false, "record the fixtures anew, after a change to a game's rules")
+var update = flag.Bool("update", false, "record anew the fixtures of each game whose Version has changed")
 
 const ticks = 10_000
 
@@ -36,7 +38,8 @@ func must(t *testing.T, err error) {
 // architecture, so a save written on any loads on all.
 func check[I comparable](t *testing.T, game sim.Game[I], players int, bot func(*biota.World, int) I) {
 	path := "testdata/" + game.Name
-	if *update {
+	rewrite := *update && recordedVersion(t, path+".replay") != game.Version
+	if rewrite {
 		record(t, path+".replay", game, players, bot)
 	}
 	file, err := replay.Open(path + ".replay")
@@ -58,7 +61,7 @@ func check[I comparable](t *testing.T, game sim.Game[I], players int, bot func(*
 	for extension, opts := range map[string][]save.Option{".biota": nil, ".json": {save.JSON()}} {
 		var written bytes.Buffer
 		must(t, save.Write(&written, w, opts...))
-		if *update {
+		if rewrite {
 			must(t, os.WriteFile(path+extension, written.Bytes(), 0o644))
 		}
 		committed, err := os.ReadFile(path + extension)
@@ -74,6 +77,18 @@ func check[I comparable](t *testing.T, game sim.Game[I], players int, bot func(*
 			t.Errorf("%s loads to another state: %v", path+extension, biota.Diff(loaded, w))
 		}
 	}
+}
+
+// recordedVersion returns the game's version in a replay, or -1 if there is no file.
+// Recording only a new version keeps -update from hiding a change in the library.
+func recordedVersion(t *testing.T, path string) int {
+	file, err := replay.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return -1
+	}
+	must(t, err)
+	defer file.Close()
+	return file.Info().Version
 }
 
 func record[I comparable](t *testing.T, path string, game sim.Game[I], players int, bot func(*biota.World, int) I) {
