@@ -69,6 +69,8 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 			t.Value(p).Set(held.Value(fresh))
 			return err
 		}
+	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+		plan.Time, plan.Handle, plan.Array, plan.Struct, plan.Slice, plan.Map:
 	}
 	if path == "" {
 		return e.parse(t, p)
@@ -94,6 +96,8 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 				return err
 			}
 		}
+	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+		plan.Time, plan.Handle, plan.Pointer, plan.Interface:
 	}
 	return errNoField
 }
@@ -139,7 +143,7 @@ func (e editor) parse(t *plan.Type, p unsafe.Pointer) error {
 		}
 	case plan.Handle:
 		return e.parseHandle(t, (*plan.ID)(p), text)
-	default:
+	case plan.Refused, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 		return fmt.Errorf("a %s cannot be typed in: edit a number, string, bool, time or handle within it", e.source.shapes.name(t))
 	}
 	if err != nil {

@@ -76,6 +76,8 @@ func (s *shapes) value(t *plan.Type, p unsafe.Pointer) value {
 			if t, to = v.typ.Dynamic(v.p); v.held == nil {
 				v.held = t
 			}
+		case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+			plan.Time, plan.Handle, plan.Array, plan.Struct, plan.Slice, plan.Map:
 		}
 		if to == nil {
 			break
@@ -153,6 +155,8 @@ func (v *memory) parts(from int) iter.Seq[part] {
 					return
 				}
 			}
+		case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+			plan.Time, plan.Handle, plan.Pointer, plan.Interface:
 		}
 	}
 }
@@ -169,6 +173,8 @@ func (v *memory) hasWords(wanted func(string) bool) (found bool) {
 		case plan.Interface:
 			held, _ := t.Dynamic(p)
 			found = found || held != nil && wanted(v.schema.ValueName(held))
+		case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.Time,
+			plan.Handle, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer:
 		}
 		return t.Pointers && !found
 	})

@@ -41,6 +41,7 @@ func kindOf(k plan.Kind) kind {
 		return kindMap
 	case plan.Pointer, plan.Interface:
 		return kindNil // or it would have been followed
+	case plan.Refused, plan.Complex, plan.Time:
 	}
 	return kindOther
 }

@@ -53,6 +53,9 @@ func exact(v savefile.Value) *big.Float {
 		return x.SetUint64(v.Uint())
 	case plan.Int:
 		return x.SetInt64(v.Int())
+	case plan.Fixed:
+	case plan.Refused, plan.Bool, plan.Complex, plan.String, plan.Time, plan.Handle, plan.Array, plan.Struct,
+		plan.Slice, plan.Map, plan.Pointer, plan.Interface: // not real numbers
 	}
 	return x.SetMantExp(x.SetInt64(v.Int()), -fixedBits)
 }

@@ -94,6 +94,7 @@ func (b *Blender) value(t *Type, live, old unsafe.Pointer, how Blend) {
 			value = t.unshare(live)
 		}
 		b.value(held, value, oldValue, how)
+	case Refused, Bool, Complex, String, Time, Handle, Map: // never blended
 	}
 }
 
@@ -139,12 +140,12 @@ func (b *Blender) number(t *Type, live, old unsafe.Pointer, angle bool) {
 
 	// Going from the old number keeps it exact at alpha 0.
 	to, from, by := t.Value(live), t.Value(old), jump*b.Alpha
-	switch t.Kind {
-	case Float:
+	switch {
+	case to.CanFloat():
 		to.SetFloat(from.Float() + by)
-	case Fixed:
+	case t.Kind == Fixed:
 		to.SetInt(from.Int() + wrapped(by*fixedOne))
-	case Int:
+	case to.CanInt():
 		to.SetInt(from.Int() + wrapped(by))
 	default:
 		to.SetUint(from.Uint() + uint64(wrapped(by)))

@@ -128,6 +128,7 @@ func (c *checker) value(path string, t *Type) {
 			return
 		}
 		c.value(path, t.Elem)
+	case Bool, Int, Uint, Float, Complex, Fixed, String, Time, Interface: // always allowed
 	}
 }
 
@@ -188,6 +189,8 @@ func badKey(t *Type) string {
 		return "an interface"
 	case Time:
 		return "a time.Time"
+	case Bool, Int, Uint, Fixed, String, Handle, Array, Struct: // allowed if their parts are
+	case Slice, Map: // Go allows neither in a key
 	}
 	for _, f := range t.Fields {
 		if f.Skip && f.Name != "_" {
@@ -266,10 +269,11 @@ func (c *checker) ownership(d *Decl, path string, t *Type) {
 		}
 	case Pointer:
 		c.ownership(d, path, t.Elem)
-	default:
+	case Array, Slice, Map:
 		for part := range t.Parts {
 			c.ownership(d, path+"[]", part)
 		}
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time: // own nothing
 	}
 }
 

@@ -28,25 +28,26 @@ func (c *Copier) value(t *Type, dstBase, srcBase unsafe.Pointer) (f *Fault) {
 	for i := range t.copying {
 		o := &t.copying[i]
 		dst, src := unsafe.Add(dstBase, o.off), unsafe.Add(srcBase, o.off)
-		switch o.kind {
-		case block:
+		switch o.code {
+		case opBlock:
 			copy(Bytes(dst, o.size), Bytes(src, o.size))
-		case String:
+		case opString:
 			*(*string)(dst) = *(*string)(src)
-		case Time:
+		case opTime:
 			*(*time.Time)(dst) = *(*time.Time)(src)
-		case shallow:
+		case opShallow:
 			copyShallow(o, dst, src)
-		case Array:
+		case opArray:
 			f = c.many(o.typ.Elem, dst, src, o.typ.Len)
-		case Slice:
+		case opSlice:
 			f = c.slice(o.typ, (*sliceHeader)(dst), *(*sliceHeader)(src))
-		case Map:
+		case opMap:
 			f = c.mapping(o.typ, dst, src)
-		case Pointer:
+		case opPointer:
 			f = c.pointer(o.typ, (*unsafe.Pointer)(dst), *(*unsafe.Pointer)(src))
-		case Interface:
+		case opInterface:
 			f = c.iface(o.typ, (*ifaceHeader)(dst), (*ifaceHeader)(src))
+		case opInt, opUint, opHandle: // copied as part of a block
 		}
 		if f != nil {
 			return f.In(o.path)

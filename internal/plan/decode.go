@@ -67,20 +67,20 @@ func (d *Decoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 	for i := range t.coding {
 		o := &t.coding[i]
 		p := unsafe.Add(base, o.off)
-		switch o.kind {
-		case block:
+		switch o.code {
+		case opBlock:
 			f = d.blocks(o, p, 1)
-		case Int, Uint:
-			f = d.narrow(o.kind, p)
-		case String:
+		case opInt, opUint:
+			f = d.narrow(o.typ.Kind, p)
+		case opString:
 			f = d.text((*string)(p))
-		case Time:
+		case opTime:
 			f = d.instant((*time.Time)(p))
-		case Array:
+		case opArray:
 			f = d.many(o.typ.Elem, p, o.typ.Len)
-		case Slice, Map, Pointer, Interface:
-			f = d.indirect(o.typ, p)
-		default:
+		case opSlice, opMap, opPointer, opInterface:
+			f = d.indirect(o, p)
+		case opShallow, opHandle: // a handle is always part of a block
 			f = Faultf("is a %s, which cannot be decoded", o.typ.Go)
 		}
 		if f != nil {
@@ -170,7 +170,8 @@ func (d *Decoder) many(t *Type, p unsafe.Pointer, n int) *Fault {
 }
 
 // indirect reads the kinds that start with a number that is 0 for nil.
-func (d *Decoder) indirect(t *Type, p unsafe.Pointer) *Fault {
+func (d *Decoder) indirect(o *op, p unsafe.Pointer) *Fault {
+	t := o.typ
 	head, f := d.count()
 	if f != nil {
 		return f
@@ -184,15 +185,16 @@ func (d *Decoder) indirect(t *Type, p unsafe.Pointer) *Fault {
 	if f := d.descend(); f != nil {
 		return f
 	}
-	switch t.Kind {
-	case Slice:
+	switch o.code {
+	case opSlice:
 		f = d.slice(t, p, head-1)
-	case Map:
+	case opMap:
 		f = d.mapping(t, p, head-1)
-	case Pointer:
+	case opPointer:
 		f = d.pointer(t, p, head)
-	default:
+	case opInterface:
 		f = d.iface(t, p, head)
+	case opBlock, opShallow, opInt, opUint, opString, opTime, opHandle, opArray: // read by value
 	}
 	d.ascend()
 	return f

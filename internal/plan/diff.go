@@ -99,7 +99,7 @@ func (d *differ) value(t *Type, a, b unsafe.Pointer) {
 		} else if heldA != nil {
 			d.value(heldA, valueA, valueB)
 		}
-	default:
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Handle:
 		if same, _ := d.Equal(t, a, b); !same {
 			d.differs(t, a, b)
 		}

@@ -111,35 +111,35 @@ func (e *Encoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 	for i := range t.coding {
 		o := &t.coding[i]
 		p := unsafe.Add(base, o.off)
-		switch o.kind {
-		case block:
+		switch o.code {
+		case opBlock:
 			start := len(e.buf)
 			e.buf = append(e.buf, Bytes(p, o.size)...)
 			o.swapBytes(e.buf[start:])
 			if o.hasFloats() {
 				o.levelNaNs(e.buf[start:])
 			}
-		case Int:
+		case opInt:
 			e.buf = le.AppendUint64(e.buf, uint64(*(*int)(p)))
-		case Uint:
+		case opUint:
 			e.buf = le.AppendUint64(e.buf, uint64(*(*uint)(p)))
-		case String:
+		case opString:
 			e.count(len(*(*string)(p)))
 			e.buf = append(e.buf, *(*string)(p)...)
-		case Time:
+		case opTime:
 			e.buf = le.AppendUint64(e.buf, uint64((*time.Time)(p).Unix()))
 			e.buf = le.AppendUint32(e.buf, uint32((*time.Time)(p).Nanosecond()))
-		case Array:
+		case opArray:
 			f = e.many(o.typ.Elem, p, o.typ.Len)
-		case Slice:
+		case opSlice:
 			f = e.slice(o.typ, (*sliceHeader)(p))
-		case Map:
+		case opMap:
 			f = e.mapping(o.typ, p)
-		case Pointer:
+		case opPointer:
 			f = e.pointer(o.typ, *(*unsafe.Pointer)(p))
-		case Interface:
+		case opInterface:
 			f = e.iface(o.typ, p)
-		default:
+		case opShallow, opHandle: // a handle is always part of a block
 			f = Faultf("is a %s, which cannot be encoded", o.typ.Go)
 		}
 		if f != nil {

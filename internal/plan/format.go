@@ -62,6 +62,7 @@ func (s *Schema) format(b []byte, t *Type, p unsafe.Pointer, depth int) []byte {
 		return s.formatItems(b, t.Elem, p, t.Len, depth)
 	case Refused:
 		return append(b, t.Go.String()...)
+	case Slice, Map, Pointer, Interface:
 	}
 	if v.IsNil() {
 		return append(b, "nil"...)
@@ -77,6 +78,7 @@ func (s *Schema) format(b []byte, t *Type, p unsafe.Pointer, depth int) []byte {
 			b = append(s.format(b, t.Key, entries[i].Key, depth+1), ": "...)
 			return s.format(b, t.Elem, entries[i].Value, depth+1)
 		})
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Handle, Array, Struct, Interface:
 	}
 	held, value := t.Dynamic(p)
 	b = append(b, s.ValueName(held)+"("...)

@@ -36,15 +36,16 @@ func (w *HandleWalker) value(t *Type, base unsafe.Pointer) (f *Fault) {
 	for i := range ops {
 		o := &ops[i]
 		p := unsafe.Add(base, o.off)
-		switch o.kind {
-		case Handle:
+		switch o.code {
+		case opHandle:
 			f = w.Visit(o.typ, (*ID)(p))
-		case Array:
+		case opArray:
 			f = w.many(o.typ.Elem, p, o.typ.Len)
-		case Interface:
+		case opInterface:
 			f = w.iface(o.typ, p)
-		default:
+		case opSlice, opMap, opPointer:
 			f = w.indirect(o.typ, p)
+		case opBlock, opShallow, opInt, opUint, opString, opTime: // hold no handles
 		}
 		if f != nil {
 			return f.In(o.path)

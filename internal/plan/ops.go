@@ -22,7 +22,7 @@ type leaf struct {
 // as bytes.
 type op struct {
 	leaf
-	kind Kind    // the leaf's, or one of the two below
+	code opCode
 	size uintptr // of a block
 	swap int     // the width of a block's numbers on a big-endian machine
 
@@ -30,10 +30,55 @@ type op struct {
 	floats32, floats64, bools []run
 }
 
+// opCode says what an op works on. Unlike a [Kind], its value is never stored.
+type opCode uint8
+
 const (
-	block Kind = Interface + 1 + iota
-	shallow
+	opBlock   opCode = iota // adjacent leaves that move as bytes
+	opShallow               // a skipped field, or a Refused value, that holds a pointer
+	opInt                   // an int that is narrower in memory than in its encoding
+	opUint                  // the same for a uint
+	opString
+	opTime
+	opHandle
+	opArray // one that is too long to be opened into leaves
+	opSlice
+	opMap
+	opPointer
+	opInterface
 )
+
+// opFor returns the op for a leaf that is not part of a block.
+func opFor(l leaf) op {
+	o := op{leaf: l}
+	switch l.typ.Kind {
+	case Refused:
+		o.code = opShallow
+	case Int:
+		o.code = opInt
+	case Uint:
+		o.code = opUint
+	case String:
+		o.code = opString
+	case Time:
+		o.code = opTime
+	case Handle:
+		o.code = opHandle
+	case Array:
+		o.code = opArray
+	case Slice:
+		o.code = opSlice
+	case Map:
+		o.code = opMap
+	case Pointer:
+		o.code = opPointer
+	case Interface:
+		o.code = opInterface
+	case Bool, Float, Complex, Fixed, Struct:
+		panic("biota: internal error: a " + l.typ.Go.String() + " is always opened into leaves or joined to a block")
+	}
+	return o
+}
 
 // run is n adjacent numbers, off bytes into a block.
 type run struct{ off, n uintptr }
@@ -54,13 +99,13 @@ func (t *Type) flatten() {
 		}
 		t.planCoding(l)
 		if l.typ.Handles {
-			t.handles = append(t.handles, op{leaf: l, kind: l.typ.Kind})
+			t.handles = append(t.handles, opFor(l))
 		}
 		if l.typ.Owns {
-			t.owned = append(t.owned, op{leaf: l, kind: l.typ.Kind})
+			t.owned = append(t.owned, opFor(l))
 		}
 	}
-	t.Dense = len(t.coding) == 1 && t.coding[0].kind == block && t.coding[0].size == t.Size && t.coding[0].swap <= 1
+	t.Dense = len(t.coding) == 1 && t.coding[0].code == opBlock && t.coding[0].size == t.Size && t.coding[0].swap <= 1
 }
 
 func (t *Type) findLeaves() []leaf {
@@ -90,6 +135,7 @@ func (t *Type) findLeaves() []leaf {
 			}
 			return leaves
 		}
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Handle, Slice, Map, Pointer, Interface:
 	}
 	return append(leaves, leaf{typ: t})
 }
@@ -102,15 +148,15 @@ func (t *Type) planCopy(l leaf) {
 	last := len(t.copying) - 1
 	switch {
 	case g.Size() == 0:
-	case !hasPointers(g) && last >= 0 && t.copying[last].kind == block:
+	case !hasPointers(g) && last >= 0 && t.copying[last].code == opBlock:
 		t.copying[last].size = l.off + g.Size() - t.copying[last].off // padding goes along
 	case !hasPointers(g):
-		t.copying = append(t.copying, op{leaf: l, kind: block, size: g.Size()})
+		t.copying = append(t.copying, op{leaf: l, code: opBlock, size: g.Size()})
 	case l.typ == nil || l.typ.Kind == Refused:
 		l.skipped = g
-		t.copying = append(t.copying, op{leaf: l, kind: shallow, size: g.Size()})
+		t.copying = append(t.copying, op{leaf: l, code: opShallow, size: g.Size()})
 	default:
-		t.copying = append(t.copying, op{leaf: l, kind: l.typ.Kind})
+		t.copying = append(t.copying, opFor(l))
 	}
 }
 
@@ -120,7 +166,7 @@ func (t *Type) planCoding(l leaf) {
 		number, count = number.Elem, uintptr(number.Len)
 	}
 	if number.Width == 0 || uintptr(number.Width) != number.Size {
-		t.coding = append(t.coding, op{leaf: l, kind: l.typ.Kind})
+		t.coding = append(t.coding, opFor(l))
 		t.MinSize += l.typ.leafMinSize()
 		return
 	}
@@ -130,8 +176,8 @@ func (t *Type) planCoding(l leaf) {
 		width, count = width/2, count*2
 	}
 	last := len(t.coding) - 1
-	if !littleEndian || last < 0 || t.coding[last].kind != block || t.coding[last].off+t.coding[last].size != l.off {
-		t.coding = append(t.coding, op{leaf: l, kind: block})
+	if !littleEndian || last < 0 || t.coding[last].code != opBlock || t.coding[last].off+t.coding[last].size != l.off {
+		t.coding = append(t.coding, op{leaf: l, code: opBlock})
 		last++
 	}
 	b := &t.coding[last]
@@ -158,6 +204,8 @@ func (t *Type) leafMinSize() int {
 		return 12
 	case Array:
 		return t.Len * t.Elem.MinSize
+	case Refused, String, Slice, Map, Pointer, Interface: // a length, or the mark for nil
+	case Bool, Float, Complex, Fixed, Handle, Struct: // never a leaf outside a block
 	}
 	return 1
 }

@@ -15,11 +15,12 @@ import (
 // Role is what a type was registered as.
 type Role uint8
 
-// The roles.
+// The roles. Like those of a [Kind], their values are hashed into
+// [Schema.Fingerprint] and can never change.
 const (
-	Object Role = iota
-	Singleton
-	Value
+	Object    Role = 0
+	Singleton Role = 1
+	Value     Role = 2
 )
 
 // Decl is a registered type and its options.

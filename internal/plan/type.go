@@ -11,29 +11,6 @@ import (
 // rootPath is the package that declares the handles.
 const rootPath = "github.com/biota/biota"
 
-// Kind is the sort of data that a Type holds.
-type Kind uint8
-
-// The kinds. Numbers take their width from [Type.Width].
-const (
-	Refused Kind = iota // a func, chan or unsafe pointer
-	Bool
-	Int
-	Uint
-	Float
-	Complex
-	Fixed // fixed.Num: an int64 with 32 bits after the point
-	String
-	Time
-	Handle
-	Array
-	Struct
-	Slice
-	Map
-	Pointer
-	Interface
-)
-
 // Type is the compiled form of a Go type. There is one for each Go type in the
 // process, whatever the schema, and it never changes once [Of] has returned it.
 type Type struct {

@@ -82,6 +82,7 @@ func (v *visitor) value(t *Type, p unsafe.Pointer) (f *Fault) {
 		}
 	case Slice, Map, Pointer:
 		f = v.indirect(t, p)
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Handle: // have no parts
 	}
 	return f
 }
@@ -102,10 +103,10 @@ func (v *visitor) indirect(t *Type, p unsafe.Pointer) *Fault {
 	if f := v.enter(t, to, n); f != nil {
 		return f
 	}
-	switch t.Kind {
-	case Slice:
+	if t.Kind == Slice {
 		return v.many(t.Elem, to, n)
-	case Pointer:
+	}
+	if t.Kind == Pointer {
 		return v.value(t.Elem, to)
 	}
 	for _, e := range t.Entries(p) {
@@ -150,6 +151,7 @@ func (s *Schema) Reach(t *Type, p unsafe.Pointer) (size int64) {
 			if held, _ := t.Dynamic(p); held != nil && !held.direct {
 				size += int64(held.Size)
 			}
+		case Refused, Bool, Int, Uint, Float, Complex, Fixed, Time, Handle, Array, Struct: // take no memory outside themselves
 		}
 		return t.Pointers
 	})

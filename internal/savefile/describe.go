@@ -113,6 +113,8 @@ func (s *Schema) restate(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
 			elem = t.Fields[part.Index].Type
 		case plan.Map:
 			b, older = s.restate(b, part.Key, t.Key)
+		case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+			plan.Time, plan.Handle, plan.Array, plan.Slice, plan.Pointer, plan.Interface:
 		}
 		if older == nil {
 			b, older = s.restate(b, part.Value, elem)
@@ -166,6 +168,7 @@ func (b *describer) fill(t *Type, p *plan.Type) {
 		fallthrough
 	case plan.Array, plan.Slice, plan.Pointer:
 		t.Elem = b.of(p.Elem)
+	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String, plan.Time: // have no parts
 	}
 }
 

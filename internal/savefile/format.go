@@ -56,6 +56,7 @@ func (v Value) AppendScalar(b []byte) []byte {
 		return append(b, fixed.Num(v.Int()).String()...)
 	case plan.Time:
 		return v.Time().AppendFormat(b, time.RFC3339Nano)
+	case plan.Refused, plan.String, plan.Handle, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 	}
 	return append(b, v.Schema.FormatID(v.ID())...)
 }

@@ -206,6 +206,7 @@ func (t *Type) measureLeaf() {
 		t.Opaque, t.key = true, true
 	case plan.Bool, plan.String, plan.Handle:
 		t.key = true
+	case plan.Refused, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 	}
 }
 

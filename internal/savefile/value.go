@@ -100,6 +100,8 @@ func (v Value) Len() int {
 	case plan.Slice, plan.Map:
 		head, _ := Count(v.Data)
 		return max(head-1, 0)
+	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+		plan.Time, plan.Handle, plan.Array, plan.Pointer, plan.Interface:
 	}
 	return v.Type.Len
 }
@@ -113,10 +115,9 @@ func (v Value) Parts(yield func(Part) bool) {
 	}
 	for i, n := 0, v.Len(); i < n; i++ {
 		part, elem := Part{Index: i}, t.Elem
-		switch t.Kind {
-		case plan.Struct:
+		if t.Kind == plan.Struct {
 			part.Field, elem = t.Fields[i].Name, t.Fields[i].Type
-		case plan.Map:
+		} else if t.Kind == plan.Map {
 			part.Key, data = v.Schema.Cut(t.Key, data)
 		}
 		if i == n-1 { // the rest is the last part, which keeps a linked list's walk linear

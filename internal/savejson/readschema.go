@@ -130,8 +130,9 @@ func (r *schemaReader) shape(n node, t *savefile.Type, depth int) {
 	case plan.Map:
 		t.Key = r.use(r.need(n, parts[keyKey], "key"), depth+1)
 		fallthrough
-	default:
+	case plan.Slice, plan.Pointer:
 		t.Elem = r.use(body, depth+1)
+	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String, plan.Time: // have no body
 	}
 }
 

@@ -48,7 +48,7 @@ func (r *reader) value(n node, t *savefile.Type, outer []byte) {
 			r.fail(n, "has %d items, and must have %d", count, t.Len)
 		}
 		r.elements(n, t.Elem, r.schema.PartDefaults(t, outer))
-	default:
+	case plan.Slice, plan.Map, plan.Pointer, plan.Interface, plan.Refused:
 		r.indirect(n, t, outer)
 	}
 }

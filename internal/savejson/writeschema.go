@@ -76,6 +76,8 @@ func (w *schemaWriter) shape(t *savefile.Type) {
 		w.put(`"key": `)
 		w.use(t.Key)
 		w.put(", ")
+	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+		plan.Time, plan.Handle, plan.Struct, plan.Slice, plan.Pointer, plan.Interface:
 	}
 	fmt.Fprintf(w, "%q: ", t.Form())
 	switch {

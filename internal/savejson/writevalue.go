@@ -85,6 +85,8 @@ func keysAreNames(v savefile.Value) bool {
 				return false
 			}
 		}
+	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.Time,
+		plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 	}
 	return true
 }
@@ -133,6 +135,8 @@ func (w *writer) scalar(v savefile.Value) {
 			fmt.Fprintf(w, `{"unix": "%d", "nanos": %d}`, t.Unix(), t.Nanosecond())
 			return
 		}
+	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Fixed, plan.String, plan.Handle, plan.Array,
+		plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 	}
 	w.scratch = v.AppendScalar(w.scratch[:0])
 	switch v.Type.Kind {
@@ -142,7 +146,8 @@ func (w *writer) scalar(v savefile.Value) {
 		w.number(w.scratch, v.Uint() < exactLimit)
 	case plan.Fixed:
 		w.number(w.scratch, len(w.scratch) <= 16) // 15 digits survive a float64
-	default:
+	case plan.Refused, plan.Bool, plan.Float, plan.Complex, plan.String, plan.Time, plan.Handle, plan.Array,
+		plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 		w.number(w.scratch, v.Type.Kind == plan.Bool)
 	}
 }

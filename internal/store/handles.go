@@ -54,7 +54,7 @@ func (w *World) CheckHandles() error {
 // spotsPass is the quick way through [World.CheckHandles], for a type whose
 // handles are at fixed offsets. False only means that the walk must decide.
 func (t *Table) spotsPass() bool {
-	spots := t.typ.Spots()
+	spots := t.typ.HandleOffsets()
 	if spots == nil || t.n < pageSlots { // too few to repay the setting up
 		return false
 	}
