@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/biota/biota/internal/graph"
 	"github.com/biota/biota/internal/plan"
 )
 
@@ -15,7 +16,7 @@ type ownership struct {
 	down, up []edge    // sorted; up has each edge reversed
 	held     []plan.ID // the owners that the world owns, sorted
 	group    map[plan.ID]int
-	groups   [][]plan.ID // of objects that own each other, by their lowest ID
+	groups   [][]plan.ID // of objects that own each other; each starts with its lowest ID, and they are sorted by that
 }
 
 // chunks is a list that grows without copying, which would stall the game.
@@ -86,51 +87,21 @@ func (o *ownership) isHeld(id plan.ID) bool {
 
 func (o *ownership) inCycle(id plan.ID) bool { return o.group[id] != 0 }
 
-// findGroups is Kosaraju's method, without recursion since a chain may be a million
-// long. Only what both owns and is owned can be in a cycle.
+// findGroups finds the objects that own each other. Only an object that both owns
+// and is owned can be one.
 func (o *ownership) findGroups() {
-	type visit struct {
-		id   plan.ID
-		left []edge
-	}
-	var finished []plan.ID
-	var path []visit
-	open := map[plan.ID]bool{} // seen in the first pass, and not yet in the second
-	enter := func(id plan.ID) {
-		if owned := leaving(o.down, id); len(owned) > 0 && !open[id] && len(leaving(o.up, id)) > 0 {
-			open[id], path = true, append(path, visit{id, owned})
+	var candidates []plan.ID
+	for i, e := range o.down {
+		if (i == 0 || e.from != o.down[i-1].from) && len(leaving(o.up, e.from)) > 0 {
+			candidates = append(candidates, e.from)
 		}
 	}
-	for _, e := range o.down {
-		for enter(e.from); len(path) > 0; {
-			if top := &path[len(path)-1]; len(top.left) > 0 {
-				next := top.left[0].to
-				top.left = top.left[1:]
-				enter(next)
-			} else {
-				finished, path = append(finished, top.id), path[:len(path)-1]
-			}
+	o.groups = graph.Cycles(candidates, func(id plan.ID) (owned []plan.ID) {
+		for _, e := range leaving(o.down, id) {
+			owned = append(owned, e.to)
 		}
-	}
-	for _, root := range slices.Backward(finished) {
-		if !open[root] {
-			continue
-		}
-		// The root joins only if an edge leads back to it.
-		var members []plan.ID
-		for todo := []plan.ID{root}; len(todo) > 0; todo = todo[1:] {
-			for _, e := range leaving(o.up, todo[0]) {
-				if open[e.to] {
-					open[e.to], members, todo = false, append(members, e.to), append(todo, e.to)
-				}
-			}
-		}
-		if open[root] = false; members != nil {
-			slices.Sort(members)
-			o.groups = append(o.groups, members)
-		}
-	}
-	slices.SortFunc(o.groups, func(a, b []plan.ID) int { return cmp.Compare(a[0], b[0]) })
+		return owned
+	})
 	o.group = map[plan.ID]int{}
 	for i, members := range o.groups {
 		for _, id := range members {

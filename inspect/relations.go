@@ -18,7 +18,7 @@ type relationsReply struct {
 
 	Owners    linkList `json:"owners"`
 	Referrers linkList `json:"referrers"`
-	Graph     *graph   `json:"graph"`
+	Graph     *diagram `json:"graph"`
 	Drifted   bool     `json:"drifted"`
 }
 
@@ -78,7 +78,7 @@ func (r *request) relations() (out relationsReply, err error) {
 	}
 	slices.Sort(targets)
 	out.Chain, out.Drifted = chain(ids), r.drifted
-	out.Graph = newGraph(o, id, out.Referrers.Links, targets)
+	out.Graph = newDiagram(o, id, out.Referrers.Links, targets)
 	return out, r.spell(slices.Concat(out.Chain, out.Owners.Links, out.Referrers.Links, out.Graph.links()))
 }
 

@@ -1,9 +1,6 @@
 package store
 
-import (
-	"cmp"
-	"slices"
-)
+import "github.com/biota/biota/internal/graph"
 
 // Cycles returns the groups of objects that own each other and that the world
 // does not reach, each in the order of a walk along its handles from its lowest
@@ -68,60 +65,8 @@ func (w *World) unreached() (lost []ID) {
 	return lost
 }
 
-// cyclesAmong finds the strongly connected components of ids, which are sorted,
-// by Tarjan's method, with a stack of its own since a cycle may be a million long.
-func (w *World) cyclesAmong(ids []ID) (cycles [][]ID) {
-	type node struct {
-		order, low int // 0 before the visit
-		children   []ID
-		open, self bool
-	}
-	nodes := make([]node, len(ids))
-	var path, open []int
-	f, visits := newFinder(), 0
-	visit := func(i int) {
-		visits++
-		children := f.children(&w.tables[ids[i].Number()], ids[i].Slot())
-		nodes[i] = node{visits, visits, children, true, slices.Contains(children, ids[i])}
-		path, open = append(path, i), append(open, i)
-	}
-	for root := range ids {
-		if nodes[root].order == 0 {
-			visit(root)
-		}
-		for len(path) > 0 {
-			i := path[len(path)-1]
-			n := &nodes[i]
-			if len(n.children) > 0 {
-				child, lost := slices.BinarySearch(ids, n.children[0])
-				n.children = n.children[1:]
-				if lost && nodes[child].order == 0 {
-					visit(child)
-				} else if lost && nodes[child].open {
-					n.low = min(n.low, nodes[child].order)
-				}
-				continue
-			}
-			if path = path[:len(path)-1]; len(path) > 0 {
-				parent := &nodes[path[len(path)-1]]
-				parent.low = min(parent.low, n.low)
-			}
-			if n.low != n.order {
-				continue
-			}
-			var cycle []ID
-			for member := -1; member != i; {
-				member, open = open[len(open)-1], open[:len(open)-1]
-				nodes[member].open = false
-				cycle = append(cycle, ids[member])
-			}
-			if len(cycle) > 1 || n.self {
-				slices.Reverse(cycle)
-				first := slices.Index(cycle, slices.Min(cycle))
-				cycles = append(cycles, slices.Concat(cycle[first:], cycle[:first]))
-			}
-		}
-	}
-	slices.SortFunc(cycles, func(a, b []ID) int { return cmp.Compare(a[0], b[0]) })
-	return cycles
+// cyclesAmong finds the ownership cycles among ids, which are sorted.
+func (w *World) cyclesAmong(ids []ID) [][]ID {
+	f := newFinder()
+	return graph.Cycles(ids, func(id ID) []ID { return f.children(&w.tables[id.Number()], id.Slot()) })
 }

@@ -13,14 +13,14 @@ const (
 	maxNodes  = 24 // each way
 )
 
-// graph is the ownership round one object, the first node, and its own weak handles.
-type graph struct {
-	Nodes []*graphNode `json:"nodes"`
-	Edges []*graphEdge `json:"edges"`
+// diagram is the ownership round one object, the first node, and its own weak handles.
+type diagram struct {
+	Nodes []*diagramNode `json:"nodes"`
+	Edges []*diagramEdge `json:"edges"`
 	index map[plan.ID]int
 }
 
-type graphNode struct {
+type diagramNode struct {
 	link
 	Level int  `json:"level"` // owners are below 0
 	Cycle bool `json:"cycle"`
@@ -30,7 +30,7 @@ type graphNode struct {
 	MoreOwned  int `json:"moreOwned"`
 }
 
-type graphEdge struct {
+type diagramEdge struct {
 	link
 	From  int  `json:"from"`
 	To    int  `json:"to"`
@@ -38,8 +38,8 @@ type graphEdge struct {
 	Cycle bool `json:"cycle"`
 }
 
-func newGraph(o *ownership, focus plan.ID, referrers []*link, targets []plan.ID) *graph {
-	g := &graph{Edges: []*graphEdge{}, index: map[plan.ID]int{}}
+func newDiagram(o *ownership, focus plan.ID, referrers []*link, targets []plan.ID) *diagram {
+	g := &diagram{Edges: []*diagramEdge{}, index: map[plan.ID]int{}}
 	g.add(focus, 0)
 	if o.inCycle(focus) {
 		// A short ring is drawn whole, whatever else its members own.
@@ -75,21 +75,21 @@ func newGraph(o *ownership, focus plan.ID, referrers []*link, targets []plan.ID)
 }
 
 // add returns nil if the object is drawn already.
-func (g *graph) add(id plan.ID, level int) *graphNode {
+func (g *diagram) add(id plan.ID, level int) *diagramNode {
 	if _, drawn := g.index[id]; drawn {
 		return nil
 	}
-	n := &graphNode{link: link{from: id}, Level: level}
+	n := &diagramNode{link: link{from: id}, Level: level}
 	g.index[id], g.Nodes = len(g.Nodes), append(g.Nodes, n)
 	return n
 }
 
-func (g *graph) join(from plan.ID, to handle, cycle bool) {
-	g.Edges = append(g.Edges, &graphEdge{link{from: from, to: to}, g.index[from], g.index[to.id], !to.owns, cycle})
+func (g *diagram) join(from plan.ID, to handle, cycle bool) {
+	g.Edges = append(g.Edges, &diagramEdge{link{from: from, to: to}, g.index[from], g.index[to.id], !to.owns, cycle})
 }
 
 // spread adds what the edges lead to from some nodes, nearest first.
-func (g *graph) spread(edges []edge, direction int, todo []*graphNode) {
+func (g *diagram) spread(edges []edge, direction int, todo []*diagramNode) {
 	for left := maxNodes; len(todo) > 0; todo = todo[1:] {
 		next, level := leaving(edges, todo[0].from), todo[0].Level+direction
 		for _, e := range next[:min(len(next), maxFan)] {
@@ -103,7 +103,7 @@ func (g *graph) spread(edges []edge, direction int, todo []*graphNode) {
 	}
 }
 
-func (g *graph) links() (links []*link) {
+func (g *diagram) links() (links []*link) {
 	for _, n := range g.Nodes {
 		links = append(links, &n.link)
 	}
