@@ -58,7 +58,7 @@ func ReadMeta(src io.Reader, budget *savefile.Budget) (meta map[string]string, e
 }
 
 func open(src io.Reader, budget *savefile.Budget, report func(float64)) (*reader, envelope) {
-	text, err := readText(src, budget)
+	text, err := readSource(src, budget)
 	must(err)
 	t, root, err := parse(text, budget, report)
 	must(err)
@@ -117,7 +117,7 @@ func (r *reader) borrowSchema(o Options, versions node) {
 		}
 		i, err := d.Migration(version)
 		if err != nil {
-			must(fmt.Errorf("%s: %s %w", r.place(int(value.pos)), d.Name, err))
+			must(fmt.Errorf("%s: %s %w", r.position(int(value.pos)), d.Name, err))
 		}
 		olds[d.Plan] = d.Plan.Migrations[i]
 	}

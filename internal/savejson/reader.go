@@ -61,7 +61,7 @@ func (r *reader) fail(n node, format string, args ...any) {
 }
 
 func (r *reader) failAs(kind error, n node, format string, args ...any) {
-	must(savefile.Mark(kind, fmt.Errorf("%s: %s %w", r.place(int(n.pos)), r.spell(r.path, true), fmt.Errorf(format, args...))))
+	must(savefile.Mark(kind, fmt.Errorf("%s: %s %w", r.position(int(n.pos)), r.spell(r.path, true), fmt.Errorf(format, args...))))
 }
 
 // spell writes a path out, with or without its indexes and keys.
@@ -202,7 +202,7 @@ func (r *reader) record(n node, keys ...string) []node {
 }
 
 func (r *reader) twice(key, first node) {
-	r.fail(key, "has the duplicate key %s, whose first value is at %s: keep one", r.excerpt(key), r.place(int(first.pos)))
+	r.fail(key, "has the duplicate key %s, whose first value is at %s: keep one", r.excerpt(key), r.position(int(first.pos)))
 }
 
 // alike reports whether two names differ only in letter case and in how their

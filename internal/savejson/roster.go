@@ -131,9 +131,9 @@ func (r *reader) occupy(d *savefile.Decl, at uint32, s slot) {
 		}
 	}
 	if first := (*slots)[at].item; first.pos > 0 && d.Role == plan.Singleton {
-		r.fail(s.item, "is a second %s, which is a singleton: join it to that at %s", d.Name, r.place(int(first.pos)))
+		r.fail(s.item, "is a second %s, which is a singleton: join it to that at %s", d.Name, r.position(int(first.pos)))
 	} else if first.pos > 0 {
-		r.fail(s.item, "takes slot %d of %s, as that at %s does: leave the id out, or give another", at, d.Name, r.place(int(first.pos)))
+		r.fail(s.item, "takes slot %d of %s, as that at %s does: leave the id out, or give another", at, d.Name, r.position(int(first.pos)))
 	}
 	(*slots)[at] = s
 }
@@ -141,7 +141,7 @@ func (r *reader) occupy(d *savefile.Decl, at uint32, s slot) {
 func (r *reader) label(n node) *label {
 	name := r.name(n)
 	if first := r.labels[name]; first != nil {
-		r.fail(n, "has the duplicate label %s, as that at %s does: give each object its own", r.excerpt(n), r.place(int(first.at.pos)))
+		r.fail(n, "has the duplicate label %s, as that at %s does: give each object its own", r.excerpt(n), r.position(int(first.at.pos)))
 	}
 	if _, _, _, isID := r.splitID(n); isID || name == "" {
 		r.mismatch(n, "a label that is neither empty nor an id")

@@ -6,17 +6,14 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tidwall/jsonc"
-
 	"github.com/biota/biota/internal/savefile"
 )
 
 // tree is JSON text whose syntax has been checked, with an index that steps over
 // any object or list at once.
 type tree struct {
-	source []byte // as it was written, for lines and columns
-	text   []byte // the same, with comments and trailing commas blanked
-	boxes  []box  // for each object and list, in the order of their starts
+	source
+	boxes []box // for each object and list, in the order of their starts
 
 	progress progress
 }
@@ -32,40 +29,19 @@ type node struct {
 	box int32 // the first at or after pos
 }
 
-func parse(source []byte, budget *savefile.Budget, report func(float64)) (t *tree, root node, err error) {
-	count := bytes.Count(source, []byte("{")) + bytes.Count(source, []byte("["))
+// parse checks the syntax and builds the index.
+func parse(src source, budget *savefile.Budget, report func(float64)) (t *tree, root node, err error) {
+	count := bytes.Count(src.text, []byte("{")) + bytes.Count(src.text, []byte("["))
 	if err := budget.Spend(16 * int64(count)); err != nil {
 		return nil, root, err
 	}
-	// What a program wrote has nothing to blank, and may be too large to copy.
-	t = &tree{source: source, text: source, boxes: make([]box, 0, count), progress: progress{report: report}}
-	if root, err = t.index(); err == nil {
-		return t, root, nil
-	}
-	if err := budget.Spend(int64(len(source))); err != nil {
-		return nil, root, err
-	}
-	t.text, t.boxes = jsonc.ToJSON(source), t.boxes[:0]
-	t.text = t.text[:min(len(t.text), len(source))]
-	root, err = t.index()
-	return t, root, err
-}
-
-// index checks the syntax and fills in the boxes.
-func (t *tree) index() (root node, err error) {
+	t = &tree{source: src, boxes: make([]box, 0, count), progress: progress{report: report}}
 	s := scanner{tree: t, pos: t.space(0)}
 	if s.pos == len(t.text) {
-		return root, savefile.ErrEmpty
+		return nil, root, savefile.ErrEmpty
 	}
 	root.pos = int32(s.pos)
-	return root, s.scan()
-}
-
-// place spells a position as an editor counts it.
-func (t *tree) place(pos int) string {
-	before := t.source[:pos]
-	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	return fmt.Sprintf("line %d, column %d", bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(line)+1)
+	return t, root, s.scan()
 }
 
 func (t *tree) space(pos int) int {
@@ -181,15 +157,15 @@ func (s *scanner) quoted() error {
 			return nil
 		case c == '\\' && len(rest) > 1:
 			if size = 2; !strings.ContainsRune(`"\/bfnrtu`, rune(rest[1])) {
-				return s.wrong(`this is not an escape: write a backslash as \\`)
+				return s.errorAt(s.pos, `this is not an escape: write a backslash as \\`)
 			}
 		case c < ' ' && c != '\t':
-			return s.wrong(`the string is not closed, or holds a control character: write a line break as \n`)
+			return s.errorAt(s.pos, `the string is not closed, or holds a control character: write a line break as \n`)
 		case !utf8.FullRune(rest):
 			size = len(rest)
 		case c >= utf8.RuneSelf:
 			if _, size = utf8.DecodeRune(rest); size == 1 {
-				return s.wrong("the text is not valid Unicode: save the file as UTF-8")
+				return s.errorAt(s.pos, notUnicode)
 			}
 		}
 		s.pos += size
@@ -202,18 +178,14 @@ func (s *scanner) expected(what string) error {
 	switch {
 	case (len(rest) == 0 || string(rest) == "/") && len(s.open) > 0:
 		top := s.open[len(s.open)-1]
-		return fmt.Errorf("%w: it ends at %s, and the %c at %s is not closed", savefile.ErrCut, s.place(s.pos), s.text[top.pos], s.place(int(top.pos)))
+		return fmt.Errorf("%w: it ends at %s, and the %c at %s is not closed", savefile.ErrCut, s.position(s.pos), s.text[top.pos], s.position(int(top.pos)))
 	case bytes.HasPrefix(rest, []byte("/*")):
-		return fmt.Errorf("%w: the comment at %s is not closed", savefile.ErrCut, s.place(s.pos))
+		return fmt.Errorf("%w: the comment at %s is not closed", savefile.ErrCut, s.position(s.pos))
 	case bytes.HasPrefix(rest, []byte("<<<<<<<")):
-		return s.wrong("this is the mark of a merge conflict: resolve it")
+		return s.errorAt(s.pos, "this is the mark of a merge conflict: resolve it")
 	}
 	r, _ := utf8.DecodeRune(rest)
-	return s.wrong(fmt.Sprintf("%q stands where %s belongs", r, what))
-}
-
-func (s *scanner) wrong(cause string) error {
-	return savefile.Mark(savefile.ErrInvalid, fmt.Errorf("%s: %s", s.place(s.pos), cause))
+	return s.errorAt(s.pos, fmt.Sprintf("%q stands where %s belongs", r, what))
 }
 
 // kind returns the first byte of n.
