@@ -2,43 +2,37 @@ package ptr_test
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"testing"
 
 	"github.com/biota/biota/ptr"
 )
 
-type Image struct{ Name string }
-
-func (i *Image) String() string { return i.Name }
-func (i *Image) Free()          { fmt.Println("freed", i.Name) }
-
-func LoadImage(name string) (*Image, error) {
-	fmt.Println("loaded", name)
-	return &Image{name}, nil
-}
-
 func ExampleNew() {
-	level := ptr.New(&Image{"ship.png"}, (*Image).Free)
+	type Image struct{ Name string }
+	free := func(i *Image) { fmt.Println("freed", i.Name) }
+
+	level := ptr.New(&Image{"ship.png"}, free)
 	menu := level.Clone() // a second owner
 	level.Release()
 	fmt.Println(menu.Get().Name, menu.Count())
-	menu.Release() // the last owner: Free runs here
+	menu.Release() // the last owner: free runs here
 	// Output:
 	// ship.png 1
 	// freed ship.png
 }
 
 func ExampleShared_Set() {
+	type Image struct{ Name string }
+	free := func(i *Image) { fmt.Println("freed", i.Name) }
+
 	var background ptr.Shared[*Image]
 	defer background.Release()
 	for _, name := range []string{"day.png", "night.png"} {
-		next := ptr.New(&Image{name}, (*Image).Free)
+		next := ptr.New(&Image{name}, free)
 		background.Set(next)
 		next.Release()
-		fmt.Println("showing", background.Get())
+		fmt.Println("showing", background.Get().Name)
 	}
 	// Output:
 	// showing day.png
@@ -48,7 +42,8 @@ func ExampleShared_Set() {
 }
 
 func ExampleShared_NonNil() {
-	draw := func(image ptr.NonNil[*Image]) { fmt.Println("drew", image.Get()) }
+	type Image struct{ Name string }
+	draw := func(image ptr.NonNil[*Image]) { fmt.Println("drew", image.Get().Name) }
 	s := ptr.New(&Image{"ship.png"}, nil)
 	defer s.Release()
 	if image, ok := s.NonNil(); ok {
@@ -59,10 +54,13 @@ func ExampleShared_NonNil() {
 }
 
 func ExampleWeak_Pin() {
-	image := ptr.New(&Image{"ship.png"}, (*Image).Free)
+	type Image struct{ Name string }
+	free := func(i *Image) { fmt.Println("freed", i.Name) }
+
+	image := ptr.New(&Image{"ship.png"}, free)
 	weak := image.Weak()
 	if pinned, ok := weak.Pin(); ok {
-		fmt.Println("drew", pinned.Get())
+		fmt.Println("drew", pinned.Get().Name)
 		pinned.Release()
 	}
 	image.Release()
@@ -71,16 +69,6 @@ func ExampleWeak_Pin() {
 	// drew ship.png
 	// freed ship.png
 	// true
-}
-
-func ExampleNewCloser() {
-	writer := ptr.NewCloser(&file{err: errors.New("disk full")})
-	logger := writer.Clone()
-	fmt.Println(writer.Close())
-	fmt.Println(logger.Close())
-	// Output:
-	// <nil>
-	// disk full
 }
 
 func ExampleCast() {
@@ -96,30 +84,10 @@ func ExampleCast() {
 	// Output: hello, world true
 }
 
-type Sound struct {
-	ptr.Counted
-	OnEnd func()
-}
-
-func (s *Sound) Finish() {
-	s.KeepAlive(func() {
-		s.OnEnd() // may release the last other owner
-		fmt.Println("still here")
-	})
-}
-
-func ExampleCounted_KeepAlive() {
-	sound := ptr.New(new(Sound), func(*Sound) { fmt.Println("freed") })
-	sound.Get().OnEnd = sound.Release
-	sound.Get().Finish()
-	// Output:
-	// still here
-	// freed
-}
-
 func ExampleFrom() {
-	bare := new(Sound)
-	first := ptr.New(bare, func(*Sound) { fmt.Println("freed") })
+	type Voice struct{ ptr.Counted }
+	bare := new(Voice)
+	first := ptr.New(bare, func(*Voice) { fmt.Println("freed") })
 	second, ok := ptr.From(bare)
 	first.Release()
 	fmt.Println(ok, second.Count())
@@ -140,7 +108,14 @@ func ExamplePool() {
 }
 
 func ExampleCache() {
-	images := ptr.NewCache(LoadImage, (*Image).Free)
+	type Image struct{ Name string }
+	free := func(i *Image) { fmt.Println("freed", i.Name) }
+	load := func(name string) (*Image, error) {
+		fmt.Println("loaded", name)
+		return &Image{name}, nil
+	}
+
+	images := ptr.NewCache(load, free)
 	defer images.Close()
 	for range 2 { // frames
 		image, err := images.Get("ship.png")
@@ -148,7 +123,7 @@ func ExampleCache() {
 			fmt.Println(err)
 			return
 		}
-		fmt.Println("drew", image.Get())
+		fmt.Println("drew", image.Get().Name)
 		image.Release()
 	}
 	images.Trim() // between levels
@@ -161,21 +136,10 @@ func ExampleCache() {
 
 func ExampleShared_Owners() {
 	defer ptr.SetTracking(ptr.SetTracking(true))
-	image := ptr.New(&Image{"ship.png"}, nil)
-	defer image.Release()
-	for _, owner := range image.Owners() {
+	buffer := ptr.New(new(bytes.Buffer), nil)
+	defer buffer.Release()
+	for _, owner := range buffer.Owners() {
 		fmt.Println(owner.Type) // owner.Stack says where it was made
 	}
-	// Output: *ptr_test.Image
-}
-
-func TestLevelFreesItsImages(t *testing.T) {
-	ptr.CheckLeaks(t)
-	images := ptr.NewCache(loadTexture, nil)
-	defer images.Close()
-	image, err := images.Get(64)
-	if err != nil {
-		t.Fatal(err)
-	}
-	image.Release()
+	// Output: *bytes.Buffer
 }

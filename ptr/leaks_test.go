@@ -67,3 +67,15 @@ func TestCleanTestPassesAndTrackingEnds(t *testing.T) {
 	equal(t, "failure", leaksOf(func() { s := loadLevel(); s.Release() }), "")
 	equal(t, "owners after the test", len(loadLevel().Owners()), 0)
 }
+
+// docs/ptr.md quotes this test.
+func TestLevelFreesItsImages(t *testing.T) {
+	ptr.CheckLeaks(t)
+	images := ptr.NewCache(loadTexture, nil)
+	defer images.Close()
+	image, err := images.Get(64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	image.Release()
+}

@@ -12,7 +12,8 @@ import (
 	"github.com/biota/biota/sim"
 )
 
-// testdata/format1.replay is of this game, so its types and rules must not change.
+// fixture is a replay of the game below, so its types and rules must not change.
+const fixture = "testdata/format1.replay"
 
 type Pad struct {
 	Move int8

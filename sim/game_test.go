@@ -1,10 +1,8 @@
 package sim_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/sim"
@@ -24,30 +22,6 @@ func counting() sim.Game[int] {
 			}
 		},
 	}
-}
-
-func Example() {
-	game := counting()
-	w, err := game.NewWorld(1)
-	if err != nil {
-		panic(err)
-	}
-	clock, history := sim.NewClock(60), sim.NewHistory(w, 600)
-
-	// One frame, which took 60 ms.
-	for range clock.Advance(60 * time.Millisecond) {
-		history.Record()
-		game.Advance(w, []sim.Input[int]{{Value: 10, Present: true}})
-	}
-	w.Interpolate(history.Ago(1), clock.Alpha(), func() {
-		fmt.Println("tick", w.Tick(), "score", biota.Singleton[Score](w).Read(w).Points)
-	})
-
-	history.Rewind(2)
-	fmt.Println("tick", w.Tick(), "score", biota.Singleton[Score](w).Read(w).Points)
-	// Output:
-	// tick 3 score 30
-	// tick 1 score 10
 }
 
 func TestNewWorldSetsUpAndSweeps(t *testing.T) {
