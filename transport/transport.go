@@ -5,7 +5,7 @@
 package transport
 
 // MaxPacket is the size in bytes of the largest packet that a session sends.
-// It fits the smallest path that IPv6 allows, headers included.
+// With its headers it fits the minimum MTU of IPv6.
 const MaxPacket = 1200
 
 // Addr names a peer on a transport. A packet's sender has the Addr that a
@@ -20,6 +20,6 @@ type Transport interface {
 	Send(to Addr, packet []byte) error
 
 	// Receive returns the next packet that has arrived, or false if there is
-	// none. The slice is good until the next call of Receive.
+	// none. The slice is valid until the next call of Receive.
 	Receive() (from Addr, packet []byte, ok bool)
 }

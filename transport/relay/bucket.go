@@ -2,14 +2,14 @@ package relay
 
 import "time"
 
-// bucket is a token bucket that holds one second's worth, and starts full.
-type bucket struct {
+// tokenBucket is a rate limiter. It holds one second's worth of tokens, and starts full.
+type tokenBucket struct {
 	rate, spent float64
 	at          time.Time
 }
 
 // take spends n tokens, if there are that many.
-func (b *bucket) take(n int, now time.Time) bool {
+func (b *tokenBucket) take(n int, now time.Time) bool {
 	b.spent = max(0, b.spent-b.rate*now.Sub(b.at).Seconds())
 	b.at = now
 	if b.spent+float64(n) > b.rate {

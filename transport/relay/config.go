@@ -17,7 +17,7 @@ type Config struct {
 	Connections int // in all, counting those that have not joined a room yet
 
 	// PerAddress limits the connections from one IPv4 address or IPv6 /64.
-	// Loopback is exempt, since a proxy on the same machine speaks for everyone.
+	// Loopback is exempt, since a proxy on the same machine carries every client.
 	PerAddress int
 
 	PacketSize int // bytes in one packet, at most transport.MaxPacket
@@ -30,7 +30,7 @@ type Config struct {
 
 	// Origins lists the hosts whose pages may connect, as [path.Match]
 	// patterns such as "*.example.com". Empty allows every page, which is
-	// safe: the relay has no cookie or login that a page could borrow.
+	// safe: the relay has no cookie or login that a page could abuse.
 	Origins []string
 }
 
@@ -48,8 +48,8 @@ func Defaults() Config {
 	}
 }
 
-// settle fills in the defaults and checks the result.
-func (c *Config) settle() error {
+// applyDefaults fills in the defaults and checks the result.
+func (c *Config) applyDefaults() error {
 	d := Defaults()
 	for _, limit := range []struct {
 		name     string

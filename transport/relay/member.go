@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	queueBytes = 128 << 10
-	maxBeat    = time.Second
-	linger     = time.Second // for a member to read why it must go
+	queueBytes           = 128 << 10
+	maxHeartbeatInterval = time.Second
+	closeGrace           = time.Second // for a member to read its refusal before the socket closes
 
 	// Dropping a packet still costs a read, so a member that sends this many
 	// times its rate is disconnected.
@@ -35,7 +35,7 @@ type member struct {
 
 	name   string
 	client [16]byte
-	room   *room // nil until seated
+	room   *room // nil until it has joined
 
 	throttled atomic.Uint64
 
@@ -61,7 +61,7 @@ func (m *member) end(why *frame.Frame) {
 			m.relay.refused.Add(1)
 		}
 		close(m.ended)
-		time.AfterFunc(linger, func() { _ = m.socket.Close() })
+		time.AfterFunc(closeGrace, func() { _ = m.socket.Close() })
 	})
 }
 
@@ -71,7 +71,7 @@ func (m *member) serve() {
 	defer writer.Wait()
 
 	in := &frame.Reader{Conn: m.conn}
-	if why := m.greet(in); m.room == nil {
+	if why := m.handshake(in); m.room == nil {
 		m.end(why)
 		m.write()
 		return
@@ -85,35 +85,36 @@ func (m *member) serve() {
 	m.end(why)
 }
 
-// greet seats the member, or returns the reason to give it.
-func (m *member) greet(in *frame.Reader) *frame.Frame {
+// handshake reads the Hello and joins its room, or returns the refusal to send.
+func (m *member) handshake(in *frame.Reader) *frame.Frame {
 	f, err := m.next(in, time.Now())
 	switch {
 	case err != nil:
-		return m.explain(err)
+		return m.refusalFor(err)
 	case f.Kind != frame.Hello:
 		return refusal(frame.Invalid, "the first frame must be a hello")
 	}
 	return m.relay.join(m, &f)
 }
 
-// read forwards packets until the member must go, and returns the reason to give it.
+// read forwards packets until the connection must end, and returns the refusal to
+// send, or nil if the member left.
 func (m *member) read(in *frame.Reader) *frame.Frame {
 	config := &m.relay.config
-	packets := bucket{rate: float64(config.PacketRate)}
-	bytes := bucket{rate: float64(config.ByteRate)}
-	frames := bucket{rate: floodFactor * (float64(config.PacketRate) + 4)} // beats count too
+	packets := tokenBucket{rate: float64(config.PacketRate)}
+	bytes := tokenBucket{rate: float64(config.ByteRate)}
+	frames := tokenBucket{rate: floodFactor * (float64(config.PacketRate) + 4)} // heartbeats count too
 	for now := time.Now(); ; {
 		f, err := m.next(in, now)
 		now = time.Now()
 		switch {
 		case err != nil:
-			return m.explain(err)
+			return m.refusalFor(err)
 		case f.Kind == frame.Bye:
 			return nil
 		case !frames.take(1, now):
-			return m.explain(errFlood)
-		case f.Kind == frame.Beat:
+			return m.refusalFor(errFlood)
+		case f.Kind == frame.Heartbeat:
 		case f.Kind != frame.Packet:
 			return refusal(frame.Invalid, "a member cannot send a frame of kind %d", f.Kind)
 		case len(f.Data) > config.PacketSize:
@@ -127,7 +128,8 @@ func (m *member) read(in *frame.Reader) *frame.Frame {
 	}
 }
 
-// next uses a deadline because a context would allocate for every frame.
+// next reads a frame. It times out by a deadline, because a context would
+// allocate for every frame.
 func (m *member) next(in *frame.Reader, now time.Time) (frame.Frame, error) {
 	if err := m.socket.SetReadDeadline(now.Add(m.relay.config.Timeout)); err != nil {
 		return frame.Frame{}, err
@@ -135,8 +137,8 @@ func (m *member) next(in *frame.Reader, now time.Time) (frame.Frame, error) {
 	return in.Read(context.Background())
 }
 
-// explain returns nil for an error that leaves nobody to tell.
-func (m *member) explain(err error) *frame.Frame {
+// refusalFor turns a read error into a refusal, or nil if the connection is gone.
+func (m *member) refusalFor(err error) *frame.Frame {
 	config := &m.relay.config
 	switch {
 	case errors.Is(err, frame.ErrMalformed):
@@ -149,26 +151,26 @@ func (m *member) explain(err error) *frame.Frame {
 	return nil
 }
 
-// write sends packets and beats until the member has ended, and closes the connection.
+// write sends packets and heartbeats until the member has ended, and closes the connection.
 func (m *member) write() {
-	beat := time.NewTicker(min(maxBeat, m.relay.config.Timeout/4))
-	defer beat.Stop()
+	heartbeat := time.NewTicker(min(maxHeartbeatInterval, m.relay.config.Timeout/4))
+	defer heartbeat.Stop()
 	var buf []byte
 	for open := true; open; {
 		select {
 		case <-m.outbox.Ready():
 		case <-m.ended:
 			open = false
-		case <-beat.C:
-			m.beat()
+		case <-heartbeat.C:
+			m.sendHeartbeat()
 		}
 		for from, packet, ok := m.outbox.Pop(); ok; from, packet, ok = m.outbox.Pop() {
 			buf = frame.AppendPacket(buf[:0], from, packet)
 			m.sendBytes(buf)
-			// A queue that never empties must not hold up the beat.
+			// A queue that never empties must not delay the heartbeat.
 			select {
-			case <-beat.C:
-				m.beat()
+			case <-heartbeat.C:
+				m.sendHeartbeat()
 			default:
 			}
 		}
@@ -176,10 +178,12 @@ func (m *member) write() {
 	if m.refusal != nil {
 		m.send(m.refusal)
 	}
-	_ = m.conn.Close(websocket.StatusNormalClosure, "") // it ends closed, whatever the error
+	_ = m.conn.Close(websocket.StatusNormalClosure, "") // the socket is closed even on an error
 }
 
-func (m *member) beat() { m.send(&frame.Frame{Kind: frame.Beat, Dropped: m.throttled.Load()}) }
+func (m *member) sendHeartbeat() {
+	m.send(&frame.Frame{Kind: frame.Heartbeat, Dropped: m.throttled.Load()})
+}
 
 func (m *member) send(f *frame.Frame) { m.sendBytes(f.Append(nil)) }
 

@@ -15,7 +15,7 @@ import (
 )
 
 func TestASlowMemberStallsNobody(t *testing.T) {
-	r := newRig(t, Config{PacketRate: 1 << 30, ByteRate: 1 << 30, Timeout: time.Hour})
+	r := startRelay(t, Config{PacketRate: 1 << 30, ByteRate: 1 << 30, Timeout: time.Hour})
 	r.join("room", "slow")
 	a, b := r.join("room", "a"), r.join("room", "b")
 	// Go on well past the first drop, when the system's buffers are full too.
@@ -34,36 +34,37 @@ func TestASlowMemberStallsNobody(t *testing.T) {
 func TestPacketsOverTheRateAreDroppedAndTheSenderIsTold(t *testing.T) {
 	for name, config := range map[string]Config{"packets": {PacketRate: 10}, "bytes": {ByteRate: 10000}} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, config)
-			a := r.join("room", "a")
-			r.join("room", "b")
-			began := time.Now()
-			for range 50 {
-				a.send(packet("b", strings.Repeat("x", 1000)))
-			}
-			tt.Eventually(t, "all are read", func() bool { s := r.Stats(); return s.Forwarded+s.Throttled == 50 })
-			s, most := r.Stats(), 10+10*time.Since(began).Seconds()
-			if s.Forwarded < 10 || float64(s.Forwarded) > most {
-				t.Errorf("%d forwarded, want 10 to %.1f", s.Forwarded, most)
-			}
-			for a.read().Dropped != s.Throttled { // fails when the relay times a out
-			}
-			a.send(packet("a", "later")).expect(packet("a", "later"))
+			withFakeClock(t, config, func(t *testing.T, r *testRelay) {
+				a := r.join("room", "a")
+				r.join("room", "b")
+				began := time.Now()
+				for range 50 {
+					a.send(packet("b", strings.Repeat("x", 1000)))
+				}
+				tt.Eventually(t, "all are read", func() bool { s := r.Stats(); return s.Forwarded+s.Throttled == 50 })
+				s, most := r.Stats(), 10+10*time.Since(began).Seconds()
+				if s.Forwarded < 10 || float64(s.Forwarded) > most {
+					t.Errorf("%d forwarded, want 10 to %.1f", s.Forwarded, most)
+				}
+				for a.read().Dropped != s.Throttled { // fails when the relay times a out
+				}
+				a.send(packet("a", "later")).expect(packet("a", "later"))
+			})
 		})
 	}
 }
 
 func TestAFloodEndsTheConnection(t *testing.T) {
-	r := newRig(t, Config{PacketRate: 1, Timeout: time.Hour})
+	r := startRelay(t, Config{PacketRate: 1, Timeout: time.Hour})
 	a := r.join("room", "a")
 	for range 500 {
-		a.send(frame.Frame{Kind: frame.Beat})
+		a.send(frame.Frame{Kind: frame.Heartbeat})
 	}
 	a.refused(frame.Retry, "limit of 1 packets")
 }
 
 func TestAFloodOfWebSocketPingsEndsTheConnection(t *testing.T) {
-	r := newRig(t, Config{PacketRate: 1, ByteRate: 1, PacketSize: 1, Timeout: time.Hour})
+	r := startRelay(t, Config{PacketRate: 1, ByteRate: 1, PacketSize: 1, Timeout: time.Hour})
 	a := r.join("room", "a")
 	ctx, cancel := context.WithTimeout(t.Context(), tt.Limit)
 	defer cancel()
@@ -79,7 +80,7 @@ func TestAFloodOfWebSocketPingsEndsTheConnection(t *testing.T) {
 }
 
 func TestBadFramesAreRefusedWithTheReason(t *testing.T) {
-	r := newRig(t, Config{PacketSize: 100})
+	r := startRelay(t, Config{PacketSize: 100})
 	r.open("").send(packet("0", "early")).refused(frame.Invalid, "must be a hello")
 	r.join("room", "0").send(hello("other", "0", 0)).refused(frame.Invalid, "kind 1")
 	r.join("room", "0").send(packet("0", strings.Repeat("x", 101))).refused(frame.Retry, "101 bytes is over the relay's limit of 100")
@@ -94,12 +95,13 @@ func TestBadFramesAreRefusedWithTheReason(t *testing.T) {
 }
 
 func TestOnlySilentConnectionsTimeOut(t *testing.T) {
-	r := newRig(t, Config{Timeout: time.Second})
-	mute, silent, live := r.open(""), r.join("room", "silent"), r.join("room", "live")
-	for range 6 {
-		live.send(live.read())
-	}
-	live.send(packet("live", "echo")).expect(packet("live", "echo"))
-	mute.refused(frame.Retry, "heard nothing from you for 1s")
-	silent.refused(frame.Retry, "heard nothing from you for 1s")
+	withFakeClock(t, Config{Timeout: time.Second}, func(t *testing.T, r *testRelay) {
+		mute, silent, live := r.open(""), r.join("room", "silent"), r.join("room", "live")
+		for range 6 {
+			live.send(live.read())
+		}
+		live.send(packet("live", "echo")).expect(packet("live", "echo"))
+		mute.refused(frame.Retry, "heard nothing from you for 1s")
+		silent.refused(frame.Retry, "heard nothing from you for 1s")
+	})
 }

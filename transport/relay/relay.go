@@ -26,7 +26,7 @@ type Relay struct {
 
 	mu          sync.Mutex // taken before any room's
 	rooms       map[string]*room
-	seated      int
+	memberCount int
 	connections map[*member]netip.Prefix
 	perAddress  map[netip.Prefix]int
 	closing     bool
@@ -49,7 +49,7 @@ type Stats struct {
 
 // New returns a relay with no rooms, or an error that names a limit out of range.
 func New(config Config) (*Relay, error) {
-	if err := config.settle(); err != nil {
+	if err := config.applyDefaults(); err != nil {
 		return nil, err
 	}
 	return &Relay{
@@ -61,13 +61,13 @@ func New(config Config) (*Relay, error) {
 	}, nil
 }
 
-// Stats returns the present figures.
+// Stats returns the current figures.
 func (r *Relay) Stats() Stats {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return Stats{
 		Rooms:       len(r.rooms),
-		Members:     r.seated,
+		Members:     r.memberCount,
 		Connections: len(r.connections),
 		Forwarded:   r.forwarded.Load(),
 		Unrouted:    r.unrouted.Load(),
@@ -99,12 +99,12 @@ func (r *Relay) health(w http.ResponseWriter) {
 	if closing {
 		w.WriteHeader(http.StatusServiceUnavailable)
 	}
-	_ = json.NewEncoder(w).Encode(r.Stats()) // fails only if the asker has gone
+	_ = json.NewEncoder(w).Encode(r.Stats()) // fails only if the client has gone
 }
 
 func (r *Relay) accept(w http.ResponseWriter, req *http.Request) {
 	s := &socket{}
-	conn, err := websocket.Accept(upgrade{w, s}, req, &websocket.AcceptOptions{
+	conn, err := websocket.Accept(hijacker{w, s}, req, &websocket.AcceptOptions{
 		InsecureSkipVerify: len(r.config.Origins) == 0,
 		OriginPatterns:     r.config.Origins,
 	})
@@ -112,10 +112,10 @@ func (r *Relay) accept(w http.ResponseWriter, req *http.Request) {
 		r.refused.Add(1) // Accept has answered with the reason
 		return
 	}
-	// Limits come after the upgrade, since a browser shows a page no HTTP error.
+	// Limits are checked after the upgrade, since a browser hides HTTP errors from the page.
 	m := newMember(r, conn, s)
-	if no := r.admit(m, network(req.RemoteAddr)); no != nil {
-		m.end(no)
+	if why := r.admit(m, addressGroup(req.RemoteAddr)); why != nil {
+		m.end(why)
 		m.write()
 		return
 	}
@@ -123,9 +123,9 @@ func (r *Relay) accept(w http.ResponseWriter, req *http.Request) {
 	go m.serve()
 }
 
-// network returns the addresses that one party is taken to hold, or the zero
-// Prefix if remote is exempt from the limit.
-func network(remote string) netip.Prefix {
+// addressGroup returns the prefix that Config.PerAddress counts remote under, or
+// the zero Prefix if remote is exempt.
+func addressGroup(remote string) netip.Prefix {
 	addr, err := netip.ParseAddrPort(remote)
 	ip := addr.Addr().Unmap()
 	if err != nil || ip.IsLoopback() {
@@ -135,6 +135,7 @@ func network(remote string) netip.Prefix {
 	return prefix
 }
 
+// admit counts a new connection, or returns the refusal to send it.
 func (r *Relay) admit(m *member, from netip.Prefix) *frame.Frame {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -151,6 +152,7 @@ func (r *Relay) admit(m *member, from netip.Prefix) *frame.Frame {
 	return nil
 }
 
+// release undoes admit.
 func (r *Relay) release(m *member) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/coder/websocket"
@@ -17,46 +18,71 @@ import (
 	tt "github.com/biota/biota/transport/internal/transporttest"
 )
 
-// rig is a running relay. A request's "from" parameter stands in for its remote address.
-type rig struct {
+// testRelay is a running relay. A request's "from" parameter replaces its remote address.
+type testRelay struct {
 	*Relay
-	t   *testing.T
-	url string
+	t      *testing.T
+	url    string
+	client *http.Client
 }
 
-func newRig(t *testing.T, config Config) *rig {
+// startRelay runs a relay on a real socket, in parallel with other tests.
+func startRelay(t *testing.T, config Config) *testRelay {
 	t.Helper()
 	t.Parallel()
+	r := newTestRelay(t, config)
+	server := httptest.NewServer(r)
+	t.Cleanup(r.expectEmpty)
+	t.Cleanup(server.Close)
+	r.url, r.client = server.URL, server.Client()
+	return r
+}
+
+// withFakeClock runs a test that waits for the relay's timers, over in-memory connections.
+func withFakeClock(t *testing.T, config Config, test func(*testing.T, *testRelay)) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newTestRelay(t, config)
+		server := tt.Serve(t, r)
+		t.Cleanup(r.expectEmpty) // before the server's cleanup closes its connections
+		r.url, r.client = server.URL, server.Client
+		test(t, r)
+	})
+}
+
+func newTestRelay(t *testing.T, config Config) *testRelay {
+	t.Helper()
 	r, err := New(config)
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		if from := req.URL.Query().Get("from"); from != "" {
-			req.RemoteAddr = from
-		}
-		r.ServeHTTP(w, req)
-	}))
-	t.Cleanup(func() {
-		server.Close()
-		tt.Eventually(t, "the relay holds nothing", func() bool {
-			r.mu.Lock()
-			defer r.mu.Unlock()
-			return len(r.rooms)+r.seated+len(r.connections)+len(r.perAddress) == 0
-		})
-	})
-	return &rig{r, t, server.URL}
+	return &testRelay{Relay: r, t: t}
 }
 
-// client speaks frames by hand, and does nothing unasked.
+func (r *testRelay) ServeHTTP(w http.ResponseWriter, req *http.Request) {
+	if from := req.URL.Query().Get("from"); from != "" {
+		req.RemoteAddr = from
+	}
+	r.Relay.ServeHTTP(w, req)
+}
+
+// expectEmpty checks that the relay forgets every connection that has closed.
+func (r *testRelay) expectEmpty() {
+	tt.Eventually(r.t, "the relay holds nothing", func() bool {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		return len(r.rooms)+r.memberCount+len(r.connections)+len(r.perAddress) == 0
+	})
+}
+
+// client sends only the frames that a test tells it to: it does not answer heartbeats.
 type client struct {
 	frame.Reader
 	t *testing.T
 }
 
-func (r *rig) open(query string) *client {
+func (r *testRelay) open(query string) *client {
 	r.t.Helper()
-	conn, _, err := websocket.Dial(r.t.Context(), r.url+query, nil)
+	conn, _, err := websocket.Dial(r.t.Context(), r.url+query, &websocket.DialOptions{HTTPClient: r.client})
 	if err != nil {
 		r.t.Fatal(err)
 	}
@@ -74,7 +100,7 @@ func packet(name, text string) frame.Frame {
 
 var welcome = frame.Frame{Kind: frame.Welcome}
 
-func (r *rig) join(room, name string) *client {
+func (r *testRelay) join(room, name string) *client {
 	r.t.Helper()
 	return r.open("").send(hello(room, name, 0)).expect(welcome)
 }
@@ -101,7 +127,7 @@ func (c *client) read() frame.Frame {
 func (c *client) next() frame.Frame {
 	c.t.Helper()
 	for {
-		if f := c.read(); f.Kind != frame.Beat {
+		if f := c.read(); f.Kind != frame.Heartbeat {
 			return f
 		}
 	}
@@ -125,9 +151,9 @@ func (c *client) refused(code frame.Code, reason string) {
 	}
 }
 
-func (r *rig) get(path string) (status int, stats Stats) {
+func (r *testRelay) get(path string) (status int, stats Stats) {
 	r.t.Helper()
-	response, err := http.Get(r.url + path)
+	response, err := r.client.Get(r.url + path)
 	if err != nil {
 		r.t.Fatal(err)
 	}
@@ -141,7 +167,7 @@ func (r *rig) get(path string) (status int, stats Stats) {
 }
 
 func TestHealthGivesTheLoad(t *testing.T) {
-	r := newRig(t, Config{})
+	r := startRelay(t, Config{})
 	r.join("room", "0")
 	r.join("room", "1")
 	for _, path := range []string{"/healthz", "/mounted/healthz"} {
@@ -155,7 +181,7 @@ func TestHealthGivesTheLoad(t *testing.T) {
 }
 
 func TestConnectionsAreLimitedBeforeTheyJoin(t *testing.T) {
-	r := newRig(t, Config{Connections: 1})
+	r := startRelay(t, Config{Connections: 1})
 	idle := r.open("")
 	tt.Eventually(t, "it is counted", func() bool { return r.Stats().Connections == 1 })
 	r.open("").send(hello("room", "0", 0)).refused(frame.Full, "limit of 1 connections")
@@ -165,7 +191,7 @@ func TestConnectionsAreLimitedBeforeTheyJoin(t *testing.T) {
 }
 
 func TestOneAddressCannotTakeEveryPlace(t *testing.T) {
-	r := newRig(t, Config{PerAddress: 1})
+	r := startRelay(t, Config{PerAddress: 1})
 	for _, from := range []string{"192.0.2.1:1", "192.0.2.2:1", "[2001:db8::1]:1", "[2001:db8:0:1::1]:1", "127.0.0.1:1", "127.0.0.1:2"} {
 		r.open("?from=" + from).send(hello("room", from, 0)).expect(welcome)
 	}
@@ -186,7 +212,7 @@ func TestPagesConnectFromAnyOriginUnlessSomeAreListed(t *testing.T) {
 		{[]string{"*.example.com"}, "https://games.example.org", 403},
 	} {
 		t.Run(c.page, func(t *testing.T) {
-			r := newRig(t, Config{Origins: c.origins})
+			r := startRelay(t, Config{Origins: c.origins})
 			conn, response, err := websocket.Dial(t.Context(), r.url, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {c.page}}})
 			if err == nil {
 				_ = conn.CloseNow()
@@ -198,25 +224,26 @@ func TestPagesConnectFromAnyOriginUnlessSomeAreListed(t *testing.T) {
 	}
 }
 
-func TestShutdownTellsMembersAndOutlastsDeadOnes(t *testing.T) {
-	r := newRig(t, Config{Timeout: time.Hour})
-	r.open("")
-	r.join("room", "dead")
-	live := r.join("room", "live")
-	ctx, cancel := context.WithTimeout(t.Context(), tt.Limit)
-	defer cancel()
-	done := make(chan error)
-	for range 2 {
-		go func() { done <- r.Shutdown(ctx) }()
-	}
-	live.refused(frame.Retry, "shutting down")
-	for range 2 {
-		if err := <-done; err != nil {
-			t.Fatal(err)
+func TestShutdownTellsMembersAndCutsOffDeadOnes(t *testing.T) {
+	withFakeClock(t, Config{Timeout: time.Hour}, func(t *testing.T, r *testRelay) {
+		r.open("")
+		r.join("room", "dead")
+		live := r.join("room", "live")
+		ctx, cancel := context.WithTimeout(t.Context(), tt.Limit)
+		defer cancel()
+		done := make(chan error)
+		for range 2 {
+			go func() { done <- r.Shutdown(ctx) }()
 		}
-	}
-	r.open("").refused(frame.Retry, "shutting down")
-	if status, stats := r.get("/healthz"); status != http.StatusServiceUnavailable || stats.Connections != 0 {
-		t.Errorf("health: %d, %+v", status, stats)
-	}
+		live.refused(frame.Retry, "shutting down")
+		for range 2 {
+			if err := <-done; err != nil {
+				t.Fatal(err)
+			}
+		}
+		r.open("").refused(frame.Retry, "shutting down")
+		if status, stats := r.get("/healthz"); status != http.StatusServiceUnavailable || stats.Connections != 0 {
+			t.Errorf("health: %d, %+v", status, stats)
+		}
+	})
 }

@@ -7,19 +7,19 @@ import (
 	"github.com/biota/biota/transport/internal/queue"
 )
 
-// room is in its relay's table exactly while it has a member. seats changes
-// under both locks, so either is enough to read it.
+// room is in Relay.rooms exactly while it has a member. members is written under
+// both the relay's lock and the room's, so either is enough to read it.
 type room struct {
-	name  string
-	mu    sync.Mutex
-	seats map[string]*member
+	name    string
+	mu      sync.Mutex
+	members map[string]*member
 }
 
-// join seats m, or says why not.
+// join adds m to the room that hello names, or returns the refusal to send it.
 //
-// A new client takes a name from its holder, which may be the dead process
-// that it restarts. A client that is reconnecting takes it only from itself:
-// otherwise two live ones would throw each other out for ever.
+// If the name is in use, a new client takes it over: the holder may be a crashed
+// run of the same game. A reconnecting client takes it over only from its own old
+// connection, or two live clients would evict each other for ever.
 func (r *Relay) join(m *member, hello *frame.Frame) *frame.Frame {
 	m.name, m.client = string(hello.Name), hello.Client
 	r.mu.Lock()
@@ -29,14 +29,14 @@ func (r *Relay) join(m *member, hello *frame.Frame) *frame.Frame {
 		if len(r.rooms) >= r.config.Rooms {
 			return refusal(frame.Full, "the relay is at its limit of %d rooms", r.config.Rooms)
 		}
-		rm = &room{name: string(hello.Room), seats: map[string]*member{}}
+		rm = &room{name: string(hello.Room), members: map[string]*member{}}
 		r.rooms[rm.name] = rm
 	}
-	switch old := rm.seats[m.name]; {
-	case old == nil && len(rm.seats) >= r.config.Members:
+	switch old := rm.members[m.name]; {
+	case old == nil && len(rm.members) >= r.config.Members:
 		return refusal(frame.Full, "the room is at its limit of %d members", r.config.Members)
 	case old == nil:
-		r.seated++
+		r.memberCount++
 	case old.client == m.client:
 		old.end(refusal(frame.Retry, "this client has opened another connection"))
 	case hello.Resume:
@@ -46,7 +46,7 @@ func (r *Relay) join(m *member, hello *frame.Frame) *frame.Frame {
 	}
 	rm.mu.Lock()
 	defer rm.mu.Unlock()
-	rm.seats[m.name], m.room = m, rm
+	rm.members[m.name], m.room = m, rm
 	return nil
 }
 
@@ -58,27 +58,27 @@ func (r *Relay) leave(m *member) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	rm := m.room
-	if rm == nil || rm.seats[m.name] != m {
+	if rm == nil || rm.members[m.name] != m {
 		return
 	}
 	rm.mu.Lock()
 	defer rm.mu.Unlock()
-	delete(rm.seats, m.name)
-	r.seated--
-	if len(rm.seats) == 0 {
+	delete(rm.members, m.name)
+	r.memberCount--
+	if len(rm.members) == 0 {
 		delete(r.rooms, rm.name)
 	}
 }
 
 // forward never waits for the receiver. The relay writes the sender's name
-// itself, so one member cannot speak as another.
+// itself, so one member cannot impersonate another.
 func (r *Relay) forward(from *member, name, packet []byte) {
 	rm := from.room
 	rm.mu.Lock()
-	to, seated := rm.seats[string(name)], rm.seats[from.name] == from
+	to, inRoom := rm.members[string(name)], rm.members[from.name] == from
 	rm.mu.Unlock()
 	switch {
-	case to == nil || !seated:
+	case to == nil || !inRoom:
 		r.unrouted.Add(1)
 	case queue.Push(to.outbox, from.name, packet):
 		r.forwarded.Add(1)

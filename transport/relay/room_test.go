@@ -11,8 +11,8 @@ import (
 	"github.com/biota/biota/transport/internal/frame"
 )
 
-func TestPacketsStayInTheirRoomAndBearTheSendersName(t *testing.T) {
-	r := newRig(t, Config{})
+func TestPacketsStayInTheirRoomAndCarryTheSendersName(t *testing.T) {
+	r := startRelay(t, Config{})
 	longName, longPacket := strings.Repeat("n", frame.MaxName), strings.Repeat("\xff", transport.MaxPacket)
 	a, b, stranger := r.join("room", longName), r.join("room", "1"), r.join("other", "0")
 	stranger.send(packet("1", "astray")).send(packet("0", "echo")).expect(packet("0", "echo"))
@@ -24,7 +24,7 @@ func TestPacketsStayInTheirRoomAndBearTheSendersName(t *testing.T) {
 }
 
 func TestRoomsAndMembersAreLimitedUntilOneLeaves(t *testing.T) {
-	r := newRig(t, Config{Rooms: 1, Members: 2})
+	r := startRelay(t, Config{Rooms: 1, Members: 2})
 	members := []*client{r.join("room", "0"), r.join("room", "1")}
 	r.open("").send(hello("room", "2", 0)).refused(frame.Full, "limit of 2 members")
 	r.open("").send(hello("other", "0", 0)).refused(frame.Full, "limit of 1 rooms")
@@ -36,8 +36,8 @@ func TestRoomsAndMembersAreLimitedUntilOneLeaves(t *testing.T) {
 	r.join("other", "0")
 }
 
-func TestANewClientTakesAHalfDeadOnesNameInAFullRoom(t *testing.T) {
-	r := newRig(t, Config{Members: 2, Timeout: time.Hour})
+func TestANewClientTakesAStaleClientsNameInAFullRoom(t *testing.T) {
+	r := startRelay(t, Config{Members: 2, Timeout: time.Hour})
 	old, peer := r.join("room", "0"), r.join("room", "1")
 	fresh := r.open("").send(hello("room", "0", 1)).expect(welcome)
 	old.send(packet("1", "from the old one")).refused(frame.Replaced, `as "0"`)
@@ -52,7 +52,7 @@ func TestANewClientTakesAHalfDeadOnesNameInAFullRoom(t *testing.T) {
 }
 
 func TestAClientResumesOverItsOwnOldConnection(t *testing.T) {
-	r := newRig(t, Config{})
+	r := startRelay(t, Config{})
 	old := r.join("room", "0")
 	back := hello("room", "0", 0)
 	back.Resume = true

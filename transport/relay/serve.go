@@ -78,7 +78,7 @@ func (r *Relay) Serve(ctx context.Context, l net.Listener) error {
 	defer stop()
 	err := server.Serve(l)
 	_ = server.Close()
-	_ = r.Shutdown(context.WithoutCancel(ctx)) // takes at most linger, and fails only with its context
+	_ = r.Shutdown(context.WithoutCancel(ctx)) // takes at most closeGrace, and fails only with its context
 	if errors.Is(err, http.ErrServerClosed) {
 		return nil
 	}

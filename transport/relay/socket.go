@@ -14,10 +14,10 @@ import (
 var errFlood = errors.New("flood")
 
 // socket meters the bytes on the wire, so that pings and empty fragments,
-// which the WebSocket library handles unseen, count towards a flood too.
+// which the WebSocket library handles internally, count towards a flood too.
 type socket struct {
 	net.Conn
-	flood bucket
+	flood tokenBucket
 }
 
 func (s *socket) Read(p []byte) (int, error) {
@@ -28,15 +28,15 @@ func (s *socket) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// upgrade lets the WebSocket library hijack a connection while the relay
+// hijacker lets the WebSocket library hijack a connection while the relay
 // keeps hold of it, for deadlines and to cut a closing handshake short.
-type upgrade struct {
+type hijacker struct {
 	http.ResponseWriter
 	socket *socket
 }
 
 // Hijack also swaps the HTTP server's buffers for ones of a frame's size.
-func (u upgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+func (u hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	conn, buffers, err := http.NewResponseController(u.ResponseWriter).Hijack()
 	if err != nil {
 		return nil, nil, err
@@ -51,7 +51,7 @@ func (u upgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	return u.socket, bufio.NewReadWriter(reader, bufio.NewWriterSize(conn, size)), nil
 }
 
-// capSendBuffer stops the system from hoarding megabytes of stale packets for a slow member.
+// capSendBuffer stops the system from buffering megabytes of stale packets for a slow member.
 func capSendBuffer(conn net.Conn) {
 	if secure, ok := conn.(*tls.Conn); ok {
 		conn = secure.NetConn()

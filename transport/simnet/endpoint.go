@@ -36,7 +36,7 @@ func (e *Endpoint) Send(to transport.Addr, packet []byte) error {
 		n.stats.Blocked++
 		return nil
 	}
-	r.link.carry(&r.to.inbox, &r.dice, n.now, parcel{e.addr, packet}, &n.stats)
+	r.link.transmit(&r.to.inbox, &r.rng, n.now, datagram{e.addr, packet}, &n.stats)
 	return nil
 }
 

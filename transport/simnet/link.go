@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// maxHold is the longest that reordering holds a packet back: three
+	// maxReorderDelay is the longest that reordering holds a packet back: three
 	// frames at 60 Hz, so that a game's next packets overtake it.
-	maxHold = 50 * time.Millisecond
+	maxReorderDelay = 50 * time.Millisecond
 
 	// maxDelay keeps sums of times far from overflow.
 	maxDelay = 24 * time.Hour
@@ -51,22 +51,22 @@ func (l Link) mustCheck() {
 	}
 }
 
-// carry decides a packet's fate, and puts the copies that survive in q.
-func (l *Link) carry(q *queue, d *dice, now time.Duration, p parcel, stats *Stats) {
-	if d.chance(l.Loss) {
+// transmit applies the link's faults to a packet, and queues the copies that survive.
+func (l *Link) transmit(q *queue, r *rng, now time.Duration, p datagram, stats *Stats) {
+	if r.chance(l.Loss) {
 		stats.Lost++
 		return
 	}
 	copies := 1
-	if d.chance(l.Duplicate) {
+	if r.chance(l.Duplicate) {
 		stats.Duplicated++
 		copies++
 	}
 	for range copies {
-		due := now + l.Delay + d.upTo(l.Jitter)
-		if d.chance(l.Reorder) {
+		due := now + l.Delay + r.upTo(l.Jitter)
+		if r.chance(l.Reorder) {
 			stats.Reordered++
-			due += d.upTo(maxHold)
+			due += r.upTo(maxReorderDelay)
 		}
 		if !q.push(due, p) {
 			stats.Overflowed++
@@ -74,17 +74,17 @@ func (l *Link) carry(q *queue, d *dice, now time.Duration, p parcel, stats *Stat
 	}
 }
 
-// dice draws from the raw generator, whose output is fixed for good, so that
+// rng draws from the raw generator, whose output is fixed for good, so that
 // a seed means the same on every platform and Go release.
-type dice struct{ rand.PCG }
+type rng struct{ rand.PCG }
 
-func (d *dice) chance(share float64) bool {
-	return share > 0 && float64(d.Uint64()>>11) < share*(1<<53)
+func (r *rng) chance(share float64) bool {
+	return share > 0 && float64(r.Uint64()>>11) < share*(1<<53)
 }
 
-func (d *dice) upTo(limit time.Duration) time.Duration {
+func (r *rng) upTo(limit time.Duration) time.Duration {
 	if limit == 0 {
 		return 0
 	}
-	return time.Duration(d.Uint64() % uint64(limit+1))
+	return time.Duration(r.Uint64() % uint64(limit+1))
 }

@@ -26,20 +26,20 @@ type Network struct {
 	stats Stats
 }
 
-// host is what outlasts the endpoints at one address.
+// host is the state of one address. It stays when an endpoint closes or is replaced.
 type host struct {
 	endpoint *Endpoint // nil while nobody is there
 	inbox    queue
 	routes   map[transport.Addr]*route
 }
 
-// route is one direction between two hosts. It has dice of its own, so that
-// traffic elsewhere does not change the fate of its packets.
+// route is one direction between two hosts. It has its own random numbers, so that
+// traffic elsewhere does not change which of its packets are lost or delayed.
 type route struct {
 	to   *host
 	link *Link
 	cut  bool
-	dice dice
+	rng  rng
 }
 
 // New returns a network at time 0 whose links are perfect.
@@ -149,7 +149,7 @@ func (n *Network) route(from, to transport.Addr) *route {
 		r = &route{to: n.host(to), link: &n.link}
 		name := fnv.New64a()
 		_, _ = name.Write([]byte(from + "\x00" + to)) // a hash never fails
-		r.dice.Seed(n.seed, name.Sum64())
+		r.rng.Seed(n.seed, name.Sum64())
 		h.routes[to] = r
 	}
 	return r

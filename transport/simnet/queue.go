@@ -10,44 +10,45 @@ import (
 // send in 8 seconds at 60 Hz.
 const maxQueued = 4096
 
-// parcel is a packet with the address of its other end.
-type parcel struct {
+// datagram is a packet with the address of its other end.
+type datagram struct {
 	peer transport.Addr
 	data []byte
 }
 
-// ticket holds no pointer, so the heap moves it without write barriers.
-type ticket struct {
+// heapEntry stands for the packet in slots[slot]. It holds no pointer, so the heap
+// moves it without write barriers.
+type heapEntry struct {
 	due   time.Duration
 	order uint64
 	slot  int
 }
 
-func (t ticket) before(u ticket) bool {
+func (t heapEntry) before(u heapEntry) bool {
 	return t.due < u.due || t.due == u.due && t.order < u.order
 }
 
 // queue holds packets in flight. heap is a binary min-heap by time, then by
-// order of sending. Each slot is in exactly one of heap, free and lent.
+// order of sending. Each slot is in exactly one of heap, free and returned.
 type queue struct {
-	heap   []ticket
-	slots  []parcel
-	free   []int
-	lent   int // one more than the slot that pop last returned, or 0
-	pushed uint64
+	heap     []heapEntry
+	slots    []datagram
+	free     []int
+	returned int // one more than the slot that pop last returned, or 0
+	pushed   uint64
 }
 
 // push copies p into the queue, unless that is full.
-func (q *queue) push(due time.Duration, p parcel) bool {
+func (q *queue) push(due time.Duration, p datagram) bool {
 	if len(q.heap) == maxQueued {
 		return false
 	}
-	t := ticket{due, q.pushed, len(q.slots)}
+	t := heapEntry{due, q.pushed, len(q.slots)}
 	q.pushed++
 	if n := len(q.free); n > 0 {
 		t.slot, q.free = q.free[n-1], q.free[:n-1]
 	} else {
-		q.slots = append(q.slots, parcel{})
+		q.slots = append(q.slots, datagram{})
 	}
 	s := &q.slots[t.slot]
 	s.peer, s.data = p.peer, append(s.data[:0], p.data...)
@@ -62,16 +63,16 @@ func (q *queue) push(due time.Duration, p parcel) bool {
 	return true
 }
 
-// pop returns the first packet that is due. Its bytes are good until the next pop.
-func (q *queue) pop(now time.Duration) (parcel, bool) {
+// pop returns the first packet that is due. Its bytes are valid until the next pop.
+func (q *queue) pop(now time.Duration) (datagram, bool) {
 	if len(q.heap) == 0 || q.heap[0].due > now {
-		return parcel{}, false
+		return datagram{}, false
 	}
-	if q.lent != 0 {
-		q.free = append(q.free, q.lent-1)
+	if q.returned != 0 {
+		q.free = append(q.free, q.returned-1)
 	}
 	slot := q.heap[0].slot
-	q.lent = slot + 1
+	q.returned = slot + 1
 
 	n := len(q.heap) - 1
 	last, i := q.heap[n], 0

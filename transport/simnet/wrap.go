@@ -14,7 +14,7 @@ type Wrapper struct {
 	inner  transport.Transport
 	link   Link
 	now    func() time.Duration
-	dice   dice
+	rng    rng
 	outbox queue
 	stats  Stats
 	err    error // from inner, until Send reports it
@@ -30,7 +30,7 @@ func Wrap(t transport.Transport, l Link, seed uint64, now func() time.Duration) 
 		return nil, err
 	}
 	w := &Wrapper{inner: t, link: l, now: now}
-	w.dice.Seed(seed, 0)
+	w.rng.Seed(seed, 0)
 	return w, nil
 }
 
@@ -48,8 +48,8 @@ func (w *Wrapper) Send(to transport.Addr, packet []byte) error {
 		return err
 	}
 	now := w.now()
-	w.link.carry(&w.outbox, &w.dice, now, parcel{to, packet}, &w.stats)
-	w.pass(now)
+	w.link.transmit(&w.outbox, &w.rng, now, datagram{to, packet}, &w.stats)
+	w.sendDue(now)
 	err := w.err
 	w.err = nil
 	return err
@@ -58,18 +58,18 @@ func (w *Wrapper) Send(to transport.Addr, packet []byte) error {
 // Receive passes on the sent packets that are due, and returns what the inner
 // transport has received, untouched.
 func (w *Wrapper) Receive() (from transport.Addr, packet []byte, ok bool) {
-	w.pass(w.now())
+	w.sendDue(w.now())
 	return w.inner.Receive()
 }
 
 // Flush passes on every delayed packet at once. Call it before closing the
 // inner transport, so that the last packets are not lost.
-func (w *Wrapper) Flush() { w.pass(1<<63 - 1) }
+func (w *Wrapper) Flush() { w.sendDue(1<<63 - 1) }
 
 // Stats returns the counts for the packets sent.
 func (w *Wrapper) Stats() Stats { return w.stats }
 
-func (w *Wrapper) pass(now time.Duration) {
+func (w *Wrapper) sendDue(now time.Duration) {
 	for p, ok := w.outbox.pop(now); ok; p, ok = w.outbox.pop(now) {
 		w.stats.Delivered++
 		if err := w.inner.Send(p.peer, p.data); err != nil {

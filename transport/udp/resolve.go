@@ -37,7 +37,7 @@ func (c *Conn) Resolve(hostPort string) (transport.Addr, error) {
 		return "", fmt.Errorf(`udp: a socket at %v cannot reach %q, as one is IPv4 and the other IPv6: listen on ":%d" for both`,
 			c.local, hostPort, c.local.Port())
 	}
-	return transport.Addr(netip.AddrPortFrom(nameZone(best), uint16(port)).String()), nil
+	return transport.Addr(netip.AddrPortFrom(canonicalZone(best), uint16(port)).String()), nil
 }
 
 func lookUp(host string) ([]netip.Addr, error) {
@@ -56,9 +56,9 @@ func (c *Conn) reaches(ip netip.Addr) bool {
 	return local == netip.IPv6Unspecified() || local.Is4() == ip.Is4()
 }
 
-// nameZone spells a zone as a read reports it: by the interface's name, and
+// canonicalZone writes an IPv6 zone as a read reports it: by the interface's name, and
 // only for a link-local address.
-func nameZone(ip netip.Addr) netip.Addr {
+func canonicalZone(ip netip.Addr) netip.Addr {
 	if !ip.IsLinkLocalUnicast() {
 		return ip.WithZone("")
 	}

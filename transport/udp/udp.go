@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	queueBytes = 512 << 10
-	flushLimit = time.Second
+	queueBytes   = 512 << 10
+	flushTimeout = time.Second
 )
 
 // socket is what Conn needs of *net.UDPConn.
@@ -34,7 +34,7 @@ type Conn struct {
 	socket        socket
 	local         netip.AddrPort
 	inbox, outbox *queue.Queue
-	failure       atomic.Pointer[error] // of a write, until Send reports it
+	writeErr      atomic.Pointer[error] // the last failed write, until Send reports it
 
 	close                  func() error
 	closing, flushed, done chan struct{}
@@ -81,7 +81,7 @@ func start(s socket, local netip.AddrPort) *Conn {
 		flushed: make(chan struct{}),
 		done:    make(chan struct{}),
 	}
-	c.close = sync.OnceValue(c.shut)
+	c.close = sync.OnceValue(c.shutdown)
 	go c.read()
 	go c.write()
 	return c
@@ -109,7 +109,7 @@ func (c *Conn) Send(to transport.Addr, packet []byte) error {
 		c.count(&c.stats.Overflowed)
 		return errors.New("udp: the packet was dropped: packets are sent faster than the network takes them")
 	}
-	if err := c.failure.Swap(nil); err != nil {
+	if err := c.writeErr.Swap(nil); err != nil {
 		return fmt.Errorf("udp: an earlier packet was not sent: %w", *err)
 	}
 	return nil
@@ -129,11 +129,11 @@ func (c *Conn) Stats() Stats {
 // Call it before the program exits, or the last packets may be lost.
 func (c *Conn) Close() error { return c.close() }
 
-func (c *Conn) shut() error {
+func (c *Conn) shutdown() error {
 	close(c.closing)
 	select {
 	case <-c.flushed:
-	case <-time.After(flushLimit):
+	case <-time.After(flushTimeout):
 	}
 	err := c.socket.Close()
 	<-c.flushed
@@ -159,7 +159,7 @@ func (c *Conn) read() {
 		}
 		if err != nil {
 			// Windows can fail a read for an ICMP reply to an earlier send, and
-			// the socket is still good. The pause keeps a lasting fault from spinning.
+			// the socket is still good. The pause keeps a persistent error from spinning the CPU.
 			c.count(&c.stats.Errors)
 			if failures++; failures > 100 {
 				time.Sleep(10 * time.Millisecond)
@@ -190,7 +190,7 @@ func (c *Conn) write() {
 		for to, packet, ok := c.outbox.Pop(); ok; to, packet, ok = c.outbox.Pop() {
 			peer := netip.MustParseAddrPort(string(to)) // Send has checked it
 			if _, err := c.socket.WriteToUDPAddrPort(packet, peer); err != nil {
-				c.failure.Store(new(err))
+				c.writeErr.Store(new(err))
 				c.count(&c.stats.Errors)
 			} else {
 				c.count(&c.stats.Sent)

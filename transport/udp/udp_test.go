@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/synctest"
 
 	"github.com/biota/biota/transport"
 	tt "github.com/biota/biota/transport/internal/transporttest"
@@ -70,22 +71,22 @@ func TestCloseSendsWhatIsQueuedAndFreesThePort(t *testing.T) {
 	listen(t, string(a.Addr()))
 }
 
-// scripted is a socket whose reads and writes end as the test says.
-type scripted struct {
+// fakeSocket is a socket whose reads and writes end as the test says.
+type fakeSocket struct {
 	reads, writes chan error
 	closed        chan struct{}
 }
 
 const peer = "127.0.0.1:9"
 
-func script(t *testing.T) (*scripted, *Conn) {
-	s := &scripted{make(chan error), make(chan error), make(chan struct{})}
+func startFake(t *testing.T) (*fakeSocket, *Conn) {
+	s := &fakeSocket{make(chan error), make(chan error), make(chan struct{})}
 	c := start(s, netip.MustParseAddrPort("127.0.0.1:1"))
 	t.Cleanup(func() { c.Close() })
 	return s, c
 }
 
-func (s *scripted) await(result chan error) error {
+func (s *fakeSocket) await(result chan error) error {
 	select {
 	case err := <-result:
 		return err
@@ -94,18 +95,18 @@ func (s *scripted) await(result chan error) error {
 	}
 }
 
-func (s *scripted) ReadFromUDPAddrPort(p []byte) (int, netip.AddrPort, error) {
+func (s *fakeSocket) ReadFromUDPAddrPort(p []byte) (int, netip.AddrPort, error) {
 	return copy(p, "packet"), netip.MustParseAddrPort(peer), s.await(s.reads)
 }
 
-func (s *scripted) WriteToUDPAddrPort(p []byte, _ netip.AddrPort) (int, error) {
+func (s *fakeSocket) WriteToUDPAddrPort(p []byte, _ netip.AddrPort) (int, error) {
 	return len(p), s.await(s.writes)
 }
 
-func (s *scripted) Close() error { close(s.closed); return nil }
+func (s *fakeSocket) Close() error { close(s.closed); return nil }
 
 func TestReadingGoesOnAfterAnICMPError(t *testing.T) {
-	s, c := script(t)
+	s, c := startFake(t)
 	s.reads <- syscall.Errno(10054) // WSAECONNRESET
 	s.reads <- syscall.Errno(10052) // WSAENETRESET
 	s.reads <- nil
@@ -116,7 +117,7 @@ func TestReadingGoesOnAfterAnICMPError(t *testing.T) {
 }
 
 func TestAFailedWriteIsReportedOnceByALaterSend(t *testing.T) {
-	s, c := script(t)
+	s, c := startFake(t)
 	defer close(s.writes)
 	tt.Send(t, c, peer, "first")
 	s.writes <- syscall.ENETUNREACH
@@ -128,21 +129,22 @@ func TestAFailedWriteIsReportedOnceByALaterSend(t *testing.T) {
 }
 
 func TestAStuckSocketBlocksNeitherSendNorClose(t *testing.T) {
-	t.Parallel()
-	_, c := script(t)
-	refused := uint64(0)
-	for range 2000 {
-		if c.Send(peer, make([]byte, 1000)) != nil {
-			refused++
+	synctest.Test(t, func(t *testing.T) {
+		_, c := startFake(t)
+		refused := uint64(0)
+		for range 2000 {
+			if c.Send(peer, make([]byte, 1000)) != nil {
+				refused++
+			}
 		}
-	}
-	if s := c.Stats(); refused < 2000-2*queueBytes/1000 || s.Overflowed != refused {
-		t.Errorf("%d refused, and %+v", refused, s)
-	}
+		if s := c.Stats(); refused < 2000-2*queueBytes/1000 || s.Overflowed != refused {
+			t.Errorf("%d refused, and %+v", refused, s)
+		}
+	})
 }
 
 func TestUnreadPacketsAreBounded(t *testing.T) {
-	s, c := script(t)
+	s, c := startFake(t)
 	const fit = uint64(queueBytes / (3 + len(peer) + len("packet")))
 	for range fit + 10 {
 		s.reads <- nil

@@ -28,9 +28,9 @@ func TestABrowserPlaysThroughTheRelay(t *testing.T) {
 	}
 	t.Parallel()
 	r, url := serve(t, relay.Config{Members: 2, Timeout: time.Hour})
-	w := newWire(t, url)
+	proxy := newProxy(t, url)
 	native := join(t, Config{URL: url, Room: "room", Name: "native", Key: "secret"})
-	browse(t, chromium, servePage(t, w.url))
+	browse(t, chromium, servePage(t, proxy.url))
 	ask := func(request, reply string) {
 		t.Helper()
 		tt.Send(t, native, "page", request)
@@ -41,10 +41,10 @@ func TestABrowserPlaysThroughTheRelay(t *testing.T) {
 	full := strings.Repeat("\x00\xff", 600)
 	ask(full, full)
 	ask("dial the wrong server", "true")
-	ask("bring a guest", `ws: room "room" at `+w.url+": the room is at its limit of 2 members")
+	ask("bring a guest", `ws: room "room" at `+proxy.url+": the room is at its limit of 2 members")
 
 	refused := r.Stats().Refused
-	w.freeze()
+	proxy.freeze()
 	tt.Eventually(t, "the page replaces its dead connection", func() bool { return r.Stats().Refused > refused })
 	ask("leave", "joins: 2")
 	tt.Eventually(t, "the page leaves", func() bool { return r.Stats().Members == 1 })

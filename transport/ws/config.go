@@ -51,8 +51,8 @@ func badName(what, name string) error {
 
 // room returns the name that the relay sees. The relay can test guesses at
 // the key against it, so each guess is made to cost 19 MiB and two passes of
-// Argon2id. The salt keeps one room's guesses from serving for another, and
-// the result apart from any key that encrypts packets.
+// Argon2id. The salt keeps one room's guesses from being reused for another,
+// and makes the result differ from any key that encrypts packets.
 func (c *Config) room() string {
 	if c.Key == "" {
 		return c.Room

@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	queueBytes = 512 << 10
-	flushLimit = time.Second
+	queueBytes   = 512 << 10
+	flushTimeout = time.Second
 
-	// patience is how long the relay may be silent. It beats once a second.
-	patience = 5 * time.Second
+	// silenceTimeout is how long the relay may be silent. It sends a heartbeat every second.
+	silenceTimeout = 5 * time.Second
 )
 
 // Conn is a [transport.Transport] whose addresses are the names in one room.
@@ -27,7 +27,6 @@ const (
 // All methods but Receive are safe for concurrent use.
 type Conn struct {
 	config        Config
-	patience      time.Duration
 	inbox, outbox *queue.Queue
 
 	closing context.Context
@@ -54,22 +53,19 @@ type Stats struct {
 //
 // If the name is in use, Dial takes it over, since its holder may be a dead
 // process that the relay has not yet timed out.
-func Dial(config Config) (*Conn, error) { return dial(config, patience) }
-
-func dial(config Config, patience time.Duration) (*Conn, error) {
+func Dial(config Config) (*Conn, error) {
 	if err := config.check(); err != nil {
 		return nil, err
 	}
 	c := &Conn{
-		config:   config,
-		patience: patience,
-		inbox:    queue.New(queueBytes),
-		outbox:   queue.New(queueBytes),
-		done:     make(chan struct{}),
-		changed:  make(chan struct{}),
+		config:  config,
+		inbox:   queue.New(queueBytes),
+		outbox:  queue.New(queueBytes),
+		done:    make(chan struct{}),
+		changed: make(chan struct{}),
 	}
 	c.closing, c.close = context.WithCancel(context.Background())
-	c.report(ErrConnecting)
+	c.setErr(ErrConnecting)
 	go c.run()
 	return c, nil
 }
@@ -116,7 +112,7 @@ func (c *Conn) Wait(ctx context.Context) error {
 		c.mu.Lock()
 		err, changed := c.err, c.changed
 		c.mu.Unlock()
-		if err == nil || final(err) || errors.Is(err, ErrFull) || errors.Is(err, transport.ErrClosed) {
+		if err == nil || isPermanent(err) || errors.Is(err, ErrFull) || errors.Is(err, transport.ErrClosed) {
 			return err
 		}
 		select {
@@ -137,14 +133,14 @@ func (c *Conn) Stats() Stats {
 // Close sends what is queued, waiting at most a second, and leaves the room.
 // In a browser, do not call it from a callback. The error is always nil.
 func (c *Conn) Close() error {
-	c.report(transport.ErrClosed)
+	c.setErr(transport.ErrClosed)
 	c.close()
 	<-c.done
 	return nil
 }
 
-// report sets what Err returns. Nothing follows ErrClosed.
-func (c *Conn) report(err error) {
+// setErr sets what Err returns. Once that is ErrClosed, it stays so.
+func (c *Conn) setErr(err error) {
 	if err != nil {
 		err = fmt.Errorf("ws: room %q at %s: %w", c.config.Room, c.config.URL, err)
 	}

@@ -5,13 +5,12 @@ package ws
 import (
 	"context"
 	"errors"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/coder/websocket"
@@ -21,21 +20,28 @@ import (
 	"github.com/biota/biota/transport/relay"
 )
 
-func serve(t *testing.T, config relay.Config) (*relay.Relay, string) {
+func newRelay(t *testing.T, config relay.Config) *relay.Relay {
 	t.Helper()
 	r, err := relay.New(config)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return r
+}
+
+// serve runs a relay on a real socket. A test that waits for a timer uses tt.Serve.
+func serve(t *testing.T, config relay.Config) (*relay.Relay, string) {
+	t.Helper()
+	r := newRelay(t, config)
 	server := httptest.NewServer(r)
 	t.Cleanup(server.Close)
 	return r, server.URL
 }
 
 // start dials, and waits until the member is in its room or refused.
-func start(t *testing.T, config Config, patience time.Duration) (*Conn, error) {
+func start(t *testing.T, config Config) (*Conn, error) {
 	t.Helper()
-	c, err := dial(config, patience)
+	c, err := Dial(config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +53,7 @@ func start(t *testing.T, config Config, patience time.Duration) (*Conn, error) {
 
 func join(t *testing.T, config Config) *Conn {
 	t.Helper()
-	c, err := start(t, config, patience)
+	c, err := start(t, config)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,6 +61,10 @@ func join(t *testing.T, config Config) *Conn {
 }
 
 func in(url string, name transport.Addr) Config { return Config{URL: url, Room: "room", Name: name} }
+
+func via(server *tt.Server, name transport.Addr) Config {
+	return Config{URL: server.URL, Room: "room", Name: name, Client: server.Client}
+}
 
 func awaitErr(t *testing.T, c *Conn, text string) {
 	t.Helper()
@@ -67,70 +77,6 @@ func exchange(t *testing.T, a, b *Conn) {
 	tt.Expect(t, b, a.Addr(), "ping")
 	tt.Send(t, b, a.Addr(), "pong")
 	tt.Expect(t, a, b.Addr(), "pong")
-}
-
-// wire is a proxy in front of a relay, whose connections can go dead without closing.
-type wire struct {
-	url    string
-	mu     sync.Mutex
-	epoch  int // connections from earlier ones pass nothing
-	conns  []net.Conn
-	target string
-}
-
-func newWire(t *testing.T, relayURL string) *wire {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	w := &wire{url: "ws://" + l.Addr().String(), target: strings.TrimPrefix(relayURL, "http://")}
-	t.Cleanup(func() { l.Close(); w.cut() })
-	go func() {
-		for near, err := l.Accept(); err == nil; near, err = l.Accept() {
-			far, err := net.Dial("tcp", w.target)
-			if err != nil {
-				near.Close()
-				continue
-			}
-			w.mu.Lock()
-			w.conns = append(w.conns, near, far)
-			go w.pass(near, far, w.epoch)
-			go w.pass(far, near, w.epoch)
-			w.mu.Unlock()
-		}
-	}()
-	return w
-}
-
-func (w *wire) pass(from, to net.Conn, epoch int) {
-	buf := make([]byte, 4096)
-	for {
-		n, err := from.Read(buf)
-		w.mu.Lock()
-		dead := w.epoch != epoch
-		w.mu.Unlock()
-		if dead {
-			return
-		}
-		if _, failed := to.Write(buf[:n]); err != nil || failed != nil {
-			to.Close()
-			return
-		}
-	}
-}
-
-func (w *wire) freeze() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.epoch++
-}
-
-func (w *wire) cut() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, c := range w.conns {
-		c.Close()
-	}
 }
 
 func TestCloseSendsWhatIsQueuedAndLeaves(t *testing.T) {
@@ -159,94 +105,94 @@ func TestCloseSendsWhatIsQueuedAndLeaves(t *testing.T) {
 }
 
 func TestAMemberComesBackAfterTheRelayRestarts(t *testing.T) {
-	t.Parallel()
-	var current atomic.Pointer[relay.Relay]
-	restart := func() *relay.Relay {
-		r, _ := serve(t, relay.Config{})
-		current.Store(r)
-		return r
-	}
-	first := restart()
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
-		current.Load().ServeHTTP(w, req)
-	}))
-	defer server.Close()
-	a, b := join(t, in(server.URL, "0")), join(t, in(server.URL, "1"))
-	if err := first.Shutdown(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	awaitErr(t, a, "shutting down")
-	awaitErr(t, b, "shutting down")
-	if err := a.Send("1", []byte("lost")); err == nil {
-		t.Error("Send reported nothing while out of the room")
-	}
-	restart()
-	tt.Eventually(t, "both are back", func() bool { return a.Err() == nil && b.Err() == nil })
-	exchange(t, a, b)
+	synctest.Test(t, func(t *testing.T) {
+		var current atomic.Pointer[relay.Relay]
+		restart := func() *relay.Relay {
+			r := newRelay(t, relay.Config{})
+			current.Store(r)
+			return r
+		}
+		first := restart()
+		server := tt.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+			current.Load().ServeHTTP(w, req)
+		}))
+		a, b := join(t, via(server, "0")), join(t, via(server, "1"))
+		if err := first.Shutdown(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		awaitErr(t, a, "shutting down")
+		awaitErr(t, b, "shutting down")
+		if err := a.Send("1", []byte("lost")); err == nil {
+			t.Error("Send reported nothing while out of the room")
+		}
+		restart()
+		tt.Eventually(t, "both are back", func() bool { return a.Err() == nil && b.Err() == nil })
+		exchange(t, a, b)
+	})
 }
 
 func TestADeadConnectionBlocksNothingAndIsReplaced(t *testing.T) {
-	t.Parallel()
-	_, url := serve(t, relay.Config{Members: 2, Timeout: time.Hour})
-	w := newWire(t, url)
-	b := join(t, in(url, "1"))
-	a, err := start(t, in(w.url, "0"), 1500*time.Millisecond)
-	if err != nil {
-		t.Fatal(err)
-	}
-	w.freeze()
-	for sent := 0; a.Send("nobody", make([]byte, 1200)) == nil; sent++ {
-		if sent == 100000 {
-			t.Fatal("120 MB are queued")
+	synctest.Test(t, func(t *testing.T) {
+		r := newRelay(t, relay.Config{Members: 2, Timeout: time.Hour})
+		reliable, faulty := tt.Serve(t, r), tt.Serve(t, r)
+		a, b := join(t, via(faulty, "0")), join(t, via(reliable, "1"))
+		faulty.Freeze()
+		for sent := 0; a.Send("nobody", make([]byte, 1200)) == nil; sent++ {
+			if sent == 100000 {
+				t.Fatal("120 MB are queued")
+			}
 		}
-	}
-	tt.Eventually(t, "it is back", func() bool { return a.Stats().Joins > 1 && a.Err() == nil })
-	exchange(t, a, b)
+		tt.Eventually(t, "it is back", func() bool { return a.Stats().Joins > 1 && a.Err() == nil })
+		exchange(t, a, b)
+	})
 }
 
-func TestAReplacedMemberStopsEvenIfItMissedTheNews(t *testing.T) {
-	t.Parallel()
-	_, url := serve(t, relay.Config{})
-	w := newWire(t, url)
-	stalled, peer := join(t, in(w.url, "0")), join(t, in(url, "1"))
-	w.freeze()
-	told := join(t, in(url, "0"))
-	latest := join(t, in(url, "0"))
-	w.cut()
-	for _, c := range []*Conn{stalled, told} {
-		awaitErr(t, c, `another client has joined the room as "0"`)
-		<-c.done
-		if err := c.Wait(t.Context()); !errors.Is(err, ErrReplaced) {
-			t.Errorf("Wait: %v", err)
+func TestAReplacedMemberStopsEvenIfItMissedTheRefusal(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRelay(t, relay.Config{})
+		reliable, faulty := tt.Serve(t, r), tt.Serve(t, r)
+		stalled, peer := join(t, via(faulty, "0")), join(t, via(reliable, "1"))
+		faulty.Freeze()
+		told := join(t, via(reliable, "0"))
+		latest := join(t, via(reliable, "0"))
+		faulty.Disconnect()
+		for _, c := range []*Conn{stalled, told} {
+			awaitErr(t, c, `another client has joined the room as "0"`)
+			<-c.done
+			if err := c.Wait(t.Context()); !errors.Is(err, ErrReplaced) {
+				t.Errorf("Wait: %v", err)
+			}
 		}
-	}
-	exchange(t, latest, peer)
+		exchange(t, latest, peer)
+	})
 }
 
 func TestAFullRoomIsReportedAndTriedAgain(t *testing.T) {
-	t.Parallel()
-	_, url := serve(t, relay.Config{Members: 1})
-	first := join(t, in(url, "0"))
-	second, err := start(t, in(url, "1"), patience)
-	if !errors.Is(err, ErrFull) || !strings.Contains(err.Error(), "limit of 1 members") {
-		t.Fatalf("Wait: %v", err)
-	}
-	first.Close()
-	tt.Eventually(t, "the second gets in", func() bool { return second.Err() == nil })
+	synctest.Test(t, func(t *testing.T) {
+		server := tt.Serve(t, newRelay(t, relay.Config{Members: 1}))
+		first := join(t, via(server, "0"))
+		second, err := start(t, via(server, "1"))
+		if !errors.Is(err, ErrFull) || !strings.Contains(err.Error(), "limit of 1 members") {
+			t.Fatalf("Wait: %v", err)
+		}
+		first.Close()
+		tt.Eventually(t, "the second gets in", func() bool { return second.Err() == nil })
+	})
 }
 
-func TestAnIdleMemberStaysAndHearsOfThrottling(t *testing.T) {
-	t.Parallel()
-	r, url := serve(t, relay.Config{Timeout: time.Second, PacketRate: 5})
-	c := join(t, in(url, "0"))
-	for range 30 {
-		tt.Send(t, c, "1", "x")
-	}
-	time.Sleep(1500 * time.Millisecond)
-	tt.Eventually(t, "the counts agree", func() bool { return c.Stats().Throttled == r.Stats().Throttled })
-	if s := c.Stats(); c.Err() != nil || s.Joins != 1 || s.Throttled == 0 {
-		t.Errorf("%v, %+v", c.Err(), s)
-	}
+func TestAnIdleMemberStaysConnectedAndLearnsOfThrottling(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRelay(t, relay.Config{Timeout: time.Second, PacketRate: 5})
+		c := join(t, via(tt.Serve(t, r), "0"))
+		for range 30 {
+			tt.Send(t, c, "1", "x")
+		}
+		time.Sleep(1500 * time.Millisecond) // past the timeout, on the fake clock
+		tt.Eventually(t, "the counts agree", func() bool { return c.Stats().Throttled == r.Stats().Throttled })
+		if s := c.Stats(); c.Err() != nil || s.Joins != 1 || s.Throttled == 0 {
+			t.Errorf("%v, %+v", c.Err(), s)
+		}
+	})
 }
 
 func TestUnreadPacketsAreBounded(t *testing.T) {
@@ -273,7 +219,7 @@ func TestTheWrongServerIsNamedAsTheCause(t *testing.T) {
 		}
 	}))
 	defer chat.Close()
-	if _, err := start(t, in(chat.URL, "0"), patience); !errors.Is(err, ErrProtocol) {
+	if _, err := start(t, in(chat.URL, "0")); !errors.Is(err, ErrProtocol) {
 		t.Errorf("another WebSocket server: %v", err)
 	}
 

@@ -41,5 +41,5 @@ func (r refusal) Unwrap() error {
 	return nil
 }
 
-// final reports whether trying again would be useless or harmful.
-func final(err error) bool { return errors.Is(err, ErrReplaced) || errors.Is(err, ErrProtocol) }
+// isPermanent reports whether trying again would be useless or harmful.
+func isPermanent(err error) bool { return errors.Is(err, ErrReplaced) || errors.Is(err, ErrProtocol) }

@@ -17,9 +17,14 @@ import (
 	"github.com/biota/biota/transport/internal/queue"
 )
 
+// A Conn has one goroutine, run, that connects, serves the connection until it ends,
+// waits with exponential backoff and connects again. Each connection (a link) adds a
+// reader and a writer goroutine. Both have exited before the next connection starts, so
+// the outbox never has two consumers.
+
 const (
-	minPause = 100 * time.Millisecond
-	maxPause = 2 * time.Second
+	minBackoff = 100 * time.Millisecond
+	maxBackoff = 2 * time.Second
 )
 
 // run keeps the member in its room until it is closed or refused for good.
@@ -27,20 +32,20 @@ func (c *Conn) run() {
 	defer close(c.done)
 	hello := frame.Frame{Kind: frame.Hello, Room: []byte(c.config.room()), Name: []byte(c.config.Name)}
 	rand.Read(hello.Client[:])
-	for pause := minPause; ; pause = min(2*pause, maxPause) {
+	for backoff := minBackoff; ; backoff = min(2*backoff, maxBackoff) {
 		began := time.Now()
 		hello.Resume = c.Stats().Joins > 0
 		err := c.connect(&hello)
-		c.report(err)
-		if final(err) {
+		c.setErr(err)
+		if isPermanent(err) {
 			return
 		}
-		if time.Since(began) > maxPause {
-			pause = minPause
+		if time.Since(began) > maxBackoff {
+			backoff = minBackoff
 		}
-		// The spread keeps a restarted relay's members from returning all at once.
+		// The jitter keeps a restarted relay's members from returning all at once.
 		select {
-		case <-time.After(pause/2 + mathrand.N(pause/2)):
+		case <-time.After(backoff/2 + mathrand.N(backoff/2)):
 		case <-c.closing.Done():
 			return
 		}
@@ -50,14 +55,14 @@ func (c *Conn) run() {
 // link is one connection to the relay.
 type link struct {
 	*Conn
-	socket *websocket.Conn
-	heard  atomic.Bool
-	beaten chan struct{} // holds a value while a beat awaits its answer
+	socket       *websocket.Conn
+	received     atomic.Bool   // a frame has arrived since the watchdog last looked
+	heartbeatDue chan struct{} // signalled when a heartbeat needs an answer
 }
 
 // connect serves one connection, and returns why it ended.
 func (c *Conn) connect(hello *frame.Frame) error {
-	opening, cancel := context.WithTimeout(c.closing, 2*c.patience)
+	opening, cancel := context.WithTimeout(c.closing, 2*silenceTimeout)
 	socket, err := open(opening, &c.config)
 	cancel()
 	if err != nil {
@@ -68,43 +73,44 @@ func (c *Conn) connect(hello *frame.Frame) error {
 		c.count(&c.stats.Dropped, 1)
 	}
 
-	l := &link{Conn: c, socket: socket, beaten: make(chan struct{}, 1)}
+	l := &link{Conn: c, socket: socket, heartbeatDue: make(chan struct{}, 1)}
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
-	var pumps sync.WaitGroup
-	pumps.Go(func() { ended <- l.read(readContext(ctx)) })
-	pumps.Go(func() { l.write(ctx, hello) })
-	err = l.watch(ended)
+	var goroutines sync.WaitGroup
+	goroutines.Go(func() { ended <- l.read(readContext(ctx)) })
+	goroutines.Go(func() { l.write(ctx, hello) })
+	err = l.watchdog(ended)
 	cancel()
-	abandon(socket)
-	pumps.Wait()
+	closeSocket(socket)
+	goroutines.Wait()
 	return err
 }
 
-// watch counts its own ticks rather than the time, so that a process which
-// wakes from a stall reads what has arrived before it blames the relay.
-func (l *link) watch(ended <-chan error) error {
+// watchdog waits until the connection ends, the relay goes silent or the Conn is
+// closed. It counts ticks rather than elapsed time, so that a process that was
+// suspended reads what has arrived before it declares the relay silent.
+func (l *link) watchdog(ended <-chan error) error {
 	const ticks = 5
-	tick := time.NewTicker(l.patience / ticks)
+	tick := time.NewTicker(silenceTimeout / ticks)
 	defer tick.Stop()
 	for silent := 0; silent < ticks; {
 		select {
 		case err := <-ended:
 			return err
 		case <-tick.C:
-			if silent++; l.heard.Swap(false) {
+			if silent++; l.received.Swap(false) {
 				silent = 0
 			}
 		case <-l.closing.Done():
 			// The relay hangs up once it has read everything up to the Bye.
 			select {
 			case <-ended:
-			case <-time.After(flushLimit):
+			case <-time.After(flushTimeout):
 			}
 			return transport.ErrClosed
 		}
 	}
-	return fmt.Errorf("the relay has been silent for %v", l.patience)
+	return fmt.Errorf("the relay has been silent for %v", silenceTimeout)
 }
 
 func (l *link) read(ctx context.Context) error {
@@ -112,7 +118,7 @@ func (l *link) read(ctx context.Context) error {
 	var throttled uint64
 	for {
 		f, err := in.Read(ctx)
-		l.heard.Store(true)
+		l.received.Store(true)
 		switch {
 		case errors.Is(err, frame.ErrMalformed):
 			return refusal{frame.Invalid, "the server is not a biota relay: check the URL: " + err.Error()}
@@ -124,12 +130,12 @@ func (l *link) read(ctx context.Context) error {
 			l.count(&l.stats.Dropped, 1)
 		case f.Kind == frame.Welcome:
 			l.count(&l.stats.Joins, 1)
-			l.report(nil)
-		case f.Kind == frame.Beat:
+			l.setErr(nil)
+		case f.Kind == frame.Heartbeat:
 			l.count(&l.stats.Throttled, f.Dropped-throttled)
 			throttled = f.Dropped
 			select {
-			case l.beaten <- struct{}{}:
+			case l.heartbeatDue <- struct{}{}:
 			default:
 			}
 		case f.Kind == frame.Refusal:
@@ -140,7 +146,8 @@ func (l *link) read(ctx context.Context) error {
 	}
 }
 
-// write leaves errors to read, which may still find the relay's reason.
+// write sends the Hello, then packets and heartbeats. It ignores errors: read
+// notices a broken connection too, and may first receive the relay's refusal.
 func (l *link) write(ctx context.Context, hello *frame.Frame) {
 	send := func(b []byte) bool { return l.socket.Write(context.Background(), websocket.MessageBinary, b) == nil }
 	buf := hello.Append(nil)
@@ -152,9 +159,9 @@ func (l *link) write(ctx context.Context, hello *frame.Frame) {
 		case <-l.closing.Done():
 			open = false
 		case <-l.outbox.Ready():
-		case <-l.beaten:
+		case <-l.heartbeatDue:
 			// Answering needs no timer, which a background tab would slow down.
-			send((&frame.Frame{Kind: frame.Beat}).Append(buf[:0]))
+			send((&frame.Frame{Kind: frame.Heartbeat}).Append(buf[:0]))
 		}
 		for to, packet, ok := l.outbox.Pop(); ok; to, packet, ok = l.outbox.Pop() {
 			if buf = frame.AppendPacket(buf[:0], to, packet); send(buf) {

@@ -22,8 +22,8 @@ func open(ctx context.Context, config *Config) (*websocket.Conn, error) {
 	return nil, err
 }
 
-// readContext never ends: abandon interrupts a read, and a context that can
-// end costs allocations for every frame.
+// readContext is never cancelled: closeSocket interrupts a read, and a cancellable
+// context costs allocations for every frame.
 func readContext(context.Context) context.Context { return context.Background() }
 
-func abandon(socket *websocket.Conn) { _ = socket.CloseNow() }
+func closeSocket(socket *websocket.Conn) { _ = socket.CloseNow() }

@@ -16,12 +16,12 @@ func open(ctx context.Context, config *Config) (*websocket.Conn, error) {
 	return socket, nil
 }
 
-// readContext is what interrupts a read, since abandon does not.
+// readContext is what interrupts a read, since closeSocket does not.
 func readContext(ctx context.Context) context.Context { return ctx }
 
-// abandon asks the relay to hang up. The library's Close holds a lock that its
+// closeSocket asks the relay to hang up. The library's Close holds a lock that its
 // error handler needs, so on a dead connection it can freeze the page; and
 // browsers reject the status that its CloseNow sends.
-func abandon(socket *websocket.Conn) {
+func closeSocket(socket *websocket.Conn) {
 	_ = socket.Write(context.Background(), websocket.MessageBinary, bye)
 }

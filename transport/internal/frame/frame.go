@@ -28,12 +28,12 @@ type Kind byte
 
 // The kinds of frame.
 const (
-	Hello   Kind = iota + 1 // a member asks for a seat
-	Welcome                 // the relay gives it
-	Packet                  // to the relay, Name is the receiver; from it, the sender
-	Beat                    // the relay is there, and the member answers with one
-	Refusal                 // the relay's last frame, which says why
-	Bye                     // a member's last frame
+	Hello     Kind = iota + 1 // a client asks to join a room
+	Welcome                   // the relay accepts it
+	Packet                    // to the relay, Name is the receiver; from it, the sender
+	Heartbeat                 // the relay sends one each second or sooner, and the member answers with one
+	Refusal                   // the relay's last frame, which says why
+	Bye                       // a member's last frame
 )
 
 // Code is the reason in a Refusal.
@@ -50,13 +50,13 @@ const (
 // Frame is one message. The fields that its Kind does not use are zero.
 type Frame struct {
 	Kind    Kind
-	Resume  bool     // Hello: this client has had the seat before
+	Resume  bool     // Hello: this client has been welcomed before, and is reconnecting
 	Client  [16]byte // Hello: the same on each of a client's connections
 	Room    []byte   // Hello
 	Name    []byte   // Hello, Packet
 	Data    []byte   // Packet: its bytes. Refusal: the reason in words
 	Code    Code     // Refusal
-	Dropped uint64   // Beat: the member's packets that were over the rate so far
+	Dropped uint64   // Heartbeat: the member's packets dropped so far by the rate limit
 }
 
 // Append appends the encoding of f to b.
@@ -72,7 +72,7 @@ func (f *Frame) Append(b []byte) []byte {
 		b = appendName(appendName(b, f.Room), f.Name)
 	case Packet:
 		b = AppendPacket(b[:len(b)-1], f.Name, f.Data)
-	case Beat:
+	case Heartbeat:
 		b = binary.LittleEndian.AppendUint64(b, f.Dropped)
 	case Refusal:
 		b = append(append(b, byte(f.Code)), f.Data...)
@@ -109,7 +109,7 @@ func Decode(b []byte) (Frame, error) {
 	case Packet:
 		f.Name, f.Data = cutName(body)
 		ok = f.Name != nil && len(f.Data) <= transport.MaxPacket
-	case Beat:
+	case Heartbeat:
 		if ok = len(body) == 8; ok {
 			f.Dropped = binary.LittleEndian.Uint64(body)
 		}
@@ -146,8 +146,8 @@ func cutName(b []byte) (name, rest []byte) {
 // ValidName reports whether s can name a room or a member.
 func ValidName(s string) bool { return s != "" && len(s) <= MaxName && printable(s) }
 
-// printable keeps a stranger's text from steering the terminal that shows it.
-// The control characters, unlike the assigned ones, are the same in every Unicode release.
+// printable rejects control characters, which could drive the terminal that shows
+// the text. unicode.IsPrint would not do: its answer changes with the Unicode release.
 func printable(s string) bool {
 	return utf8.ValidString(s) && !strings.ContainsFunc(s, unicode.IsControl)
 }

@@ -15,7 +15,7 @@ var samples = map[string]Frame{
 	"\x02":                                 {Kind: Welcome},
 	"\x03\x011data":                        {Kind: Packet, Name: []byte("1"), Data: []byte("data")},
 	"\x03\x011":                            {Kind: Packet, Name: []byte("1"), Data: []byte{}},
-	"\x04\x01\x02\x00\x00\x00\x00\x00\x00": {Kind: Beat, Dropped: 0x201},
+	"\x04\x01\x02\x00\x00\x00\x00\x00\x00": {Kind: Heartbeat, Dropped: 0x201},
 	"\x05\x02full":                         {Kind: Refusal, Code: Full, Data: []byte("full")},
 	"\x06":                                 {Kind: Bye},
 }

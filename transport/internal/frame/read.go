@@ -15,7 +15,7 @@ type Reader struct {
 	buf  [MaxSize + 1]byte
 }
 
-// Read returns the next frame, which is good until the next Read.
+// Read returns the next frame, which is valid until the next Read.
 func (r *Reader) Read(ctx context.Context) (Frame, error) {
 	kind, message, err := r.Conn.Reader(ctx)
 	if err != nil {

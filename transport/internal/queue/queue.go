@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	header   = 3        // one byte for the address's length, two for the packet's
-	maxIdle  = 16 << 10 // a buffer that a burst grew past this is let go
-	maxNames = 256      // so that forged senders cannot grow the table of names
+	headerSize   = 3        // one byte for the address's length, two for the packet's
+	maxIdleBytes = 16 << 10 // a buffer that a burst grew past this is freed once it is drained
+	maxNames     = 256      // so that forged senders cannot grow the cache of addresses
 )
 
 // Queue is a first-in, first-out queue of packets, with any number of
@@ -21,18 +21,18 @@ const (
 // reads front and swaps the two when it runs out. Neither holds more than limit
 // bytes, and steady traffic allocates nothing.
 type Queue struct {
-	mu    sync.Mutex
-	back  []byte
-	limit int
-	ready chan struct{}
-	news  atomic.Bool // back is not empty, so that polling an empty queue takes no lock
+	mu       sync.Mutex
+	back     []byte
+	limit    int
+	ready    chan struct{}
+	nonEmpty atomic.Bool // back is not empty, so that polling an empty queue takes no lock
 
 	front []byte
 	next  int
 	names map[transport.Addr]transport.Addr
 }
 
-// New returns a queue that takes limit bytes while its consumer is away.
+// New returns a queue that buffers up to limit bytes between two reads by its consumer.
 func New(limit int) *Queue {
 	return &Queue{limit: limit, ready: make(chan struct{}, 1)}
 }
@@ -41,11 +41,11 @@ func New(limit int) *Queue {
 // and reports whether there was room.
 func Push[A ~string | ~[]byte](q *Queue, addr A, packet []byte) bool {
 	q.mu.Lock()
-	fits := len(addr) <= 0xff && len(packet) <= 0xffff && len(q.back)+header+len(addr)+len(packet) <= q.limit
+	fits := len(addr) <= 0xff && len(packet) <= 0xffff && len(q.back)+headerSize+len(addr)+len(packet) <= q.limit
 	if fits {
 		b := binary.LittleEndian.AppendUint16(append(q.back, byte(len(addr))), uint16(len(packet)))
 		q.back = append(append(b, addr...), packet...)
-		q.news.Store(true)
+		q.nonEmpty.Store(true)
 	}
 	q.mu.Unlock()
 	select {
@@ -55,30 +55,32 @@ func Push[A ~string | ~[]byte](q *Queue, addr A, packet []byte) bool {
 	return fits
 }
 
-// Ready holds a value after a Push. A consumer that takes it pops until the queue is empty.
+// Ready returns a channel that is signalled after a Push. Signals are merged, so a
+// consumer that receives one must Pop until the queue is empty.
 func (q *Queue) Ready() <-chan struct{} { return q.ready }
 
-// Pop returns the oldest packet, which is good until the next Pop.
+// Pop returns the oldest packet, which is valid until the next Pop.
 func (q *Queue) Pop() (addr transport.Addr, packet []byte, ok bool) {
 	if q.next == len(q.front) {
-		if cap(q.front) > maxIdle {
+		if cap(q.front) > maxIdleBytes {
 			q.front, q.next = nil, 0
 		}
-		if !q.news.Load() {
+		if !q.nonEmpty.Load() {
 			return "", nil, false
 		}
 		q.mu.Lock()
 		q.front, q.back, q.next = q.back, q.front[:0], 0
-		q.news.Store(false)
+		q.nonEmpty.Store(false)
 		q.mu.Unlock()
 	}
 	record := q.front[q.next:]
-	start := header + int(record[0])
+	start := headerSize + int(record[0])
 	end := start + int(binary.LittleEndian.Uint16(record[1:]))
 	q.next += end
-	return q.intern(record[header:start]), record[start:end:end], true
+	return q.intern(record[headerSize:start]), record[start:end:end], true
 }
 
+// intern returns name as an Addr, with no allocation if it was seen recently.
 func (q *Queue) intern(name []byte) transport.Addr {
 	if addr, ok := q.names[transport.Addr(name)]; ok {
 		return addr

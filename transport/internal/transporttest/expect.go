@@ -1,4 +1,5 @@
-// Package transporttest waits for real transports on behalf of their tests.
+// Package transporttest has what the tests of the transports share: assertions that
+// wait for a packet or a condition, and an in-memory HTTP server.
 package transporttest
 
 import (
@@ -11,7 +12,7 @@ import (
 // Limit is long enough for a loaded machine. A passing test never waits it out.
 const Limit = 30 * time.Second
 
-// Eventually fails the test unless done comes true.
+// Eventually fails the test unless done returns true within Limit.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(Limit); !done(); time.Sleep(time.Millisecond) {
