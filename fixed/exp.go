@@ -2,6 +2,10 @@ package fixed
 
 import "math/bits"
 
+// Exp and Log reduce their argument by a power of two, which is a shift, and evaluate a
+// series on the small remainder by Horner's rule. Pow is exp(p × log n). All work in
+// integers with 26 or more guard bits, and round to a Num once, at the end.
+
 const (
 	ln2 = 0xb17217f7d1cf79ac // Q64
 
@@ -14,7 +18,7 @@ const (
 // Exp returns e^n, within 0.51 steps plus 2^-56 of the result.
 // It saturates from about 21.49 up.
 func (n Num) Exp() Num {
-	return signed(exp(int64(n.Clamp(-expLimit*One, expLimit*One))<<(logBits-fracBits)), false)
+	return withSign(exp(int64(n.Clamp(-expLimit*One, expLimit*One))<<(logBits-fracBits)), false)
 }
 
 // Log returns the natural logarithm of n, within 0.51 steps.
@@ -41,13 +45,13 @@ func (n Num) Pow(p Num) Num {
 		panic("fixed: " + n.String() + " to the power " + p.String() + ": a negative base needs a whole power")
 	}
 	x := Num(log(magnitude(n))).MulDiv(p, One).Clamp(-expLimit<<logBits, expLimit<<logBits)
-	return signed(exp(int64(x)), n < 0 && p&One != 0)
+	return withSign(exp(int64(x)), n < 0 && p&One != 0)
 }
 
 // timesLn2 returns k×ln 2 in Q58, for |k| under 46.
 func timesLn2(k int64) int64 {
-	w := product(magnitude(Num(k)), ln2).add(wide{0, 1 << (63 - logBits)})
-	return int64(signed(w.hi<<logBits|w.lo>>(64-logBits), k < 0))
+	w := product(magnitude(Num(k)), ln2).add(uint128{0, 1 << (63 - logBits)})
+	return int64(withSign(w.hi<<logBits|w.lo>>(64-logBits), k < 0))
 }
 
 // exp returns e^x in steps, saturating, for a Q58 x within ±expLimit.
@@ -63,7 +67,7 @@ func exp(x int64) uint64 {
 	r := uint64(x-timesLn2(k)) << (64 - logBits)
 	var p uint64
 	for _, c := range expSeries {
-		p = c + high(r, p)
+		p = c + mulHigh(r, p)
 	}
 	if k == 30 {
 		return p
@@ -95,10 +99,10 @@ func log(u uint64) int64 {
 	zeros := bits.LeadingZeros64(u)
 	m := u << zeros >> 1
 	z, _ := bits.Div64(m-1<<62, 0, m+1<<62)
-	zz := high(z, z)
+	zz := mulHigh(z, z)
 	var p uint64
 	for _, c := range logSeries {
-		p = c + high(zz, p)
+		p = c + mulHigh(zz, p)
 	}
-	return timesLn2(int64(31-zeros)) + int64(high(z, p)+1<<3)>>4
+	return timesLn2(int64(31-zeros)) + int64(mulHigh(z, p)+1<<3)>>4
 }

@@ -32,8 +32,8 @@ const divideByZero = "fixed: division by zero: test the divisor first"
 
 // Mul returns n×m. It wraps round on overflow.
 func (n Num) Mul(m Num) Num {
-	// Split at the point, only the product of the two fractions has bits to
-	// round, and no 128-bit multiply is needed, which 386 and wasm lack.
+	// Split each number into its whole part and its fraction. Only the product of
+	// the two fractions needs rounding, and no 128-bit multiply is needed, which 386 and wasm lack.
 	// Taking one off a negative product's bias sends ties away from zero.
 	// As one expression it is cheap enough for Vec2.Scale to inline too.
 	return n>>fracBits*m + n&fracMask*(m>>fracBits) +
@@ -43,13 +43,13 @@ func (n Num) Mul(m Num) Num {
 // Div returns n÷m. It saturates on overflow and panics if m is zero.
 func (n Num) Div(m Num) Num {
 	u := magnitude(n)
-	return signed(wide{u >> fracBits, u << fracBits}.div(magnitude(m)), n^m < 0)
+	return withSign(uint128{u >> fracBits, u << fracBits}.div(magnitude(m)), n^m < 0)
 }
 
 // MulDiv returns n×m÷d with one rounding, even where n×m would overflow.
 // It saturates on overflow and panics if d is zero.
 func (n Num) MulDiv(m, d Num) Num {
-	return signed(product(magnitude(n), magnitude(m)).div(magnitude(d)), n^m^d < 0)
+	return withSign(product(magnitude(n), magnitude(m)).div(magnitude(d)), n^m^d < 0)
 }
 
 // Mod returns n modulo m, from zero up to but not including |m|, which suits
@@ -87,7 +87,7 @@ func (n Num) Ceil() Num {
 
 // Round returns the nearest whole number, with ties away from zero, or Max if
 // that does not fit.
-func (n Num) Round() Num { return signed((magnitude(n)+uint64(Half))&^fracMask, n < 0) }
+func (n Num) Round() Num { return withSign((magnitude(n)+uint64(Half))&^fracMask, n < 0) }
 
 // Trunc returns the whole part of n, rounding toward zero.
 func (n Num) Trunc() Num { return n / One * One }
@@ -99,7 +99,7 @@ func (n Num) Frac() Num { return n & fracMask }
 // exactly m at One, however far apart they are. Ties round away from n.
 // A t outside that range extrapolates, and wraps round on overflow.
 func (n Num) Lerp(m, t Num) Num {
-	hi, lo := bits.Mul64(gap(n, m), magnitude(t))
+	hi, lo := bits.Mul64(absDiff(n, m), magnitude(t))
 	d := Num(hi<<fracBits + (lo>>(fracBits-1)+1)>>1)
 	if (m < n) != (t < 0) {
 		return n - d
@@ -110,7 +110,7 @@ func (n Num) Lerp(m, t Num) Num {
 // Toward returns n moved toward target by at most limit, never past it.
 // A negative limit counts as zero.
 func (n Num) Toward(target, limit Num) Num {
-	d := Num(min(gap(n, target), uint64(max(limit, 0))))
+	d := Num(min(absDiff(n, target), uint64(max(limit, 0))))
 	if target < n {
 		return n - d
 	}
@@ -123,5 +123,5 @@ func Random(r *rand.Rand, lo, hi Num) Num {
 	if hi <= lo {
 		return lo
 	}
-	return lo + Num(r.Uint64N(gap(lo, hi)))
+	return lo + Num(r.Uint64N(absDiff(lo, hi)))
 }

@@ -5,12 +5,16 @@ import (
 	"math/bits"
 )
 
+// The square root starts from a table of 1/√x, refines it with Newton's method and
+// multiplies by x. A last step corrects that estimate by exact comparisons, so the
+// result is always the nearest root, whatever error the estimate had.
+
 // Sqrt returns the square root of n. It panics if n is negative.
 func (n Num) Sqrt() Num {
 	if n < 0 {
 		panic("fixed: Sqrt of " + n.String() + ": pass max(n, 0) if rounding can take n below zero")
 	}
-	return Num(wide{uint64(n) >> fracBits, uint64(n) << fracBits}.sqrt())
+	return Num(uint128{uint64(n) >> fracBits, uint64(n) << fracBits}.sqrt())
 }
 
 // inverseRoots[i] is 1/√x in Q15, for x in the middle of [i/256, (i+1)/256).
@@ -27,7 +31,7 @@ var inverseRoots = func() (t [256]uint16) {
 }()
 
 // sqrt returns the integer nearest √w, or the greatest uint64 from 2^63 up.
-func (w wide) sqrt() uint64 {
+func (w uint128) sqrt() uint64 {
 	if w.hi >= 1<<62 {
 		return math.MaxUint64
 	}
@@ -49,10 +53,10 @@ func (w wide) sqrt() uint64 {
 	// table's eight good bits each round.
 	y := uint64(inverseRoots[x>>56]) << 47
 	for range 2 {
-		y = high(y, 3<<62-high(high(x, y)<<1, y)<<1) << 1
+		y = mulHigh(y, 3<<62-mulHigh(mulHigh(x, y)<<1, y)<<1) << 1
 	}
-	s := high(x, y) << 1
-	s = high(s, 3<<62-high(s, y)<<1) << 1 >> (63 - half)
+	s := mulHigh(x, y) << 1
+	s = mulHigh(s, 3<<62-mulHigh(s, y)<<1) << 1 >> (63 - half)
 
 	// The estimate is a few units off at worst. The nearest root is the one
 	// with s(s-1) < w ≤ s(s+1).

@@ -18,7 +18,7 @@ func TestWideRootChangesExactlyAtTheMidpoint(t *testing.T) {
 		last := product(s, s+1)
 		same(t, product(s, s).sqrt(), s)
 		same(t, last.sqrt(), s)
-		same(t, last.add(wide{0, 1}).sqrt(), s+1)
+		same(t, last.add(uint128{0, 1}).sqrt(), s+1)
 	})
 }
 

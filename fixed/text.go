@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// Decimal text is converted with integer arithmetic only, since a float64 has fewer
+// bits than a Num. Parse(n.String()) is n for every n.
+
 // String returns the shortest decimal that Parse reads back as n, and of those
 // the nearest to n. It has at most ten decimal places and no exponent.
 func (n Num) String() string {
@@ -47,7 +50,7 @@ func Parse(s string) (Num, error) {
 		return 0, fmt.Errorf("fixed: parsing %.64q: %w: write a decimal such as -12.5", s, strconv.ErrSyntax)
 	}
 	u := d.steps()
-	n := signed(u, d.negative)
+	n := withSign(u, d.negative)
 	if magnitude(n) != u {
 		return 0, fmt.Errorf("fixed: parsing %.64q: %w: a Num holds %v to %v", s, strconv.ErrRange, Min, Max)
 	}
@@ -129,7 +132,8 @@ func (d decimal) steps() uint64 {
 	for i := range point {
 		whole = min(whole*10+d.digit(i), 1<<31+1)
 	}
-	// From the last digit up, rounding down at each is rounding down once.
+	// Dividing by 10 from the last digit up truncates at each step, which gives the
+	// same result as truncating once.
 	for i := count - 1; i >= point; i-- {
 		halfSteps = (d.digit(i)<<(fracBits+1) + halfSteps) / 10
 	}

@@ -2,6 +2,12 @@ package fixed
 
 import "math/bits"
 
+// Sin and Cos convert the angle to a 64-bit fraction of a turn, so that whole turns
+// drop out by integer overflow and a large angle loses no precision. Symmetry reduces
+// it to the first eighth of a turn, where a short Taylor series is enough. Atan2
+// subtracts a tabulated angle and takes a series of the rest. Asin and Acos call Atan2.
+// Each rounds to a Num once, at the end.
+
 // Angles are in radians. Each constant is the Num nearest its value, so
 // TwoPi is not exactly 2*Pi.
 const (
@@ -24,7 +30,7 @@ const (
 // turns returns |n| as a Q64 fraction of a turn, without the whole turns.
 func turns(n Num) uint64 {
 	u := magnitude(n)
-	return u*turnsHi + high(u, turnsLo)
+	return u*turnsHi + mulHigh(u, turnsLo)
 }
 
 // sine returns the sine of a Q64 fraction of a turn, as a Q63 magnitude and a sign.
@@ -34,34 +40,34 @@ func sine(phase uint64) (q63 uint64, negative bool) {
 	if octant&1 != 0 {
 		part = ^part
 	}
-	x := high(part, quarterPi)
-	xx := high(x, x)
+	x := mulHigh(part, quarterPi)
+	xx := mulHigh(x, x)
 	if (octant+1)&2 == 0 {
-		p := 1<<64/39916800 - high(xx, 1<<64/6227020800)
-		p = 1<<64/362880 - high(xx, p)
-		p = 1<<64/5040 - high(xx, p)
-		p = 1<<64/120 - high(xx, p)
-		p = 1<<64/6 - high(xx, p)
-		return (x - high(high(x, xx), p)) >> 1, octant >= 4
+		p := 1<<64/39916800 - mulHigh(xx, 1<<64/6227020800)
+		p = 1<<64/362880 - mulHigh(xx, p)
+		p = 1<<64/5040 - mulHigh(xx, p)
+		p = 1<<64/120 - mulHigh(xx, p)
+		p = 1<<64/6 - mulHigh(xx, p)
+		return (x - mulHigh(mulHigh(x, xx), p)) >> 1, octant >= 4
 	}
-	p := 1<<64/3628800 - high(xx, 1<<64/479001600)
-	p = 1<<64/40320 - high(xx, p)
-	p = 1<<64/720 - high(xx, p)
-	p = 1<<64/24 - high(xx, p)
-	p = 1<<64/2 - high(xx, p)
-	return 1<<63 - high(xx, p)>>1, octant >= 4
+	p := 1<<64/3628800 - mulHigh(xx, 1<<64/479001600)
+	p = 1<<64/40320 - mulHigh(xx, p)
+	p = 1<<64/720 - mulHigh(xx, p)
+	p = 1<<64/24 - mulHigh(xx, p)
+	p = 1<<64/2 - mulHigh(xx, p)
+	return 1<<63 - mulHigh(xx, p)>>1, octant >= 4
 }
 
 // Sin returns the sine of n radians, within 0.51 steps for every n.
 func (n Num) Sin() Num {
 	s, negative := sine(turns(n))
-	return signed((s+1<<30)>>31, negative != (n < 0))
+	return withSign((s+1<<30)>>31, negative != (n < 0))
 }
 
 // Cos returns the cosine of n radians, within 0.51 steps for every n.
 func (n Num) Cos() Num {
 	c, negative := sine(turns(n) + 1<<62)
-	return signed((c+1<<30)>>31, negative)
+	return withSign((c+1<<30)>>31, negative)
 }
 
 // WrapAngle returns the angle from -Pi to Pi that points the same way as n,
@@ -71,7 +77,7 @@ func (n Num) WrapAngle() Num {
 		return n
 	}
 	phase := Num(turns(n))
-	return signed((high(magnitude(phase), quarterPi)+1<<28)>>29, phase^n < 0)
+	return withSign((mulHigh(magnitude(phase), quarterPi)+1<<28)>>29, phase^n < 0)
 }
 
 // arctangents[k] is atan(k/8) in Q60.
@@ -97,7 +103,7 @@ func Atan2(y, x Num) Num {
 	if x < 0 {
 		a = quarterPi>>2 - a
 	}
-	return signed((a+1<<27)>>28, y < 0)
+	return withSign((a+1<<27)>>28, y < 0)
 }
 
 // arctangent returns atan(rise/run) in Q60, for rise ≤ run.
@@ -105,33 +111,33 @@ func arctangent(rise, run uint64) uint64 {
 	z := bits.LeadingZeros64(run)
 	rise, run = rise<<z>>5, run<<z>>5
 
-	// Turn back by the greatest tabulated angle, which leaves a slope under 1/8.
+	// Subtract the greatest tabulated angle that fits, which leaves a slope under 1/8.
 	k := 8 * rise / run
 	t, _ := bits.Div64(8*rise-k*run, 0, 8*run+k*rise)
-	tt := high(t, t)
-	p := 1<<64/9 - high(tt, 1<<64/11)
-	p = 1<<64/7 - high(tt, p)
-	p = 1<<64/5 - high(tt, p)
-	p = 1<<64/3 - high(tt, p)
-	return arctangents[k] + (t-high(high(t, tt), p))>>4
+	tt := mulHigh(t, t)
+	p := 1<<64/9 - mulHigh(tt, 1<<64/11)
+	p = 1<<64/7 - mulHigh(tt, p)
+	p = 1<<64/5 - mulHigh(tt, p)
+	p = 1<<64/3 - mulHigh(tt, p)
+	return arctangents[k] + (t-mulHigh(mulHigh(t, tt), p))>>4
 }
 
 // Asin returns the angle from -HalfPi to HalfPi whose sine is n, within 0.51
 // steps. An n beyond ±1, as rounding can leave a dot product, counts as ±1.
 func (n Num) Asin() Num {
-	leg, other := legs(n)
+	leg, other := unitLegs(n)
 	return Atan2(leg, other)
 }
 
 // Acos returns the angle from 0 to Pi whose cosine is n, within 0.51 steps.
 // An n beyond ±1 counts as ±1.
 func (n Num) Acos() Num {
-	leg, other := legs(n)
+	leg, other := unitLegs(n)
 	return Atan2(other, leg)
 }
 
-// legs returns n and √(1-n²), both times 2^28 to keep the root's precision.
-func legs(n Num) (leg, other Num) {
+// unitLegs returns n and √(1-n²), both times 2^28 to keep the root's precision.
+func unitLegs(n Num) (leg, other Num) {
 	leg = n.Clamp(-One, One) << 28
 	return leg, Num(product(uint64(One<<28-leg), uint64(One<<28+leg)).sqrt())
 }

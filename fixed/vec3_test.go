@@ -76,7 +76,7 @@ func TestRescalingKeepsItsBoundForAnyVector(t *testing.T) {
 	})
 }
 
-func TestVectorArithmeticGoesPartByPart(t *testing.T) {
+func TestVectorArithmeticIsComponentwise(t *testing.T) {
 	at := func(x, y, z int) Vec3 { return Vec3{FromInt(x), FromInt(y), FromInt(z)} }
 	v, w := at(2, -4, 6), at(10, 20, 40)
 	same(t, v.Add(w), at(12, 16, 46))

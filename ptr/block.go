@@ -15,7 +15,10 @@ const (
 	dead = 3 << 30
 )
 
-// A block is the count that all pointers to one value share.
+// A block is the control block that all pointers to one value share.
+//
+// A weak pointer remembers the epoch in which it was made, and expires when the epoch
+// changes: at ExpireWeak, and when a pool lends the value again.
 //
 // The low half of state is the number of owners and the high half is the low
 // half of epoch, so one compare-and-swap checks that a weak pointer is current
@@ -32,7 +35,7 @@ type block struct {
 	closes  bool
 }
 
-// content is a box whose type is not known.
+// content is a box[T] seen without its T.
 type content interface {
 	original() any
 	typeName() string
@@ -60,7 +63,7 @@ func (x *box[T]) fill(v T, release func(T)) Shared[T] {
 	return Shared[T]{v, x.newHandle()}
 }
 
-// refill starts a dead, untracked box on a new life.
+// refill reuses a dead, untracked box, in a new epoch.
 func (x *box[T]) refill(v T, release func(T)) Shared[T] {
 	x.value, x.release = v, release
 	bindCounted(v, &x.block)
@@ -71,7 +74,7 @@ func (x *box[T]) refill(v T, release func(T)) Shared[T] {
 func (x *box[T]) original() any    { return x.value }
 func (x *box[T]) typeName() string { return nameOf[T]() }
 
-// destroy is done with the box before it calls out, since the release function
+// destroy empties the box before it calls the release function, since that
 // may panic, or hand the box to a pool's next borrower.
 func (x *box[T]) destroy() error {
 	v, release := x.value, x.release
@@ -101,18 +104,19 @@ func (b *block) add(delta int64) uint64 {
 	return atomic.AddUint64(&b.state, uint64(delta))
 }
 
-// retained reports whether state is a lawful result of adding an owner.
-func retained(state uint64) bool { return uint32(state)-2 < maxOwners-1 }
+// validAfterRetain reports whether state, just after an owner was added, has from 2 to
+// maxOwners owners: fewer means that the value was already freed.
+func validAfterRetain(state uint64) bool { return uint32(state)-2 < maxOwners-1 }
 
 // retain adds an owner on behalf of an existing one.
 func (b *block) retain() {
-	if state := b.add(1); !retained(state) {
-		panic(b.refuseRetain(state))
+	if state := b.add(1); !validAfterRetain(state) {
+		panic(b.undoRetain(state))
 	}
 }
 
-// refuseRetain undoes an unlawful add, and returns the message to panic with.
-func (b *block) refuseRetain(state uint64) string {
+// undoRetain undoes an invalid add, and returns the message to panic with.
+func (b *block) undoRetain(state uint64) string {
 	b.add(-1)
 	name := b.content.typeName()
 	if int32(state) > maxOwners {
@@ -133,7 +137,7 @@ func (b *block) pin(epoch uint64) handle {
 		switch {
 		case !b.alive(state, epoch):
 			return handle{}
-		case b.local || !retained(state+1):
+		case b.local || !validAfterRetain(state+1):
 			b.retain()
 			return b.newHandle()
 		case !atomic.CompareAndSwapUint64(&b.state, state, state+1):
@@ -166,7 +170,7 @@ func (b *block) release() error {
 
 func (b *block) releasedLast(state uint64) error {
 	if int32(state) < 0 {
-		panic(b.refuseRelease())
+		panic(b.undoRelease())
 	}
 	b.add(dead)
 	if needsNewStack() {
@@ -175,24 +179,24 @@ func (b *block) releasedLast(state uint64) error {
 	return b.content.destroy()
 }
 
-// refuseRelease is refuseRetain for a release. Inlined, it would enlarge a frame
-// that each link of a chain has on the stack.
+// undoRelease is like undoRetain, for a release. Inlined, it would enlarge a frame
+// that is on the stack once for each link of a chain of releases.
 //
 //go:noinline
-func (b *block) refuseRelease() string {
+func (b *block) undoRelease() string {
 	b.add(1)
 	return fmt.Sprintf("ptr: a %s was released more often than it was owned: a copy only borrows, so Clone what you will Release; %s", b.content.typeName(), trackingHint)
 }
 
-// ifSole adds delta to the state if there is exactly one owner.
-func (b *block) ifSole(delta uint64) bool {
+// addIfSoleOwner adds delta to the state if there is exactly one owner.
+func (b *block) addIfSoleOwner(delta uint64) bool {
 	state := atomic.LoadUint64(&b.state)
 	return int32(state) == 1 && atomic.CompareAndSwapUint64(&b.state, state, state+delta)
 }
 
 // expireWeak starts a new epoch if there is exactly one owner.
 func (b *block) expireWeak() bool {
-	if !b.ifSole(1 << 32) {
+	if !b.addIfSoleOwner(1 << 32) {
 		return false
 	}
 	b.epoch.Add(1)

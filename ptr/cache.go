@@ -23,7 +23,7 @@ type Cache[K comparable, T any] struct {
 
 	mu      sync.Mutex
 	entries map[K]*entry[K, T]
-	loading map[K]*flight[T]
+	loading map[K]*loadCall[T]
 	loaded  uint64
 	closed  bool
 }
@@ -33,12 +33,12 @@ type entry[K comparable, T any] struct {
 	key   K
 	order uint64
 	weak  Weak[T]
-	kept  Shared[T] // the cache's own; empty with DropUnused
+	kept  Shared[T] // the cache's own owner; empty with DropUnused
 }
 
-// A flight is one call of load. It owns the value until every Get that waited
+// A loadCall is one call of load. It owns the value until every Get that waited
 // has its own owner, so that a quick Release or a Trim forces no second load.
-type flight[T any] struct {
+type loadCall[T any] struct {
 	done    sync.WaitGroup
 	callers atomic.Int32
 	value   Shared[T]
@@ -62,7 +62,7 @@ func NewCache[K comparable, T any](load func(K) (T, error), release func(T), opt
 	if load == nil {
 		panic(fmt.Sprintf("ptr: NewCache of %s with a nil load: pass a function that makes a key's value", nameOf[T]()))
 	}
-	c := &Cache[K, T]{load: load, release: release, entries: map[K]*entry[K, T]{}, loading: map[K]*flight[T]{}}
+	c := &Cache[K, T]{load: load, release: release, entries: map[K]*entry[K, T]{}, loading: map[K]*loadCall[T]{}}
 	for _, opt := range opts {
 		if opt.apply != nil {
 			opt.apply(&c.options)
@@ -83,7 +83,7 @@ func (c *Cache[K, T]) Get(k K) (Shared[T], error) {
 		return s, err
 	}
 	if first {
-		c.fly(k, f)
+		c.runLoad(k, f)
 	}
 	f.done.Wait()
 	s = f.value.Clone()
@@ -93,9 +93,9 @@ func (c *Cache[K, T]) Get(k K) (Shared[T], error) {
 	return s, f.err
 }
 
-// find returns an owner, or an error, or a flight that the caller has joined
-// and, if it is the first, must fly.
-func (c *Cache[K, T]) find(k K) (s Shared[T], f *flight[T], first bool, err error) {
+// find returns an owner, or an error, or a loadCall that the caller has joined.
+// The first to join must call runLoad.
+func (c *Cache[K, T]) find(k K) (s Shared[T], f *loadCall[T], first bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if e := c.entries[k]; e != nil {
@@ -113,7 +113,7 @@ func (c *Cache[K, T]) find(k K) (s Shared[T], f *flight[T], first bool, err erro
 	}
 	f, joined := c.loading[k]
 	if !joined {
-		f = new(flight[T])
+		f = new(loadCall[T])
 		f.done.Add(1)
 		c.loading[k] = f
 	}
@@ -121,14 +121,14 @@ func (c *Cache[K, T]) find(k K) (s Shared[T], f *flight[T], first bool, err erro
 	return s, f, !joined, nil
 }
 
-func (c *Cache[K, T]) fly(k K, f *flight[T]) {
+func (c *Cache[K, T]) runLoad(k K, f *loadCall[T]) {
 	e := &entry[K, T]{key: k}
 	defer func() {
 		if f.err == nil && !f.value.Valid() {
 			f.err = fmt.Errorf("ptr: the load of the %s for key %v panicked", nameOf[T](), k)
 		}
 		defer f.done.Done()
-		if !c.land(e, f) {
+		if !c.finishLoad(e, f) {
 			f.err = ErrClosed
 			f.value.Release()
 		}
@@ -146,8 +146,9 @@ func (c *Cache[K, T]) fly(k K, f *flight[T]) {
 	})
 }
 
-// land ends a flight. It reports false if the value came too late for Close.
-func (c *Cache[K, T]) land(e *entry[K, T], f *flight[T]) bool {
+// finishLoad stores the result of a load. It reports false if the cache was closed
+// meanwhile, and the value must be released.
+func (c *Cache[K, T]) finishLoad(e *entry[K, T], f *loadCall[T]) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.loading, e.key)
@@ -185,8 +186,8 @@ func (c *Cache[K, T]) Len() int {
 	return len(c.entries)
 }
 
-// Trim frees what only the cache holds, newest first, and then what only those
-// values held. It sorts the entries, so call it between levels, not each frame.
+// Trim frees what only the cache owns, newest first, and then what only those
+// values owned. It sorts the entries, so call it between levels, not each frame.
 func (c *Cache[K, T]) Trim() {
 	c.mu.Lock()
 	queue := c.newestFirst()
@@ -194,11 +195,11 @@ func (c *Cache[K, T]) Trim() {
 	var inUse []*entry[K, T]
 	freed := false
 	drain(&queue, func(e *entry[K, T]) {
-		b := c.claim(e)
+		b := c.releaseIfSole(e)
 		if b == nil {
 			inUse = append(inUse, e)
 		}
-		// What this pass freed may have held an entry that it passed over.
+		// What this pass freed may have owned an entry that it skipped, so pass again.
 		if freed = freed || b != nil; freed && len(queue) == 0 {
 			queue, inUse, freed = inUse, nil, false
 		}
@@ -208,17 +209,17 @@ func (c *Cache[K, T]) Trim() {
 	})
 }
 
-func (c *Cache[K, T]) claim(e *entry[K, T]) *block {
+func (c *Cache[K, T]) releaseIfSole(e *entry[K, T]) *block {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	b := e.kept.h.claim()
+	b := e.kept.h.releaseIfSole()
 	if b != nil {
 		e.kept = Shared[T]{}
 	}
 	return b
 }
 
-// Close lets go of every value, newest first. One that is in use is freed with
+// Close releases every value, newest first. One that is in use is freed with
 // its last user. Get then returns [ErrClosed], as does one whose load is still
 // running. Closing again does nothing.
 func (c *Cache[K, T]) Close() {

@@ -111,7 +111,7 @@ func TestFailedLoadIsSharedButNotCached(t *testing.T) {
 	equal(t, "error on the next try", second(c.Get(1)), nil)
 }
 
-func TestPanicInLoadStrandsNoWaiter(t *testing.T) {
+func TestPanicInLoadWakesEveryWaiter(t *testing.T) {
 	outcomes, c := getTogether(t, func() (*texture, error) { panic("bad header") }, false)
 	equal(t, "panics", outcomes["bad header"], 1)
 	equal(t, "errors", outcomes["ptr: the load of the *ptr_test.texture for key 1 panicked"], 7)
@@ -149,7 +149,7 @@ func TestTrimAndCloseFinishDespitePanics(t *testing.T) {
 	})
 }
 
-func TestTrimFreesWhatOnlyTrimmedValuesHeld(t *testing.T) {
+func TestTrimFreesWhatOnlyTrimmedValuesOwned(t *testing.T) {
 	ptr.CheckLeaks(t)
 	var c *ptr.Cache[int, *node]
 	c = ptr.NewCache(func(k int) (*node, error) {

@@ -7,7 +7,7 @@ import "fmt"
 // interface, down, across, and back from a read-only view. It reports false if
 // s is empty or the assertion fails.
 func Cast[U, T any](s Shared[T]) (Shared[U], bool) {
-	b := s.h.use("Cast")
+	b := s.h.checkedBlock("Cast")
 	if b == nil {
 		return Shared[U]{}, false
 	}
@@ -25,7 +25,7 @@ func Cast[U, T any](s Shared[T]) (Shared[U], bool) {
 
 // MustCast is [Cast], but panics with both types' names where that fails.
 func MustCast[U, T any](s Shared[T]) Shared[U] {
-	b := mustUse[T](s.h, "Shared", "MustCast")
+	b := mustBlock[T](s.h, "Shared", "MustCast")
 	u, ok := Cast[U](s)
 	if !ok {
 		panic(fmt.Sprintf("ptr: MustCast: the Shared[%s] holds a %T, which is not a %s: use Cast where it may be either", nameOf[T](), b.content.original(), nameOf[U]()))

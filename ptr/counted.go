@@ -12,7 +12,7 @@ import (
 // struct starts with no owner.
 type Counted struct {
 	block  atomic.Pointer[block]
-	self   atomic.Pointer[Counted] // differs in a copy
+	self   atomic.Pointer[Counted] // its own address, so that a copy of the struct can be detected
 	manual atomic.Int32            // Retains not yet released
 	tokens atomic.Pointer[manualTokens]
 }
@@ -116,7 +116,7 @@ func (c *Counted) KeepAlive(f func()) {
 	f()
 }
 
-// Retain adds an owner that has no pointer to stand for it, as a callback API
+// Retain adds an owner with no Shared to represent it, as a callback API
 // may need. It panics if the object has no owner.
 func (c *Counted) Retain() {
 	if t := c.mustPin("Retain").token(); t != nil {
@@ -140,7 +140,7 @@ func (c *Counted) Release() {
 		}
 	}
 	if b.tracked {
-		c.tokens.Load().pop().retire()
+		c.tokens.Load().pop().markReleased()
 	}
 	_ = b.release()
 }

@@ -1,7 +1,7 @@
 package ptr
 
 // drain empties a queue into f, which may add to it. A panic in f does not keep
-// the rest from being freed: the first goes on to the caller once the queue is
+// the rest from being freed: the first panic reaches the caller once the queue is
 // empty, with its stack, and later ones are dropped.
 func drain[E any](queue *[]E, f func(E)) {
 	run := func() {

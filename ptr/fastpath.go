@@ -18,7 +18,7 @@ func ifLocal[R any](h handle, local, other func(handle) R) R {
 	return other(h)
 }
 
-// ifUntracked is not one function with ifLocal, since none inlines into itself.
+// ifUntracked is separate from ifLocal because Go does not inline a function into itself.
 func ifUntracked[R any](h handle, untracked, other func(handle) R) R {
 	if uintptr(h.p)&untrackedBit != 0 {
 		return untracked(h)
@@ -29,7 +29,7 @@ func ifUntracked[R any](h handle, untracked, other func(handle) R) R {
 // state returns the first word of the block of a handle that has the given tag.
 func (h handle) state(tag int) *uint64 { return (*uint64)(unsafe.Add(h.p, -tag)) }
 
-// checkWith is Get's check. It panics in place, so that a loop around Get has no
+// checkWith is Get's check. It panics inline, so that a loop around Get has no
 // registers to save for a call that returns.
 func (h handle) checkWith(gone func(handle) bool, message func(handle) string) {
 	if gone(h) {
@@ -40,7 +40,7 @@ func (h handle) checkWith(gone func(handle) bool, message func(handle) string) {
 func (h handle) cloneLocal() handle {
 	state := h.state(tagLocal)
 	*state++
-	return h.cloned(*state, handle.refuseClone)
+	return h.cloned(*state, handle.undoClone)
 }
 
 func (h handle) cloneOther() handle {
@@ -48,21 +48,21 @@ func (h handle) cloneOther() handle {
 }
 
 func (h handle) cloneAtomic() handle {
-	return h.cloned(atomic.AddUint64(h.state(tagAtomic), 1), handle.refuseClone)
+	return h.cloned(atomic.AddUint64(h.state(tagAtomic), 1), handle.undoClone)
 }
 
-func (h handle) cloned(state uint64, refuse func(handle, uint64) string) handle {
-	if !retained(state) {
-		panic(refuse(h, state))
+func (h handle) cloned(state uint64, undo func(handle, uint64) string) handle {
+	if !validAfterRetain(state) {
+		panic(undo(h, state))
 	}
 	return h
 }
 
-func (h handle) refuseClone(state uint64) string { return h.block().refuseRetain(state) }
+func (h handle) undoClone(state uint64) string { return h.block().undoRetain(state) }
 
-// cloneTracked takes empty handles too.
+// cloneTracked also handles an empty handle.
 func (h handle) cloneTracked() handle {
-	b := h.use("Clone")
+	b := h.checkedBlock("Clone")
 	if b == nil {
 		return h
 	}
@@ -97,12 +97,12 @@ func (h handle) released(state uint64, last func(handle, uint64) error) error {
 
 func (h handle) releasedLast(state uint64) error { return h.block().releasedLast(state) }
 
-// releaseTracked takes empty handles too.
+// releaseTracked also handles an empty handle.
 func (h handle) releaseTracked() error {
 	t := h.token()
 	if t == nil {
 		return nil
 	}
-	t.retire()
+	t.markReleased()
 	return t.block.release()
 }

@@ -5,11 +5,12 @@ import (
 	"unsafe"
 )
 
-// A handle is the word that ties an owner to its count. It is nil, or points at
-// a token (with tracking), or points a tag's worth of bytes into a block.
+// A handle is a tagged pointer from an owner to its count. It is nil when empty,
+// points at a token when the value is tracked, and is otherwise the block's address
+// plus tagAtomic or tagLocal.
 //
 // Both tags are odd, so Get rules out "empty" and "tracked" by testing one bit,
-// without touching the cache line that other cores are counting on.
+// without touching the cache line in which other cores update the count.
 type handle struct{ p unsafe.Pointer }
 
 const (
@@ -50,8 +51,8 @@ func (h handle) block() *block {
 	return (*block)(unsafe.Add(h.p, -int(uintptr(h.p)&tagMask)))
 }
 
-// use is block for a call that needs its owner to be unreleased.
-func (h handle) use(call string) *block {
+// checkedBlock is like block, but panics if h is tracked and already released.
+func (h handle) checkedBlock(call string) *block {
 	if t := h.token(); t != nil && h.gone() {
 		panic(t.releasedMessage(call))
 	}
@@ -63,21 +64,21 @@ func (h handle) gone() bool {
 	return uintptr(h.p)&untrackedBit == 0 && (h.p == nil || (*token)(h.p).released.Load() != nil)
 }
 
-// claim releases h if it is the only owner, in one step that no Pin can split.
-// It returns the block, which the caller must then destroy, or nil.
-func (h handle) claim() *block {
+// releaseIfSole releases h if it is the only owner, atomically, so that no Pin gets in
+// between. It returns the block, which the caller must then destroy, or nil.
+func (h handle) releaseIfSole() *block {
 	b := h.block()
-	if b == nil || !b.ifSole(dead-1) {
+	if b == nil || !b.addIfSoleOwner(dead-1) {
 		return nil
 	}
 	if t := h.token(); t != nil {
-		t.retire()
+		t.markReleased()
 	}
 	return b
 }
 
-// mustUse is use for a call that an empty pointer cannot answer.
-func mustUse[T any](h handle, kind, call string) *block {
+// mustBlock is like checkedBlock, but also panics if h is empty.
+func mustBlock[T any](h handle, kind, call string) *block {
 	if h.gone() {
 		panic(goneMessage[T](h, kind, call))
 	}

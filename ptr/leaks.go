@@ -17,9 +17,9 @@ func CheckLeaks(t interface {
 	Errorf(format string, args ...any)
 }) {
 	t.Helper()
-	ledger.mu.Lock()
-	start := ledger.serial
-	ledger.mu.Unlock()
+	registry.mu.Lock()
+	start := registry.serial
+	registry.mu.Unlock()
 	tracking.Add(2)
 	t.Cleanup(func() {
 		t.Helper()

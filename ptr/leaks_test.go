@@ -26,7 +26,7 @@ func leaksOf(test func()) string {
 	return f.failure
 }
 
-func TestPlantedLeakPrintsItsStack(t *testing.T) {
+func TestLeakPrintsItsStack(t *testing.T) {
 	ptr.CheckLeaks(t)
 	earlier := loadLevel()
 	defer earlier.Release()

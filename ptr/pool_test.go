@@ -62,7 +62,7 @@ func TestPoolCloseReleasesEachValueOnce(t *testing.T) {
 	})
 }
 
-func TestPoolLosesNoPlaceToAPanic(t *testing.T) {
+func TestPoolKeepsItsCapacityAfterAPanic(t *testing.T) {
 	ready := false
 	p := ptr.NewPool(1, func() *texture {
 		if !ready {

@@ -8,7 +8,7 @@ import (
 
 // Shared is one owner of a value. The zero Shared is empty.
 //
-// A copy made by assignment borrows: it is good while the owner is, and
+// A copy made by assignment borrows: it is valid while the owner is, and
 // releasing it releases that owner. A Shared of a pointer is two words.
 type Shared[T any] struct {
 	v T
@@ -83,12 +83,12 @@ func (s *Shared[T]) Close() error {
 	return h.release()
 }
 
-// Set makes s a new owner of src's value and then releases what s held, so src
+// Set makes s a new owner of src's value and then releases its old value, so src
 // may be s itself, or something that only the old value kept alive. The caller
 // still owns src.
 func (s *Shared[T]) Set(src Shared[T]) {
 	if s.h == src.h {
-		s.h.use("Set")
+		s.h.checkedBlock("Set")
 		return
 	}
 	old := s.h
@@ -104,18 +104,18 @@ func (s Shared[T]) NonNil() (NonNil[T], bool) {
 	return NonNil[T]{s.Clone()}, true
 }
 
-// ExpireWeak cuts off every weak pointer made so far, so that the only owner
+// ExpireWeak expires every weak pointer made so far, so that the only owner
 // can reuse the value. It panics if s is empty or not the only owner; where
 // another goroutine may Pin, use [Shared.TryExpireWeak].
 func (s Shared[T]) ExpireWeak() {
-	if b := mustUse[T](s.h, "Shared", "ExpireWeak"); !b.expireWeak() {
+	if b := mustBlock[T](s.h, "Shared", "ExpireWeak"); !b.expireWeak() {
 		panic(fmt.Sprintf("ptr: ExpireWeak on a %s with %d owners: release the others first, or use TryExpireWeak", nameOf[T](), b.count()))
 	}
 }
 
 // TryExpireWeak is [Shared.ExpireWeak], but reports false in place of a panic.
 func (s Shared[T]) TryExpireWeak() bool {
-	b := s.h.use("TryExpireWeak")
+	b := s.h.checkedBlock("TryExpireWeak")
 	return b != nil && b.expireWeak()
 }
 

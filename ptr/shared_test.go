@@ -91,7 +91,7 @@ func TestSetToItselfKeepsTheValue(t *testing.T) {
 	})
 }
 
-func TestSetToWhatOnlyTheOldValueHolds(t *testing.T) {
+func TestSetToWhatOnlyTheOldValueOwns(t *testing.T) {
 	withAndWithoutTracking(t, func(t *testing.T) {
 		freed := 0
 		head := chain(3, func(n *node) { freed++; n.next.Release() })

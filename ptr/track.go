@@ -33,7 +33,7 @@ type Owner struct {
 	Type  string // of the value, as New was given it
 	Value uint64 // a serial number that the owners of one value share
 	Stack string // where the owner was made
-	Cache bool   // the owner is a Cache's own, which Trim or Close releases
+	Cache bool   // the owner belongs to a Cache, whose Trim or Close releases it
 }
 
 // String returns the type, the serial number and the stack.
@@ -49,7 +49,8 @@ func (o Owner) String() string {
 // end of a program, these are its leaks.
 func Live() []Owner { return describe(tokensSince(0)) }
 
-// A token is one owner of a tracked value, and all its copies. It is never
+// A token stands for one owner of a tracked value, and its borrowed copies share it.
+// It is never
 // reused, so a stale copy finds its own release however long ago that was.
 type token struct {
 	block      *block
@@ -57,11 +58,11 @@ type token struct {
 	made       stack
 	released   atomic.Pointer[stack]
 	cache      atomic.Bool
-	prev, next *token // the value's unreleased tokens, under ledger.mu
+	prev, next *token // the value's unreleased tokens, under registry.mu
 }
 
-// The ledger has every unreleased token.
-var ledger = struct {
+// registry holds every unreleased token.
+var registry = struct {
 	mu     sync.Mutex
 	serial uint64
 	values uint32
@@ -70,28 +71,28 @@ var ledger = struct {
 
 func newToken(b *block) *token {
 	t := &token{block: b, made: callers()}
-	ledger.mu.Lock()
-	defer ledger.mu.Unlock()
-	ledger.serial++
-	t.serial = ledger.serial
+	registry.mu.Lock()
+	defer registry.mu.Unlock()
+	registry.serial++
+	t.serial = registry.serial
 	if b.serial == 0 {
-		ledger.values++
-		b.serial = ledger.values
+		registry.values++
+		b.serial = registry.values
 	}
-	if t.next = ledger.newest[b]; t.next != nil {
+	if t.next = registry.newest[b]; t.next != nil {
 		t.next.prev = t
 	}
-	ledger.newest[b] = t
+	registry.newest[b] = t
 	return t
 }
 
-// retire marks t as released, and panics if it was already.
-func (t *token) retire() {
+// markReleased marks t as released, and panics if it was already.
+func (t *token) markReleased() {
 	if !t.released.CompareAndSwap(nil, new(callers())) {
 		panic(t.releasedMessage("Release"))
 	}
-	ledger.mu.Lock()
-	defer ledger.mu.Unlock()
+	registry.mu.Lock()
+	defer registry.mu.Unlock()
 	if t.next != nil {
 		t.next.prev = t.prev
 	}
@@ -99,9 +100,9 @@ func (t *token) retire() {
 	case t.prev != nil:
 		t.prev.next = t.next
 	case t.next != nil:
-		ledger.newest[t.block] = t.next
+		registry.newest[t.block] = t.next
 	default:
-		delete(ledger.newest, t.block)
+		delete(registry.newest, t.block)
 	}
 	t.prev, t.next = nil, nil
 }
@@ -116,11 +117,11 @@ func ownersOf(b *block) []Owner {
 		return nil
 	}
 	var tokens []*token
-	ledger.mu.Lock()
-	for t := ledger.newest[b]; t != nil; t = t.next {
+	registry.mu.Lock()
+	for t := registry.newest[b]; t != nil; t = t.next {
 		tokens = append(tokens, t)
 	}
-	ledger.mu.Unlock()
+	registry.mu.Unlock()
 	slices.Reverse(tokens)
 	return describe(tokens)
 }
@@ -128,13 +129,13 @@ func ownersOf(b *block) []Owner {
 // tokensSince returns the unreleased tokens made after a serial, oldest first.
 func tokensSince(serial uint64) []*token {
 	var tokens []*token
-	ledger.mu.Lock()
-	for _, t := range ledger.newest {
+	registry.mu.Lock()
+	for _, t := range registry.newest {
 		for ; t != nil && t.serial > serial; t = t.next {
 			tokens = append(tokens, t)
 		}
 	}
-	ledger.mu.Unlock()
+	registry.mu.Unlock()
 	slices.SortFunc(tokens, func(a, b *token) int { return cmp.Compare(a.serial, b.serial) })
 	return tokens
 }
@@ -147,25 +148,25 @@ func describe(tokens []*token) []Owner {
 	return owners
 }
 
-// manualTokens are those of Counted.Retain. A Release cannot say which Retain
+// manualTokens are the tokens made by Counted.Retain. A Release cannot say which Retain
 // it undoes, so it takes the latest.
 type manualTokens struct {
 	mu     sync.Mutex
-	held   []*token
+	tokens []*token
 	popped *token
 }
 
 func (m *manualTokens) push(t *token) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.held = append(m.held, t)
+	m.tokens = append(m.tokens, t)
 }
 
 func (m *manualTokens) pop() *token {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	last := len(m.held) - 1
-	m.popped, m.held = m.held[last], m.held[:last]
+	last := len(m.tokens) - 1
+	m.popped, m.tokens = m.tokens[last], m.tokens[:last]
 	return m.popped
 }
 

@@ -14,7 +14,7 @@ type Weak[T any] struct {
 // allocates only for the first weak pointer of each type that the value was
 // cast to.
 func (s Shared[T]) Weak() Weak[T] {
-	b := s.h.use("Weak")
+	b := s.h.checkedBlock("Weak")
 	if b == nil || b.count() == 0 {
 		return Weak[T]{}
 	}
@@ -56,8 +56,8 @@ func (w Weak[T]) Owners() []Owner {
 	return ownersOf(w.block)
 }
 
-// A view is the value as another type. The block keeps it for the weak pointers
-// of that type, which could not drop it themselves when the value dies.
+// A view is the value cast to another type. It is stored in the block, not in the
+// Weak, so that it can be cleared when the value is freed.
 type view struct {
 	value any // *T
 	next  *view

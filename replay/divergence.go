@@ -26,7 +26,7 @@ func (m Moment) String() string {
 
 // Divergence is the error of a replay that the game no longer plays as recorded.
 type Divergence struct {
-	Good Moment // the last that matched the recording
+	Good Moment // the last moment that matched the recording
 	Bad  Moment // the first that did not
 
 	// Differences are those at Keyframe, the first from Bad on. A is as recorded
@@ -45,37 +45,37 @@ func (d *Divergence) Error() string {
 	return text
 }
 
-// check compares the world with a mark that is no jump.
+// check compares the world with a checksum, or with a keyframe that is not a jump.
 func (p *Player[I]) check(m tape.Mark) (*Divergence, error) {
-	if !p.sameSchema && !m.Whole {
+	if !p.sameSchema && !m.IsKeyframe {
 		return nil, nil
 	}
 	if !p.sameSchema {
-		recorded, err := p.recorded(m.Keyframe)
+		recorded, err := p.keyframeWorld(m.Keyframe)
 		if err != nil {
 			return nil, err
 		}
 		m.Checksum = recorded.Checksum()
 	}
 	if p.world.Checksum() == m.Checksum {
-		p.good = m.Position
+		p.lastMatch = m.Position
 		return nil, nil
 	}
-	d := &Divergence{Good: Moment{p.good, m.Tick - uint64(m.Position-p.good)}, Bad: Moment{m.Position, m.Tick}}
+	d := &Divergence{Good: Moment{p.lastMatch, m.Tick - uint64(m.Position-p.lastMatch)}, Bad: Moment{m.Position, m.Tick}}
 	k, ok, err := p.keyframeFrom(m)
 	if !ok {
 		return d, err
 	}
-	recorded, err := p.recorded(k)
+	recorded, err := p.keyframeWorld(k)
 	if err == nil {
-		err = p.findFields(d, k, recorded)
+		err = p.diffAtKeyframe(d, k, recorded)
 	}
 	return d, err
 }
 
 // keyframeFrom returns the first keyframe from m on, unless that is a jump.
 func (p *Player[I]) keyframeFrom(m tape.Mark) (_ tape.Keyframe, ok bool, _ error) {
-	if m.Whole {
+	if m.IsKeyframe {
 		return m.Keyframe, true, nil
 	}
 	for k, err := range p.file.tape.KeyframesFrom(p.cursor.Base, p.Len()) {
@@ -86,8 +86,9 @@ func (p *Player[I]) keyframeFrom(m tape.Mark) (_ tape.Keyframe, ok bool, _ error
 	return tape.Keyframe{}, false, nil
 }
 
-// findFields plays on to a keyframe, compares the world with it, and comes back.
-func (p *Player[I]) findFields(d *Divergence, k tape.Keyframe, recorded *biota.World) (err error) {
+// diffAtKeyframe plays on to a keyframe inside a prediction, and stores in d how the
+// world differs from it.
+func (p *Player[I]) diffAtKeyframe(d *Divergence, k tape.Keyframe, recorded *biota.World) (err error) {
 	// A game that has diverged may well panic on inputs that were meant for another
 	// state, and that must not hide the divergence.
 	defer func() { _ = recover() }()
@@ -104,8 +105,8 @@ func (p *Player[I]) findFields(d *Divergence, k tape.Keyframe, recorded *biota.W
 	return err
 }
 
-// recorded returns a keyframe in a world of its own.
-func (p *Player[I]) recorded(k tape.Keyframe) (*biota.World, error) {
+// keyframeWorld loads a keyframe into a new world.
+func (p *Player[I]) keyframeWorld(k tape.Keyframe) (*biota.World, error) {
 	played := bridge.Store(p.world)
 	blank := played.Blank()
 	blank.Services = played.Services // OnLoad may need them

@@ -41,13 +41,13 @@ func divergences(t *testing.T, p *replay.Player[Pad]) (found []*replay.Divergenc
 }
 
 func TestDivergenceGivesItsTicksAndTheFieldsAtTheNextKeyframe(t *testing.T) {
-	data, sums := record(t, 350, nil, often...)
+	data, sums := record(t, 350, nil, shortIntervals...)
 	p := play(data, altered(134))
 	found := divergences(t, p)
 	if len(found) != 1 {
 		t.Fatalf("want one report until the keyframe mends the world, got %v", found)
 	}
-	at(t, p, sums, 350)
+	expectAt(t, p, sums, 350)
 
 	check(t, p.Seek(200))
 	ship := firstShip(p.World())
@@ -60,9 +60,9 @@ func TestDivergenceGivesItsTicksAndTheFieldsAtTheNextKeyframe(t *testing.T) {
 }
 
 func TestDivergenceIsFoundWhereverItFalls(t *testing.T) {
-	data, _ := record(t, 345, meddler(), often...)
+	data, _ := record(t, 345, rewindAndEdit(), shortIntervals...)
 	for tick, want := range map[uint64]struct {
-		good, bad, keyframe int
+		lastMatch, bad, keyframe int
 	}{
 		95:  {90, 100, 100},  // the keyframe is the first to show it
 		185: {210, 220, 0},   // a jump comes before a keyframe
@@ -73,7 +73,7 @@ func TestDivergenceIsFoundWhereverItFalls(t *testing.T) {
 			t.Fatalf("tick %d: got %v", tick, found)
 		}
 		d := found[0]
-		if d.Good.Position != want.good || d.Bad.Position != want.bad || d.Keyframe.Position != want.keyframe ||
+		if d.Good.Position != want.lastMatch || d.Bad.Position != want.bad || d.Keyframe.Position != want.keyframe ||
 			d.Good.Tick > tick || d.Bad.Tick <= tick || (len(d.Differences) > 0) != (want.keyframe > 0) {
 			t.Errorf("tick %d: got %+v, want %+v", tick, *d, want)
 		}
@@ -81,7 +81,7 @@ func TestDivergenceIsFoundWhereverItFalls(t *testing.T) {
 }
 
 func TestSeekReportsADivergenceAndArrives(t *testing.T) {
-	data, sums := record(t, 250, nil, often...)
+	data, sums := record(t, 250, nil, shortIntervals...)
 	p := play(data, altered(134))
 	for range 2 {
 		wantError(t, p.Seek(180), nil, "between tick 130 and tick 140")
@@ -89,12 +89,12 @@ func TestSeekReportsADivergenceAndArrives(t *testing.T) {
 			t.Fatalf("arrived at %d", p.Position())
 		}
 		check(t, p.Seek(133))
-		at(t, p, sums, 133)
+		expectAt(t, p, sums, 133)
 	}
 }
 
 func TestPanicWhileLookingAheadDoesNotHideTheDivergence(t *testing.T) {
-	data, _ := record(t, 250, nil, often...)
+	data, _ := record(t, 250, nil, shortIntervals...)
 	game := altered(134)
 	step := game.Step
 	game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
@@ -109,7 +109,7 @@ func TestPanicWhileLookingAheadDoesNotHideTheDivergence(t *testing.T) {
 }
 
 func TestAnyVersionComparesAChangedSchemaAtKeyframes(t *testing.T) {
-	data, _ := record(t, 350, nil, often...)
+	data, _ := record(t, 350, nil, shortIntervals...)
 	game := altered(134)
 	game.Version++
 	biota.Register[Fired](game.Schema, "Added")

@@ -1,7 +1,7 @@
 // Package replay records a [sim.Game] as it is played, and plays it back.
 //
-// A replay holds the starting state, the inputs of every tick, a checksum now and
-// then, and keyframes: whole states, as binary saves, from which a seek starts. It
+// A replay holds the starting state, the inputs of every tick, periodic checksums,
+// and keyframes: complete states, as binary saves, from which a seek starts. It
 // is written as the game runs, so after a crash it plays up to the last flush.
 //
 //   - To record, call [Create], and [Recorder.Advance] in place of the game's Advance.

@@ -11,28 +11,28 @@ import (
 
 // What can be wrong with a replay. Test for them with [errors.Is].
 var (
-	// ErrForeign means that the file is something else.
+	// ErrForeign means that the file is not a replay.
 	ErrForeign = tape.ErrForeign
 	// ErrNewer means that a later release of biota wrote the file.
 	ErrNewer = tape.ErrNewer
 	// ErrDamaged means that the file's bytes are not those that were written.
 	ErrDamaged = tape.ErrDamaged
 	// ErrCut means that the file stops before the recording's end. It comes from
-	// [File.Cut], and from opening a file in which nothing is whole.
+	// [File.Cut], and from opening a file that ends before its starting state does.
 	ErrCut = tape.ErrCut
 	// ErrOtherGame means that the game's name, version, input or schema is not
 	// the one that was recorded.
 	ErrOtherGame = errors.New("the replay is of another game")
 )
 
-func failed(err error) error {
+func prefixErr(err error) error {
 	if err == nil {
 		return nil
 	}
 	return fmt.Errorf("replay: %w", err)
 }
 
-func playable[I comparable](game sim.Game[I], w *biota.World) error {
+func checkPlayable[I comparable](game sim.Game[I], w *biota.World) error {
 	switch {
 	case game.Step == nil:
 		return fmt.Errorf("replay: the game %q has no Step: give it one", game.Name)

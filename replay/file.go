@@ -20,11 +20,11 @@ type File struct {
 }
 
 // Open opens the replay at path, and reads it through once to check it. A replay
-// that was cut opens with the part that is whole: see [File.Cut].
+// that was cut opens with its complete part: see [File.Cut].
 func Open(path string) (*File, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, failed(err)
+		return nil, prefixErr(err)
 	}
 	f := &File{file: file}
 	info, err := file.Stat()
@@ -37,7 +37,7 @@ func Open(path string) (*File, error) {
 	}
 	if err != nil {
 		file.Close()
-		return nil, f.blame(err)
+		return nil, f.wrapErr(err)
 	}
 	return f, nil
 }
@@ -47,7 +47,7 @@ func Open(path string) (*File, error) {
 func NewFile(src io.ReaderAt, size int64) (*File, error) {
 	t, err := tape.Open(src, size)
 	if err != nil {
-		return nil, failed(err)
+		return nil, prefixErr(err)
 	}
 	return &File{tape: t, size: size}, nil
 }
@@ -60,18 +60,18 @@ func (f *File) Close() error {
 	return f.file.Close()
 }
 
-// blame names the file in an error. io.EOF stays bare.
-func (f *File) blame(err error) error {
+// wrapErr adds the file's name to an error. It returns nil and io.EOF unchanged.
+func (f *File) wrapErr(err error) error {
 	switch {
 	case err == nil || errors.Is(err, io.EOF):
 		return err
 	case f.file == nil:
-		return failed(err)
+		return prefixErr(err)
 	}
 	return fmt.Errorf("replay: %s: %w", f.file.Name(), err)
 }
 
-// Info describes a replay, or the whole part of one that was cut.
+// Info describes a replay, or the complete part of one that was cut.
 type Info struct {
 	Game     string
 	Version  int // the game's
@@ -97,10 +97,10 @@ func (f *File) Info() Info {
 }
 
 // Cut returns nil if the recording was closed. Otherwise it returns an [ErrCut]
-// that says how much is whole.
-func (f *File) Cut() error { return f.blame(f.tape.Cut) }
+// that says how much can be played.
+func (f *File) Cut() error { return f.wrapErr(f.tape.Cut) }
 
-// Keyframe describes a whole state in a replay.
+// Keyframe describes a saved state of the world in a replay.
 type Keyframe struct {
 	Position int
 	Tick     uint64 // the world's
@@ -116,23 +116,23 @@ func (f *File) keyframe(k tape.Keyframe) Keyframe {
 	return Keyframe{k.Position, k.Tick, k.Checksum, k.Jump, k.Size, f, k.Offset}
 }
 
-// Keyframes yields the keyframes in order, and ends after an error. Where two have
-// one position, playback goes on from the later.
+// Keyframes yields the keyframes in order, and ends after an error. Where two share
+// a position, playback goes on from the later.
 func (f *File) Keyframes() iter.Seq2[Keyframe, error] {
 	return func(yield func(Keyframe, error) bool) {
 		for k, err := range f.tape.KeyframesFrom(f.tape.First, f.tape.Ticks) {
-			if !yield(f.keyframe(k), f.blame(err)) {
+			if !yield(f.keyframe(k), f.wrapErr(err)) {
 				return
 			}
 		}
 	}
 }
 
-// KeyframeAt returns the last keyframe at or before a position, which it brings
-// within the recording.
+// KeyframeAt returns the last keyframe at or before a position, clamped to the
+// recording.
 func (f *File) KeyframeAt(position int) (Keyframe, error) {
 	k, err := f.tape.KeyframeAt(max(position, 0))
-	return f.keyframe(k), f.blame(err)
+	return f.keyframe(k), f.wrapErr(err)
 }
 
 // Save returns the keyframe as a binary save, which loads as any other does, also
@@ -144,7 +144,7 @@ func (k Keyframe) Save() ([]byte, error) {
 	}
 	var buf bytes.Buffer
 	if err := k.file.unpack(&buf, k.offset); err != nil {
-		return nil, k.file.blame(err)
+		return nil, k.file.wrapErr(err)
 	}
 	return buf.Bytes(), nil
 }
@@ -158,7 +158,7 @@ func (f *File) unpack(dst io.Writer, keyframe int64) error {
 }
 
 // Verify unpacks all the inputs and keyframes, and so finds damage that has valid
-// CRCs. It does not look inside the saves, and a cut is no error to it.
+// CRCs. It does not look inside the saves, and does not report a cut.
 func (f *File) Verify() error {
 	for c := f.tape.Cursor(f.tape.First); ; {
 		m, ok, err := c.Mark()
@@ -166,13 +166,13 @@ func (f *File) Verify() error {
 		case err != nil:
 		case !ok:
 			err = c.Tick()
-		case m.Whole:
+		case m.IsKeyframe:
 			err = f.unpack(io.Discard, m.Offset)
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
-			return f.blame(err)
+			return f.wrapErr(err)
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func TestAnyFlippedBitIsAnError(t *testing.T) {
-	data, _ := record(t, 130, nil, often...)
+	data, _ := record(t, 130, nil, shortIntervals...)
 	for bit := range 8 * len(data) {
 		data[bit/8] ^= 1 << (bit % 8)
 		want := replay.ErrDamaged
@@ -30,8 +30,8 @@ func TestAnyFlippedBitIsAnError(t *testing.T) {
 	}
 }
 
-func TestCutAtAnyLengthPlaysWhatIsWhole(t *testing.T) {
-	data, sums := record(t, 130, nil, often...)
+func TestCutAtAnyLengthPlaysTheCompletePart(t *testing.T) {
+	data, sums := record(t, 130, nil, shortIntervals...)
 	game, whole := duel(), -1
 	for n := range data {
 		// After a power cut, a file may have its length but zeros for its last data.
@@ -50,7 +50,7 @@ func TestCutAtAnyLengthPlaysWhatIsWhole(t *testing.T) {
 		} else if ticks > whole {
 			whole = ticks
 			check(t, f.Verify())
-			playsAs(t, play(data[:n], game), sums[:whole+1])
+			expectPlayback(t, play(data[:n], game), sums[:whole+1])
 		}
 	}
 	if whole != 130 {
@@ -79,7 +79,7 @@ func TestOpenNamesTheFileAndWhatIsWrong(t *testing.T) {
 }
 
 func TestFileThatChangesWhileOpenIsAnErrorThatASeekGetsPast(t *testing.T) {
-	data, sums := record(t, 300, nil, often...)
+	data, sums := record(t, 300, nil, shortIntervals...)
 	path := filepath.Join(t.TempDir(), "a.replay")
 	check(t, os.WriteFile(path, data, 0o600))
 	f := must(replay.Open(path))
@@ -94,11 +94,11 @@ func TestFileThatChangesWhileOpenIsAnErrorThatASeekGetsPast(t *testing.T) {
 	wantError(t, p.Step(), replay.ErrDamaged)
 	wantError(t, f.Verify(), replay.ErrDamaged)
 	check(t, p.Seek(10))
-	at(t, p, sums, 10)
+	expectAt(t, p, sums, 10)
 }
 
 func TestEachKeyframeIsASaveOfItsState(t *testing.T) {
-	data, sums := record(t, 320, meddler(), often...)
+	data, sums := record(t, 320, rewindAndEdit(), shortIntervals...)
 	f, w := must(open(data)), must(biota.NewWorld(duel().Schema))
 	for position := -1; position < 330; position += 10 {
 		k := must(f.KeyframeAt(position))

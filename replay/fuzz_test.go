@@ -142,7 +142,7 @@ func wrap(bare []byte) []byte {
 	return file
 }
 
-func TestKeyframeThatIsNoSaveIsDamage(t *testing.T) {
+func TestKeyframeThatIsNotASaveIsDamage(t *testing.T) {
 	bare := strip(fuzzSeed(t))
 	bare[bytes.Index(bare, []byte("Ship"))] ^= 1
 	_, err := replay.NewPlayer(must(open(wrap(bare))), duel(), must(duel().NewWorld(2)))

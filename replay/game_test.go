@@ -102,20 +102,20 @@ func firstShip(w *biota.World) biota.Ref[Ship] {
 	panic("no ship")
 }
 
-// often makes a short recording hold many of everything.
-var often = []replay.Option{replay.ChecksumEvery(10), replay.KeyframeEvery(100), replay.FlushEvery(25)}
+// shortIntervals makes a short recording hold many checksums, keyframes and chunks.
+var shortIntervals = []replay.Option{replay.ChecksumEvery(10), replay.KeyframeEvery(100), replay.FlushEvery(25)}
 
-// record returns a replay and the checksum at each position. Unless meddle is
+// record returns a replay and the checksum at each position. Unless change is
 // nil, it is called at each position.
-func record(t testing.TB, ticks int, meddle func(w *biota.World, position int), opts ...replay.Option) (data []byte, sums []uint64) {
+func record(t testing.TB, ticks int, change func(w *biota.World, position int), opts ...replay.Option) (data []byte, sums []uint64) {
 	t.Helper()
 	game := duel()
 	w := must(game.NewWorld(2, biota.Seed(7)))
 	var buf bytes.Buffer
 	r := must(replay.NewRecorder(&buf, game, w, 2, opts...))
 	for position := 0; ; position++ {
-		if meddle != nil {
-			meddle(w, position)
+		if change != nil {
+			change(w, position)
 		}
 		if sums = append(sums, w.Checksum()); position == ticks {
 			break
@@ -126,8 +126,8 @@ func record(t testing.TB, ticks int, meddle func(w *biota.World, position int), 
 	return buf.Bytes(), sums
 }
 
-// meddler rewinds by 30 ticks at position 150, and edits at 0, 222 and 300.
-func meddler() func(*biota.World, int) {
+// rewindAndEdit rewinds by 30 ticks at position 150, and edits at 0, 222 and 300.
+func rewindAndEdit() func(*biota.World, int) {
 	var earlier biota.Snapshot
 	return func(w *biota.World, position int) {
 		switch position {
@@ -160,22 +160,22 @@ func counting() (sim.Game[Pad], *int) {
 	return game, steps
 }
 
-// at fails unless the player is in the recorded state of a position.
-func at(t testing.TB, p *replay.Player[Pad], sums []uint64, position int) {
+// expectAt fails unless the player is in the recorded state of a position.
+func expectAt(t testing.TB, p *replay.Player[Pad], sums []uint64, position int) {
 	t.Helper()
 	if got := p.World().Checksum(); p.Position() != position || got != sums[position] {
 		t.Fatalf("the player is at %d with checksum %016x, want %d with %016x", p.Position(), got, position, sums[position])
 	}
 }
 
-// playsAs plays to the end, and fails unless it passes through just these states.
-func playsAs(t testing.TB, p *replay.Player[Pad], sums []uint64) {
+// expectPlayback plays to the end, and fails unless it passes through just these states.
+func expectPlayback(t testing.TB, p *replay.Player[Pad], sums []uint64) {
 	t.Helper()
 	for position := p.Position(); position < len(sums)-1; position++ {
-		at(t, p, sums, position)
+		expectAt(t, p, sums, position)
 		check(t, p.Step())
 	}
-	at(t, p, sums, len(sums)-1)
+	expectAt(t, p, sums, len(sums)-1)
 	wantError(t, p.Step(), io.EOF)
 }
 

@@ -16,10 +16,10 @@ import (
 // game's version and schema may differ.
 func Inputs[I comparable](f *File, game sim.Game[I]) iter.Seq2[[]sim.Input[I], error] {
 	return func(yield func([]sim.Input[I], error) bool) {
-		codec, err := codecOf(f, game)
+		codec, err := codecForFile(f, game)
 		inputs := make([]sim.Input[I], f.tape.Players)
 		for c := f.tape.Cursor(f.tape.First); err == nil; {
-			if err = f.blame(codec.next(c, inputs)); err == nil && !yield(inputs, nil) {
+			if err = f.wrapErr(codec.next(c, inputs)); err == nil && !yield(inputs, nil) {
 				return
 			}
 		}
@@ -29,37 +29,37 @@ func Inputs[I comparable](f *File, game sim.Game[I]) iter.Seq2[[]sim.Input[I], e
 	}
 }
 
-// codec converts between a tick's inputs and its cells.
+// codec converts between a tick's inputs and their bytes in the file.
 type codec[I comparable] struct{ plan.Codec[I] }
 
 func codecFor[I comparable]() (codec[I], error) {
 	c, err := plan.CodecFor[I]()
-	return codec[I]{c}, failed(err)
+	return codec[I]{c}, prefixErr(err)
 }
 
-// codecOf returns an error unless f holds inputs of game.
-func codecOf[I comparable](f *File, game sim.Game[I]) (codec[I], error) {
+// codecForFile returns an error unless f holds inputs of game.
+func codecForFile[I comparable](f *File, game sim.Game[I]) (codec[I], error) {
 	c, err := codecFor[I]()
 	switch h := f.tape.Header; {
 	case err != nil:
 	case h.Game != game.Name:
-		err = f.blame(fmt.Errorf("%w: it was recorded by %q, and this is %q", ErrOtherGame, h.Game, game.Name))
+		err = f.wrapErr(fmt.Errorf("%w: it was recorded by %q, and this is %q", ErrOtherGame, h.Game, game.Name))
 	case h.InputSize != c.Size() || h.InputShape != c.Type().Shape():
-		err = f.blame(fmt.Errorf("%w: version %d of %q recorded inputs with other fields than %s has: play it with that version, or load its keyframes",
+		err = f.wrapErr(fmt.Errorf("%w: version %d of %q recorded inputs with other fields than %s has: play it with that version, or load its keyframes",
 			ErrOtherGame, h.GameVersion, h.Game, c.Type().Go))
 	}
 	return c, err
 }
 
-func (c codec[I]) appendCells(cells []byte, inputs []sim.Input[I]) []byte {
+func (c codec[I]) appendEntries(entries []byte, inputs []sim.Input[I]) []byte {
 	for _, in := range inputs {
 		present := byte(0)
 		if in.Present {
 			present = 1
 		}
-		cells = c.Append(append(cells, present), in.Value)
+		entries = c.Append(append(entries, present), in.Value)
 	}
-	return cells
+	return entries
 }
 
 // next moves the cursor on by a tick, and fills in that tick's inputs.
@@ -68,12 +68,12 @@ func (c codec[I]) next(at *tape.Cursor, inputs []sim.Input[I]) error {
 		return err
 	}
 	for player := range inputs {
-		cell := at.Cells[player*(1+c.Size()):]
-		value, err := c.Decode(cell[1:])
+		entry := at.Entries[player*(1+c.Size()):]
+		value, err := c.Decode(entry[1:])
 		if err != nil {
 			return at.Damaged(err)
 		}
-		inputs[player] = sim.Input[I]{Value: value, Present: cell[0] == 1}
+		inputs[player] = sim.Input[I]{Value: value, Present: entry[0] == 1}
 	}
 	return nil
 }

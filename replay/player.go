@@ -12,30 +12,35 @@ import (
 	"github.com/biota/biota/sim"
 )
 
+// A Player moves a cursor through the file and steps the game with each tick's inputs.
+// To seek, it starts from the nearest earlier state that it has (the current one, a
+// checkpoint or a keyframe) and simulates forwards. Between calls, the world is at the
+// cursor's position and the checksums and keyframes recorded there have been handled.
+
 var errPanicked = errors.New("replay: the game panicked in the middle of a tick: seek to another position")
 
 // Player plays a replay in a world, and checks the world against the recorded
-// checksums. Its world is always the state at its position; after a jump that
-// stands there, if one does. Do not change that world.
+// checksums. Its world always holds the state at its position; if a jump was recorded
+// at that position, the state after the jump. Do not change that world.
 //
-// A Player serves the goroutine that uses the world. The calls that move it are
-// boundaries, and may end the world's snapshots.
+// Use a Player only from the goroutine that uses the world. The calls that move it
+// are boundaries, and may invalidate the world's snapshots.
 type Player[I comparable] struct {
 	file  *File
 	game  sim.Game[I]
 	world *biota.World
 	playSettings
-	sameSchema bool // or else checksums cannot be compared
+	sameSchema bool // the recorded checksums can be compared only if so
 
-	codec  codec[I]
-	inputs []sim.Input[I]
-	cursor *tape.Cursor
-	good   int   // the last position known to match the recording
-	adrift bool  // it has diverged, and has not reached a keyframe since
-	broken error // the file or the game failed; only a seek goes on from here
+	codec     codec[I]
+	inputs    []sim.Input[I]
+	cursor    *tape.Cursor
+	lastMatch int   // the last position known to match the recording
+	outOfSync bool  // it has diverged, and has not reached a keyframe since
+	fatal     error // the file or the game failed; only a seek clears it
 
-	waypoints waypoints
-	transport
+	checkpoints checkpoints
+	pacing
 }
 
 // PlayOption sets up a [Player].
@@ -58,14 +63,14 @@ func Loading(opts ...save.Option) PlayOption {
 // NewPlayer loads the start of the replay into w, which must have the game's schema.
 // It returns an [ErrOtherGame], and leaves w alone, if f is not of this game.
 func NewPlayer[I comparable](f *File, game sim.Game[I], w *biota.World, opts ...PlayOption) (*Player[I], error) {
-	codec, err := codecOf(f, game)
-	if err = cmp.Or(playable(game, w), err); err != nil {
+	codec, err := codecForFile(f, game)
+	if err = cmp.Or(checkPlayable(game, w), err); err != nil {
 		return nil, err
 	}
 	h := f.tape.Header
 	p := &Player[I]{
 		file: f, game: game, world: w, sameSchema: h.Fingerprint == fingerprint(w),
-		codec: codec, inputs: make([]sim.Input[I], h.Players), transport: transport{speed: 1},
+		codec: codec, inputs: make([]sim.Input[I], h.Players), pacing: pacing{speed: 1},
 	}
 	for _, opt := range opts {
 		if opt.apply != nil {
@@ -76,9 +81,9 @@ func NewPlayer[I comparable](f *File, game sim.Game[I], w *biota.World, opts ...
 	switch {
 	case p.anyVersion:
 	case h.GameVersion != int64(game.Version):
-		return nil, f.blame(fmt.Errorf("%w: it was recorded by version %d of %q, and this is version %d: %s", ErrOtherGame, h.GameVersion, h.Game, game.Version, remedy))
+		return nil, f.wrapErr(fmt.Errorf("%w: it was recorded by version %d of %q, and this is version %d: %s", ErrOtherGame, h.GameVersion, h.Game, game.Version, remedy))
 	case !p.sameSchema:
-		return nil, f.blame(fmt.Errorf("%w: the registered types of %q have changed since it was recorded: %s", ErrOtherGame, h.Game, remedy))
+		return nil, f.wrapErr(fmt.Errorf("%w: the registered types of %q have changed since it was recorded: %s", ErrOtherGame, h.Game, remedy))
 	}
 	if err := p.Seek(0); err != nil {
 		return nil, err
@@ -89,58 +94,59 @@ func NewPlayer[I comparable](f *File, game sim.Game[I], w *biota.World, opts ...
 // World returns the world that the replay plays in.
 func (p *Player[I]) World() *biota.World { return p.world }
 
-// Position returns how many of the recording's ticks lie behind.
+// Position returns how many of the recording's ticks have been played.
 func (p *Player[I]) Position() int { return p.cursor.Position }
 
 // Len returns the last position.
 func (p *Player[I]) Len() int { return p.file.tape.Ticks }
 
-// Inputs returns the inputs of the tick that was played last, good until the next.
+// Inputs returns the inputs of the tick that was played last, valid until the next.
 // They are zero after a seek that played none.
 func (p *Player[I]) Inputs() []sim.Input[I] { return p.inputs }
 
 // Release frees the snapshots that the player holds in its world. Call it before
-// playing the game on from here, after which the player is of no more use.
+// the game takes the world over. The player must not be used afterwards.
 func (p *Player[I]) Release() {
 	p.previous.Release()
-	p.waypoints.clear()
+	p.checkpoints.clear()
 }
 
 // Step plays one tick. At the end it returns io.EOF, also if the replay was cut.
 //
 // It returns a *[Divergence] if the world no longer matches the recording. The
-// tick has been played even so, and playback can go on: the next keyframe puts
-// the world right, and nothing more is reported until then.
+// tick has been played even so, and playback can go on: the next keyframe restores
+// the recorded state, and nothing more is reported until then.
 func (p *Player[I]) Step() error {
 	p.previous.Release()
 	return p.step()
 }
 
 func (p *Player[I]) step() error {
-	if p.broken != nil || p.cursor.Position == p.Len() {
-		return cmp.Or(p.broken, io.EOF)
+	if p.fatal != nil || p.cursor.Position == p.Len() {
+		return cmp.Or(p.fatal, io.EOF)
 	}
 	if err := p.codec.next(p.cursor, p.inputs); err != nil {
 		return p.fail(err)
 	}
-	p.broken = errPanicked // which stays if the caller recovers
+	p.fatal = errPanicked // stays set if Step panics and the caller recovers
 	p.game.Advance(p.world, p.inputs)
-	p.broken = nil
-	return p.arrive()
+	p.fatal = nil
+	return p.applyMarks()
 }
 
-// arrive acts on the marks at the cursor's position.
-func (p *Player[I]) arrive() (diverged error) {
+// applyMarks handles the checksums and keyframes at the cursor's position. It compares
+// the world with each, and loads a keyframe that is a jump or follows a divergence.
+func (p *Player[I]) applyMarks() (diverged error) {
 	for {
 		m, ok, err := p.cursor.Mark()
-		if ok && !m.Jump && !p.adrift {
+		if ok && !m.Jump && !p.outOfSync {
 			var d *Divergence
 			if d, err = p.check(m); d != nil {
-				diverged, p.adrift = d, true
-				p.waypoints.clear()
+				diverged, p.outOfSync = d, true
+				p.checkpoints.clear()
 			}
 		}
-		if err == nil && m.Whole && (m.Jump || p.adrift) {
+		if err == nil && m.IsKeyframe && (m.Jump || p.outOfSync) {
 			err = p.load(m.Keyframe)
 		}
 		if err != nil {
@@ -150,15 +156,15 @@ func (p *Player[I]) arrive() (diverged error) {
 			break
 		}
 	}
-	if !p.adrift {
-		p.waypoints.pass(p.world, p.cursor, p.good)
+	if !p.outOfSync {
+		p.checkpoints.maybeAdd(p.world, p.cursor, p.lastMatch)
 	}
 	return diverged
 }
 
 func (p *Player[I]) fail(err error) error {
-	p.broken = p.file.blame(err)
-	return p.broken
+	p.fatal = p.file.wrapErr(err)
+	return p.fatal
 }
 
 // load puts a keyframe in the player's world.
@@ -166,11 +172,12 @@ func (p *Player[I]) load(k tape.Keyframe) error {
 	if err := p.read(k, p.world); err != nil {
 		return err
 	}
-	p.good, p.adrift = k.Position, false
-	p.waypoints.clear()
+	p.lastMatch, p.outOfSync = k.Position, false
+	p.checkpoints.clear()
 	return nil
 }
 
+// read loads a keyframe into w, and checks the result against the recorded checksum.
 func (p *Player[I]) read(k tape.Keyframe, w *biota.World) error {
 	src, err := p.file.tape.Save(k.Offset)
 	if err != nil {
@@ -194,20 +201,20 @@ func (p *Player[I]) read(k tape.Keyframe, w *biota.World) error {
 	return nil
 }
 
-// Seek goes to a position, which it brings within the recording. It simulates
+// Seek goes to a position, clamped to the recording. It simulates
 // from the nearest earlier state that it has, so at most one keyframe interval.
 // A short way back, as in Seek(p.Position()-1), is usually much less.
 //
-// If it meets a *[Divergence] it returns that, and arrives even so.
+// If it finds a *[Divergence] on the way it returns that, but still reaches the position.
 func (p *Player[I]) Seek(position int) (diverged error) {
 	position = min(max(position, 0), p.Len())
 	p.previous.Release()
-	if err := p.approach(position); err != nil {
+	if err := p.jumpNear(position); err != nil {
 		return err
 	}
 	for p.cursor.Position < position {
 		err := p.step()
-		if p.broken != nil {
+		if p.fatal != nil {
 			return err
 		}
 		diverged = cmp.Or(diverged, err)
@@ -215,23 +222,24 @@ func (p *Player[I]) Seek(position int) (diverged error) {
 	return diverged
 }
 
-// approach goes to the latest state at hand that is not past the position.
-func (p *Player[I]) approach(position int) error {
+// jumpNear goes to the nearest state at or before the position that needs no
+// simulation: the current state, a checkpoint or a keyframe.
+func (p *Player[I]) jumpNear(position int) error {
 	k, err := p.file.tape.KeyframeAt(position)
 	if err != nil {
-		return p.file.blame(err)
+		return p.file.wrapErr(err)
 	}
-	if p.cursor != nil && p.broken == nil {
+	if p.cursor != nil && p.fatal == nil {
 		if at := p.cursor.Position; k.Position <= at && at <= position {
 			return nil
 		}
-		if way, ok := p.waypoints.rewind(p.world, k.Position, position); ok {
-			p.cursor, p.good, p.adrift = way.cursor.Clone(), way.good, false
+		if cp, ok := p.checkpoints.rewind(p.world, k.Position, position); ok {
+			p.cursor, p.lastMatch, p.outOfSync = cp.cursor.Clone(), cp.lastMatch, false
 			clear(p.inputs)
 			return nil
 		}
 	}
-	p.cursor, p.broken = p.file.tape.Cursor(k), nil
+	p.cursor, p.fatal = p.file.tape.Cursor(k), nil
 	clear(p.inputs)
 	if _, _, err = p.cursor.Mark(); err == nil {
 		err = p.load(k)
@@ -239,5 +247,5 @@ func (p *Player[I]) approach(position int) error {
 	if err != nil {
 		return p.fail(err)
 	}
-	return p.arrive()
+	return p.applyMarks()
 }

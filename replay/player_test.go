@@ -13,17 +13,17 @@ import (
 )
 
 func TestPlayingAgainAfterASeekBackGivesTheSameChecksums(t *testing.T) {
-	data, sums := record(t, 450, nil, often...)
+	data, sums := record(t, 450, nil, shortIntervals...)
 	p := play(data, duel())
-	playsAs(t, p, sums)
+	expectPlayback(t, p, sums)
 	for _, back := range []int{440, 123, 0} {
 		check(t, p.Seek(back))
-		playsAs(t, p, sums)
+		expectPlayback(t, p, sums)
 	}
 }
 
 func TestAnySeekArrivesAndSimulatesLessThanAKeyframeInterval(t *testing.T) {
-	data, sums := record(t, 700, meddler(), replay.KeyframeEvery(200), replay.FlushEvery(25))
+	data, sums := record(t, 700, rewindAndEdit(), replay.KeyframeEvery(200), replay.FlushEvery(25))
 	for _, mode := range []biota.Mode{biota.Adaptive, biota.Bulk} {
 		game, steps := counting()
 		p := must(replay.NewPlayer(must(open(data)), game, must(biota.NewWorld(game.Schema, biota.Tracking(mode)))))
@@ -35,7 +35,7 @@ func TestAnySeekArrivesAndSimulatesLessThanAKeyframeInterval(t *testing.T) {
 			}
 			*steps = 0
 			check(t, p.Seek(target))
-			at(t, p, sums, min(max(target, 0), 700))
+			expectAt(t, p, sums, min(max(target, 0), 700))
 			if *steps >= 200 {
 				t.Fatalf("the seek to %d simulated %d ticks", target, *steps)
 			}
@@ -51,7 +51,7 @@ func TestSteppingBackDoesNotStartFromTheKeyframe(t *testing.T) {
 	for position := 1698; position > 1500; position-- {
 		*steps = 0
 		check(t, p.Seek(position))
-		if at(t, p, sums, position); *steps >= 64 {
+		if expectAt(t, p, sums, position); *steps >= 64 {
 			t.Fatalf("the step back to %d simulated %d ticks", position, *steps)
 		}
 	}
@@ -63,7 +63,7 @@ func TestSeekBackSurvivesTheEndOfTheWorldsSnapshots(t *testing.T) {
 	check(t, p.Seek(200))
 	p.World().Reset()
 	check(t, p.Seek(150))
-	playsAs(t, p, sums)
+	expectPlayback(t, p, sums)
 }
 
 func TestReleaseLeavesTheWorldWithoutSnapshots(t *testing.T) {
@@ -72,13 +72,13 @@ func TestReleaseLeavesTheWorldWithoutSnapshots(t *testing.T) {
 	check(t, p.Seek(200))
 	check(t, p.Update(frame, nil))
 	p.Release()
-	if at(t, p, sums, 201); p.World().Stats().Snapshots != 0 {
+	if expectAt(t, p, sums, 201); p.World().Stats().Snapshots != 0 {
 		t.Fatalf("%+v", p.World().Stats())
 	}
 }
 
 func TestInputsAreThoseRecorded(t *testing.T) {
-	data, _ := record(t, 320, meddler(), often...)
+	data, _ := record(t, 320, rewindAndEdit(), shortIntervals...)
 	p, position := play(data, duel()), 0
 	for inputs, err := range replay.Inputs(must(open(data)), duel()) {
 		check(t, err)
@@ -136,7 +136,7 @@ func TestKeyframesLoadUnderAChangedSchema(t *testing.T) {
 	schema := biota.NewSchema()
 	biota.Register[Hull](schema, "Ship")
 	biota.Register[Bolt](schema, "Bolt", biota.Was("Shot"))
-	data, _ := record(t, 150, nil, often...)
+	data, _ := record(t, 150, nil, shortIntervals...)
 	p := play(data, duel())
 	check(t, p.Seek(100))
 
@@ -176,5 +176,5 @@ func TestHalfPlayedTickIsNotTakenForAState(t *testing.T) {
 	}()
 	wantError(t, p.Step(), nil, "panicked", "seek")
 	check(t, p.Seek(71))
-	playsAs(t, p, sums)
+	expectPlayback(t, p, sums)
 }

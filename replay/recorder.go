@@ -15,15 +15,15 @@ import (
 // has changed the world, such as a rewind, a load or an edit, and records the
 // result as a keyframe. For that it holds a snapshot between ticks.
 //
-// A Recorder serves the goroutine that changes the world, and must be closed.
+// Use a Recorder only from the goroutine that changes the world. It must be closed.
 type Recorder[I comparable] struct {
-	game   sim.Game[I]
-	world  *biota.World
-	writer *Writer[I]
-	file   *os.File // nil unless the Recorder opened it
-	watch  watch
+	game     sim.Game[I]
+	world    *biota.World
+	writer   *Writer[I]
+	file     *os.File // nil unless the Recorder opened it
+	detector changeDetector
 
-	atKeyframe bool
+	atKeyframe bool  // the last thing recorded is a keyframe
 	saveSize   int   // of the last keyframe
 	stepping   bool  // stays set if Step panics
 	err        error // what ended the recording
@@ -48,7 +48,7 @@ func NewRecorder[I comparable](dst io.Writer, game sim.Game[I], w *biota.World, 
 }
 
 func startRecorder[I comparable](game sim.Game[I], w *biota.World, players int, opts []Option, open func(*Recorder[I]) (io.Writer, error)) (*Recorder[I], error) {
-	if err := playable(game, w); err != nil {
+	if err := checkPlayable(game, w); err != nil {
 		return nil, err
 	}
 	writer, err := prepareWriter(game, players, opts)
@@ -56,24 +56,24 @@ func startRecorder[I comparable](game sim.Game[I], w *biota.World, players int, 
 		return nil, err
 	}
 	start, err := Capture(w)
-	if err = cmp.Or(err, writer.fits(start)); err != nil {
+	if err = cmp.Or(err, writer.checkState(start)); err != nil {
 		return nil, err
 	}
-	r := &Recorder[I]{game: game, world: w, writer: writer, watch: watch{world: w}, atKeyframe: true, saveSize: len(start.save)}
+	r := &Recorder[I]{game: game, world: w, writer: writer, detector: changeDetector{world: w}, atKeyframe: true, saveSize: len(start.save)}
 	dst, err := open(r)
 	if err != nil {
-		return nil, failed(err)
+		return nil, prefixErr(err)
 	}
 	writer.tape = tape.NewWriter(dst, writer.header)
 	if r.err = cmp.Or(writer.Jump(start), writer.Flush()); r.err != nil {
 		return nil, r.Close()
 	}
-	r.watch.start()
+	r.detector.start()
 	return r, nil
 }
 
 // Advance plays one tick, as the game's Advance does, and records it. It adds a
-// glance at each slot to the tick's cost, and a checksum or a save when one is due.
+// scan of the slots to the tick's cost, and a checksum or a save when one is due.
 // It is a boundary, so sweep first after destroying an object between ticks.
 //
 // After an error, such as a full disk, the game goes on unrecorded: each call
@@ -84,10 +84,10 @@ func (r *Recorder[I]) Advance(inputs []sim.Input[I]) error {
 	if r.err == nil && r.world.Predicting() {
 		panic("replay: Advance was called inside Predict, which would record a tick that is taken back: call the game's Advance there")
 	}
-	if r.err == nil && r.watch.changed() {
-		r.err = r.keep(r.writer.Jump)
+	if r.err == nil && r.detector.changed() {
+		r.err = r.captureFor(r.writer.Jump)
 	}
-	r.watch.stop()
+	r.detector.stop()
 	if r.err == nil {
 		r.err = r.writer.add(inputs)
 	}
@@ -113,18 +113,19 @@ func (r *Recorder[I]) finishTick() (err error) {
 	r.atKeyframe = false
 	switch checksum, keyframe := r.writer.Due(r.writer.tick); {
 	case r.world.Tick() != r.writer.tick: // Step reset or loaded the world
-		err = r.keep(r.writer.Jump)
+		err = r.captureFor(r.writer.Jump)
 	case keyframe:
-		err = r.keep(r.writer.Keyframe)
+		err = r.captureFor(r.writer.Keyframe)
 	case checksum:
 		err = r.writer.Checksum(r.world.Checksum())
 	}
 	r.writer.sendIfDue()
-	r.watch.start()
+	r.detector.start()
 	return err
 }
 
-func (r *Recorder[I]) keep(record func(State) error) error {
+// captureFor captures the world and passes it to record: the writer's Jump or Keyframe.
+func (r *Recorder[I]) captureFor(record func(State) error) error {
 	s, err := capture(r.world, r.saveSize)
 	if err != nil {
 		return err
@@ -148,9 +149,9 @@ func (r *Recorder[I]) sync() error {
 	}
 	// A pipe or a terminal has nothing to sync, and says so with an error.
 	if info, err := r.file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return failed(err)
+		return prefixErr(err)
 	}
-	return failed(r.file.Sync())
+	return prefixErr(r.file.Sync())
 }
 
 // Close records the world's last state, flushes, and closes a file from [Create].
@@ -162,15 +163,15 @@ func (r *Recorder[I]) Close() error {
 	}
 	switch {
 	case r.err != nil || r.stepping:
-	case r.watch.changed():
-		r.err = r.keep(r.writer.Jump)
-	case !r.atKeyframe: // so that a late divergence has its fields too
-		r.err = r.keep(r.writer.Keyframe)
+	case r.detector.changed():
+		r.err = r.captureFor(r.writer.Jump)
+	case !r.atKeyframe: // so that a divergence near the end can name its fields
+		r.err = r.captureFor(r.writer.Keyframe)
 	}
-	r.watch.stop()
+	r.detector.stop()
 	err := cmp.Or(r.err, r.writer.close(r.err == nil), r.sync())
 	if r.file != nil {
-		err = cmp.Or(err, failed(r.file.Close()))
+		err = cmp.Or(err, prefixErr(r.file.Close()))
 	}
 	r.err = errClosed
 	return err

@@ -23,7 +23,7 @@ type writerFunc func([]byte) (int, error)
 func (f writerFunc) Write(b []byte) (int, error) { return f(b) }
 
 func TestRewindsAndEditsBecomeKeyframes(t *testing.T) {
-	data, sums := record(t, 300, meddler(), often...)
+	data, sums := record(t, 300, rewindAndEdit(), shortIntervals...)
 	type place struct {
 		position int
 		tick     uint64
@@ -42,10 +42,10 @@ func TestRewindsAndEditsBecomeKeyframes(t *testing.T) {
 	if info := f.Info(); info.Ticks != 300 || info.LastTick != 270 || info.Keyframes != len(want) || f.Cut() != nil {
 		t.Errorf("got %+v, %v", info, f.Cut())
 	}
-	playsAs(t, play(data, duel()), sums)
+	expectPlayback(t, play(data, duel()), sums)
 }
 
-func TestLoadsBecomeKeyframesAndLookingDoesNot(t *testing.T) {
+func TestLoadsBecomeKeyframesAndReadingDoesNot(t *testing.T) {
 	var slot bytes.Buffer
 	data, sums := record(t, 40, func(w *biota.World, position int) {
 		w.Predict(func() { duel().Advance(w, pads(99)) })
@@ -60,7 +60,7 @@ func TestLoadsBecomeKeyframesAndLookingDoesNot(t *testing.T) {
 	if n := must(open(data)).Info().Keyframes; n != 3 {
 		t.Errorf("%d keyframes, want the start, the load and the end", n)
 	}
-	playsAs(t, play(data, duel()), sums)
+	expectPlayback(t, play(data, duel()), sums)
 }
 
 func TestEveryKindOfChangeBetweenTicksIsNoticed(t *testing.T) {
@@ -86,8 +86,8 @@ func TestEveryKindOfChangeBetweenTicksIsNoticed(t *testing.T) {
 				if position == 13 {
 					change(w)
 				}
-			}, often...)
-			playsAs(t, play(data, duel()), sums)
+			}, shortIntervals...)
+			expectPlayback(t, play(data, duel()), sums)
 		})
 	}
 }
@@ -114,7 +114,7 @@ func TestBulkWorldWithAHistoryRecordsOnlyRealChanges(t *testing.T) {
 	if n := must(open(buf.Bytes())).Info().Keyframes; n != 4 {
 		t.Errorf("%d keyframes, want the start, the edit, the rewind and the end", n)
 	}
-	playsAs(t, play(buf.Bytes(), duel()), append(sums, w.Checksum()))
+	expectPlayback(t, play(buf.Bytes(), duel()), append(sums, w.Checksum()))
 }
 
 func TestStepThatResetsTheWorldIsRecorded(t *testing.T) {
@@ -128,18 +128,18 @@ func TestStepThatResetsTheWorldIsRecorded(t *testing.T) {
 	}
 	var buf bytes.Buffer
 	w := must(game.NewWorld(2))
-	r, sums := must(replay.NewRecorder(&buf, game, w, 2, often...)), []uint64{w.Checksum()}
+	r, sums := must(replay.NewRecorder(&buf, game, w, 2, shortIntervals...)), []uint64{w.Checksum()}
 	for position := range 300 {
 		check(t, r.Advance(pads(position)))
 		sums = append(sums, w.Checksum())
 	}
 	check(t, r.Close())
-	playsAs(t, play(buf.Bytes(), game), sums)
+	expectPlayback(t, play(buf.Bytes(), game), sums)
 }
 
 func TestEqualGamesRecordEqualBytes(t *testing.T) {
-	a, _ := record(t, 320, meddler(), often...)
-	b, _ := record(t, 320, meddler(), often...)
+	a, _ := record(t, 320, rewindAndEdit(), shortIntervals...)
+	b, _ := record(t, 320, rewindAndEdit(), shortIntervals...)
 	if !bytes.Equal(a, b) {
 		t.Fatal("two recordings differ")
 	}
@@ -149,12 +149,12 @@ func TestUnclosedRecordingPlaysUpToTheLastFlush(t *testing.T) {
 	_, sums := record(t, 140, nil)
 	synctest.Test(t, func(t *testing.T) {
 		var buf bytes.Buffer
-		r := must(replay.NewRecorder(&buf, duel(), must(duel().NewWorld(2, biota.Seed(7))), 2, often...))
+		r := must(replay.NewRecorder(&buf, duel(), must(duel().NewWorld(2, biota.Seed(7))), 2, shortIntervals...))
 		defer r.Close()
 		holds := func(ticks int) {
 			t.Helper()
 			wantError(t, must(open(buf.Bytes())).Cut(), replay.ErrCut)
-			playsAs(t, play(buf.Bytes(), duel()), sums[:ticks+1])
+			expectPlayback(t, play(buf.Bytes(), duel()), sums[:ticks+1])
 		}
 		holds(0)
 		for position := range 140 {
@@ -208,7 +208,7 @@ func TestFailedWriteEndsTheRecordingButNotTheGame(t *testing.T) {
 				return must(buf.Write(b[:len(b)/2])), full
 			}
 			return buf.Write(b)
-		}), duel(), w, 2, often...))
+		}), duel(), w, 2, shortIntervals...))
 		for position := range 249 {
 			if err := r.Advance(pads(position)); err != nil {
 				wantError(t, err, full)
@@ -220,11 +220,11 @@ func TestFailedWriteEndsTheRecordingButNotTheGame(t *testing.T) {
 			t.Fatal("the game missed ticks")
 		}
 		p := play(buf.Bytes(), duel())
-		playsAs(t, p, sums[:p.Len()+1])
+		expectPlayback(t, p, sums[:p.Len()+1])
 	}
 }
 
-func TestSlowDestinationDoesNotHoldUpTheGame(t *testing.T) {
+func TestSlowDestinationDoesNotBlockTheGame(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // which fails if Advance waits
 		var buf bytes.Buffer
 		disk := make(chan struct{})
@@ -233,7 +233,7 @@ func TestSlowDestinationDoesNotHoldUpTheGame(t *testing.T) {
 				<-disk
 			}
 			return buf.Write(b)
-		}), duel(), must(duel().NewWorld(2)), 2, often...))
+		}), duel(), must(duel().NewWorld(2)), 2, shortIntervals...))
 		for position := range 350 {
 			check(t, r.Advance(pads(position)))
 		}
@@ -281,7 +281,7 @@ func TestClosedRecorderStillAdvancesTheGame(t *testing.T) {
 	}
 }
 
-func TestMemoryIsFlatInRecorderAndPlayer(t *testing.T) {
+func TestMemoryIsBoundedInRecorderAndPlayer(t *testing.T) {
 	// The slack is less than 2 bytes a tick, or half of each keyframe.
 	const early, late, slack = 5_000, 30_000, 48 << 10
 	opts := []replay.Option{replay.ChecksumEvery(1), replay.KeyframeEvery(250)}

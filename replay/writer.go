@@ -46,19 +46,19 @@ func fingerprint(w *biota.World) uint64 { return bridge.Store(w).Schema().Finger
 
 // Writer records inputs, checksums and states that were taken earlier, and needs
 // no world. It is for netplay, where a tick is confirmed after the world has run
-// past it. Other games want a [Recorder].
+// past it. Other games should use a [Recorder].
 //
 // Start with [Writer.Jump]. For each tick call [Writer.Inputs], and then add what
 // [Writer.Due] asks for. It compresses and writes on a goroutine of its own, so an
-// error of the destination comes from a later call, and from all after that.
+// error of the destination is returned by a later call, and by every call after that.
 //
-// A Writer serves one goroutine, and must be closed.
+// A Writer is not safe for concurrent use, and must be closed.
 type Writer[I comparable] struct {
 	settings
 	header  tape.Header
 	codec   codec[I]
 	tape    *tape.Writer // nil once closed
-	cells   []byte
+	entries []byte
 	tick    uint64
 	started bool
 }
@@ -76,7 +76,8 @@ func NewWriter[I comparable](dst io.Writer, game sim.Game[I], players int, opts 
 	return w, nil
 }
 
-// prepareWriter does all that can fail, before there is a destination to spoil.
+// prepareWriter does everything that can fail, so that Create can call it before it
+// truncates a file.
 func prepareWriter[I comparable](game sim.Game[I], players int, opts []Option) (w *Writer[I], err error) {
 	w = &Writer[I]{settings: settings{rate: 60}}
 	for _, opt := range opts {
@@ -85,7 +86,7 @@ func prepareWriter[I comparable](game sim.Game[I], players int, opts []Option) (
 		}
 	}
 	if err != nil {
-		return nil, failed(err)
+		return nil, prefixErr(err)
 	}
 	w.checksums, w.keyframes, w.flushes = cmp.Or(w.checksums, w.rate), cmp.Or(w.keyframes, 30*w.rate), cmp.Or(w.flushes, w.rate)
 	if w.codec, err = codecFor[I](); err != nil {
@@ -100,7 +101,7 @@ func prepareWriter[I comparable](game sim.Game[I], players int, opts []Option) (
 		InputSize: w.codec.Size(), InputShape: w.codec.Type().Shape(), Fingerprint: fingerprint(blank),
 	}
 	if err := w.header.Check(); err != nil {
-		return nil, failed(err)
+		return nil, prefixErr(err)
 	}
 	return w, nil
 }
@@ -108,8 +109,8 @@ func prepareWriter[I comparable](game sim.Game[I], players int, opts []Option) (
 // Tick returns the world's tick in the state that the recording has reached.
 func (w *Writer[I]) Tick() uint64 { return w.tick }
 
-// Due reports what the options ask for of the state whose world's tick is given.
-// It may be asked ahead of the recording. A keyframe has its checksum with it.
+// Due reports whether the options call for a checksum or a keyframe at a tick of the
+// world, which may be ahead of the recording. A keyframe includes its checksum.
 func (w *Writer[I]) Due(tick uint64) (checksum, keyframe bool) {
 	return tick%uint64(w.checksums) == 0, tick%uint64(w.keyframes) == 0
 }
@@ -124,29 +125,29 @@ func (w *Writer[I]) Inputs(inputs []sim.Input[I]) error {
 }
 
 func (w *Writer[I]) add(inputs []sim.Input[I]) error {
-	if err := w.ready(); err != nil {
+	if err := w.checkStarted(); err != nil {
 		return err
 	}
 	if len(inputs) != w.header.Players {
 		return fmt.Errorf("replay: a tick has %d inputs, and the recording has %d players: give one for each, with Present false for those away", len(inputs), w.header.Players)
 	}
-	w.cells = w.codec.appendCells(w.cells[:0], inputs)
-	if err := w.tape.Tick(w.cells); err != nil {
-		return failed(err)
+	w.entries = w.codec.appendEntries(w.entries[:0], inputs)
+	if err := w.tape.Tick(w.entries); err != nil {
+		return prefixErr(err)
 	}
 	w.tick++
 	return nil
 }
 
 func (w *Writer[I]) sendIfDue() {
-	if w.tape.Held() >= w.flushes {
+	if w.tape.Buffered() >= w.flushes {
 		w.tape.Send()
 	}
 }
 
 // Checksum records the checksum of the state that the inputs so far lead to.
 func (w *Writer[I]) Checksum(sum uint64) error {
-	err := w.ready()
+	err := w.checkStarted()
 	if err == nil {
 		w.tape.Checksum(sum)
 	}
@@ -155,26 +156,26 @@ func (w *Writer[I]) Checksum(sum uint64) error {
 
 // Keyframe records the state that the inputs so far lead to.
 func (w *Writer[I]) Keyframe(s State) error {
-	if err := w.ready(); err != nil {
+	if err := w.checkStarted(); err != nil {
 		return err
 	}
 	if s.save != nil && s.tick != w.tick {
 		return fmt.Errorf("replay: a keyframe of tick %d was given at tick %d: give it when the inputs have reached it, or call Jump", s.tick, w.tick)
 	}
-	return w.put(s, false)
+	return w.addKeyframe(s, false)
 }
 
 // Jump records a state that the inputs so far do not lead to: the start, or the
 // result of a rewind, a load or an edit. The recording goes on from it.
 func (w *Writer[I]) Jump(s State) error {
-	if err := w.open(); err != nil {
+	if err := w.checkOpen(); err != nil {
 		return err
 	}
-	return w.put(s, true)
+	return w.addKeyframe(s, true)
 }
 
-func (w *Writer[I]) put(s State, jump bool) error {
-	if err := w.fits(s); err != nil {
+func (w *Writer[I]) addKeyframe(s State, jump bool) error {
+	if err := w.checkState(s); err != nil {
 		return err
 	}
 	w.tape.Keyframe(tape.Keyframe{Tick: s.tick, Checksum: s.checksum, Jump: jump}, s.save)
@@ -182,7 +183,7 @@ func (w *Writer[I]) put(s State, jump bool) error {
 	return nil
 }
 
-func (w *Writer[I]) fits(s State) error {
+func (w *Writer[I]) checkState(s State) error {
 	switch {
 	case s.save == nil:
 		return errors.New("replay: the State is empty: take one with Capture")
@@ -194,36 +195,36 @@ func (w *Writer[I]) fits(s State) error {
 
 // Flush returns once the destination has been given all that was recorded.
 func (w *Writer[I]) Flush() error {
-	if err := w.open(); err != nil {
+	if err := w.checkOpen(); err != nil {
 		return err
 	}
-	return failed(w.tape.Flush())
+	return prefixErr(w.tape.Flush())
 }
 
 // Close marks the recording's end and flushes it. It leaves the destination open.
 // Closing again does nothing.
 func (w *Writer[I]) Close() error { return w.close(true) }
 
-func (w *Writer[I]) close(whole bool) error {
+func (w *Writer[I]) close(complete bool) error {
 	if w.tape == nil {
 		return nil
 	}
-	err := failed(w.tape.Close(whole && w.started))
+	err := prefixErr(w.tape.Close(complete && w.started))
 	if w.tape = nil; !w.started {
 		return errUnstarted
 	}
 	return err
 }
 
-func (w *Writer[I]) open() error {
+func (w *Writer[I]) checkOpen() error {
 	if w.tape == nil {
 		return errClosed
 	}
-	return failed(w.tape.Err())
+	return prefixErr(w.tape.Err())
 }
 
-func (w *Writer[I]) ready() error {
-	err := w.open()
+func (w *Writer[I]) checkStarted() error {
+	err := w.checkOpen()
 	if err == nil && !w.started {
 		return errUnstarted
 	}

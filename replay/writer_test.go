@@ -14,7 +14,7 @@ func TestWriterRecordsTicksThatTheWorldHasLeftBehind(t *testing.T) {
 	game := duel()
 	world := must(game.NewWorld(2))
 	var buf bytes.Buffer
-	w := must(replay.NewWriter(&buf, game, 2, often...))
+	w := must(replay.NewWriter(&buf, game, 2, shortIntervals...))
 	check(t, w.Jump(must(replay.Capture(world))))
 	sums, states := []uint64{world.Checksum()}, map[uint64]replay.State{}
 	for now := range ticks + lag {
@@ -34,11 +34,11 @@ func TestWriterRecordsTicksThatTheWorldHasLeftBehind(t *testing.T) {
 		}
 	}
 	check(t, w.Close())
-	playsAs(t, play(buf.Bytes(), game), sums[:ticks+1])
+	expectPlayback(t, play(buf.Bytes(), game), sums[:ticks+1])
 	wantError(t, play(buf.Bytes(), altered(133)).Seek(199), nil, "between tick 130 and tick 140", "keyframe of tick 200")
 }
 
-func TestWriterRefusesWhatWouldSpoilTheReplay(t *testing.T) {
+func TestWriterRefusesWhatWouldCorruptTheReplay(t *testing.T) {
 	game := duel()
 	world := must(game.NewWorld(2))
 	start := must(replay.Capture(world))
@@ -58,7 +58,7 @@ func TestWriterRefusesWhatWouldSpoilTheReplay(t *testing.T) {
 	sums := []uint64{world.Checksum(), 0}
 	game.Advance(world, pads(0))
 	sums[1] = world.Checksum()
-	playsAs(t, play(buf.Bytes(), game), sums)
+	expectPlayback(t, play(buf.Bytes(), game), sums)
 
 	wantError(t, must(replay.NewWriter(io.Discard, game, 2)).Close(), nil, "no starting state")
 }

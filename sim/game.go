@@ -12,7 +12,7 @@ import (
 // Game is a game's rules. I is what one player does in one tick; to be recorded
 // or sent it may hold only booleans, numbers, handles, arrays and structs.
 type Game[I comparable] struct {
-	// Name and Version tell a replay or a peer of this game from another's.
+	// Name and Version identify the game in replays and to peers.
 	// Raise Version when Step changes what it does.
 	Name    string
 	Version int
@@ -24,11 +24,11 @@ type Game[I comparable] struct {
 
 	// Step plays one tick, given one input for each player. What it does must
 	// depend on w and inputs alone. It must not end the tick, or change or keep
-	// inputs. It cannot tell a guessed input from a confirmed one.
+	// inputs. It cannot tell a predicted input from a confirmed one.
 	Step func(w *biota.World, inputs []Input[I])
 }
 
-// Input is one player's part in one tick.
+// Input is one player's input for one tick.
 type Input[I comparable] struct {
 	Value   I
 	Present bool // false while that player is away

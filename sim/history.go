@@ -7,12 +7,12 @@ import (
 )
 
 // History keeps a snapshot of each of a world's last ticks, to rewind through and
-// to interpolate from. It forgets those that end by other means, as when the
-// world is loaded.
+// to interpolate from. It drops snapshots that something else invalidates, such as
+// a load.
 type History struct {
 	world *biota.World
 	ring  []biota.Snapshot
-	first int // the oldest's place in ring
+	first int // the index in ring of the oldest snapshot
 	len   int
 }
 
@@ -28,7 +28,7 @@ func NewHistory(w *biota.World, ticks int) *History {
 // World returns the world that the history is of.
 func (h *History) World() *biota.World { return h.world }
 
-// Record keeps the present, and drops the oldest tick if the history is full.
+// Record takes a snapshot, and drops the oldest tick if the history is full.
 // Call it before each tick. It is a boundary. Inside a prediction it does nothing.
 func (h *History) Record() {
 	if h.world.Predicting() {
@@ -44,7 +44,7 @@ func (h *History) Record() {
 
 // Len returns how many ticks can be rewound.
 func (h *History) Len() int {
-	// A restore or a load ends snapshots from the newest back.
+	// A restore or a load invalidates snapshots from the newest back.
 	for h.len > 0 && !h.at(h.len-1).Valid() {
 		h.len--
 	}

@@ -14,10 +14,11 @@ const (
 	maxPayload = MaxSave + MaxSave/8
 )
 
-// errShort says that the file ends inside a chunk.
-var errShort = errors.New("the file ends inside a chunk")
+// errTruncated says that the file ends inside a chunk.
+var errTruncated = errors.New("the file ends inside a chunk")
 
-// chunk is what the start of a chunk says of it.
+// chunk describes a chunk, from its frame (kind, length and their CRC) and its
+// head (the fields at the start of the payload).
 type chunk struct {
 	Keyframe // other kinds set only Offset, Position and Size
 	kind     byte
@@ -30,7 +31,7 @@ type chunk struct {
 func (f *File) chunkAt(offset int64) (c chunk, err error) {
 	c.Offset, c.end = offset, offset+frameSize
 	if c.end > f.size {
-		return c, errShort
+		return c, errTruncated
 	}
 	b := make([]byte, min(frameSize+maxHead, f.size-offset))
 	if err := f.read(b, offset); err != nil {
@@ -41,19 +42,19 @@ func (f *File) chunkAt(offset int64) (c chunk, err error) {
 		return c, damaged(offset, "a chunk's kind or length is wrong")
 	}
 	if c.kind, c.end = b[0], c.end+length+crcSize; c.end > f.size {
-		return c, errShort
+		return c, errTruncated
 	}
 	head := b[frameSize:][:min(length, maxHead)]
-	r := fields{rest: head}
+	r := fieldReader{rest: head}
 	switch c.kind {
 	case kindHeader:
 	case kindKeyframe:
 		c.Keyframe = r.keyframe()
 		c.Offset = offset
 	case kindTicks:
-		c.Position, c.ticks, c.Size = r.count(MaxTicks), r.count(maxChunkTicks), r.count(maxOps)
+		c.Position, c.ticks, c.Size = r.uvarint(MaxTicks), r.uvarint(maxChunkTicks), r.uvarint(maxOps)
 	case kindEnd:
-		c.Position = r.count(MaxTicks)
+		c.Position = r.uvarint(MaxTicks)
 	default:
 		return c, damaged(offset, "a chunk is of the unknown kind %#02x", c.kind)
 	}
@@ -92,26 +93,27 @@ func (f *File) read(b []byte, offset int64) error {
 // lastBlock is an empty final block, which ends a DEFLATE stream that was flushed.
 var lastBlock = []byte{1, 0, 0, 0xff, 0xff}
 
-// inflater reads what a chunk holds, and keeps its buffers from one to the next.
+// inflater decompresses the data of a chunk, and reuses its buffers for the next.
 type inflater struct {
-	chunk  chunk
-	left   int // of the size that the chunk claims
-	packed []byte
-	src    bytes.Reader
-	flate  io.Reader
+	chunk      chunk
+	left       int // bytes still expected, going by the size that the chunk declares
+	compressed []byte
+	src        bytes.Reader
+	flate      io.Reader
 }
 
-// open starts on a chunk. window is the data before it.
+// open starts on a chunk. window is the decompressed data before it, which the
+// DEFLATE stream may refer back to.
 func (z *inflater) open(f *File, c chunk, window []byte) error {
-	packed, err := f.data(c, &z.packed)
+	compressed, err := f.data(c, &z.compressed)
 	if err != nil {
 		return err
 	}
 	if c.kind == kindTicks {
-		packed = append(packed, lastBlock...)
+		compressed = append(compressed, lastBlock...)
 	}
 	z.chunk, z.left = c, c.Size
-	z.src.Reset(packed)
+	z.src.Reset(compressed)
 	if z.flate == nil {
 		z.flate = flate.NewReaderDict(&z.src, window)
 		return nil

@@ -6,16 +6,16 @@ import (
 	"math"
 )
 
-// Cursor reads a replay forwards from a keyframe. At each position it gives the
-// marks that stand there, and then the tick that leads on.
+// Cursor reads a replay forwards from a keyframe. At each position, call Mark for
+// the checksums and keyframes recorded there, and then Tick to move to the next.
 type Cursor struct {
 	Position int
-	Base     Keyframe // the last that it passed
-	Cells    []byte   // after Tick, that tick's inputs
+	Base     Keyframe // the last keyframe that it passed
+	Entries  []byte   // after Tick, that tick's entries, one for each player
 
 	file   *File
 	chunk  chunk
-	ops    fields
+	ops    fieldReader
 	run    int // ticks to play before the next op
 	left   int // ticks of the chunk that no op has played yet
 	window []byte
@@ -25,14 +25,14 @@ type Cursor struct {
 
 // Mark is a checksum or a keyframe.
 type Mark struct {
-	Keyframe // a bare checksum sets only Position, Tick and Checksum
-	Whole    bool
+	Keyframe   // a bare checksum sets only Position, Tick and Checksum
+	IsKeyframe bool
 }
 
 // Cursor returns a cursor whose first mark is k.
 func (f *File) Cursor(k Keyframe) *Cursor {
 	return &Cursor{
-		Position: k.Position, Base: k, Cells: make([]byte, f.Players*f.CellSize()),
+		Position: k.Position, Base: k, Entries: make([]byte, f.Players*f.EntrySize()),
 		file: f, chunk: chunk{end: k.Offset}, z: new(inflater),
 	}
 }
@@ -40,7 +40,7 @@ func (f *File) Cursor(k Keyframe) *Cursor {
 // Clone returns a cursor at the same place, for the same goroutine.
 func (c *Cursor) Clone() *Cursor {
 	d := *c
-	d.Cells, d.ops.rest, d.window, d.buf = bytes.Clone(c.Cells), bytes.Clone(c.ops.rest), bytes.Clone(c.window), bytes.Buffer{}
+	d.Entries, d.ops.rest, d.window, d.buf = bytes.Clone(c.Entries), bytes.Clone(c.ops.rest), bytes.Clone(c.window), bytes.Buffer{}
 	return &d
 }
 
@@ -52,7 +52,7 @@ func (c *Cursor) Mark() (m Mark, ok bool, err error) {
 			m, ok, err = c.op()
 		case c.left > 0 || c.ops.bad:
 			err = c.malformed()
-		case c.chunk.end < c.file.whole:
+		case c.chunk.end < c.file.validEnd:
 			m, ok, err = c.nextChunk()
 		default:
 			return m, false, nil
@@ -61,7 +61,7 @@ func (c *Cursor) Mark() (m Mark, ok bool, err error) {
 	return m, ok, err
 }
 
-// Tick passes the marks that are left and moves on by one tick. At the end it
+// Tick skips the marks that are left and moves on by one tick. At the end it
 // returns io.EOF.
 func (c *Cursor) Tick() error {
 	for c.run == 0 {
@@ -76,25 +76,25 @@ func (c *Cursor) Tick() error {
 	return nil
 }
 
-// Damaged returns an error that blames the chunk being read.
+// Damaged returns an error that gives the offset of the chunk being read.
 func (c *Cursor) Damaged(cause error) error { return damaged(c.chunk.Offset, "%v", cause) }
 
 func (c *Cursor) malformed() error {
-	c.ops = fields{bad: true} // so that every later call fails too
+	c.ops = fieldReader{bad: true} // so that every later call fails too
 	return damaged(c.chunk.Offset, "the inputs after position %d are malformed", c.Position)
 }
 
 func (c *Cursor) op() (m Mark, ok bool, err error) {
-	op := c.ops.count(math.MaxInt32)
+	op := c.ops.uvarint(math.MaxInt32)
 	switch code, n := op&(1<<opBits-1), op>>opBits; {
 	case code == opPlay && n > 0 && n <= c.left:
 		c.run, c.left = n, c.left-n
 	case code == opChecksum && n == 0:
-		m.Keyframe, ok = Keyframe{Position: c.Position, Tick: c.Base.TickAt(c.Position), Checksum: c.ops.word()}, true
+		m.Keyframe, ok = Keyframe{Position: c.Position, Tick: c.Base.TickAt(c.Position), Checksum: c.ops.u64()}, true
 	case (code == opPresent || code == opAbsent) && n < c.file.Players:
-		cell := c.Cells[n*c.file.CellSize():]
-		cell[0] = byte(opAbsent - code)
-		copy(cell[1:], c.ops.take(c.file.InputSize))
+		entry := c.Entries[n*c.file.EntrySize():]
+		entry[0] = byte(opAbsent - code)
+		copy(entry[1:], c.ops.take(c.file.InputSize))
 	default:
 		c.ops.bad = true
 	}
@@ -105,13 +105,13 @@ func (c *Cursor) op() (m Mark, ok bool, err error) {
 }
 
 func (c *Cursor) nextChunk() (m Mark, ok bool, err error) {
-	next, err := c.file.wholeChunkAt(c.chunk.end)
+	next, err := c.file.validChunkAt(c.chunk.end)
 	if err != nil {
 		return m, false, err
 	}
 	switch next.kind {
 	case kindKeyframe:
-		clear(c.Cells)
+		clear(c.Entries)
 		c.Base, c.window = next.Keyframe, c.window[:0]
 		m, ok = Mark{next.Keyframe, true}, true
 	case kindTicks:
@@ -122,7 +122,7 @@ func (c *Cursor) nextChunk() (m Mark, ok bool, err error) {
 		if err != nil {
 			return m, false, err
 		}
-		c.ops, c.left = fields{rest: c.buf.Bytes()}, next.ticks
+		c.ops, c.left = fieldReader{rest: c.buf.Bytes()}, next.ticks
 		c.window = append(c.window, c.ops.rest...)
 		c.window = c.window[:copy(c.window, c.window[max(0, len(c.window)-windowSize):])]
 	}

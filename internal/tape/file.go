@@ -9,36 +9,36 @@ import (
 	"strings"
 )
 
-// File is a replay whose chunks have passed their CRCs and follow one another.
+// File is a replay whose chunks have passed their CRCs and have consecutive positions.
 // It never changes, so goroutines share it.
 type File struct {
 	Header
 	Ticks         int
 	Keyframes     int
-	KeyframeBytes int64 // of the file
+	KeyframeBytes int64 // how much of the file the keyframes take
 	First, Last   Keyframe
 	Cut           error // nil if the recording was closed
 
-	src   io.ReaderAt
-	size  int64
-	whole int64 // where the last whole chunk ends
-	index index
+	src      io.ReaderAt
+	size     int64
+	validEnd int64 // where the last complete chunk ends
+	index    index
 }
 
-// Open reads a replay through once.
+// Open reads a replay through once, to check its chunks and index its keyframes.
 func Open(src io.ReaderAt, size int64) (*File, error) {
-	f := &File{src: src, size: size, whole: int64(preambleSize)}
+	f := &File{src: src, size: size, validEnd: int64(preambleSize)}
 	if err := f.readPreamble(); err != nil {
 		return nil, err
 	}
 	var buf []byte
 	for {
-		c, err := f.chunkAt(f.whole)
+		c, err := f.chunkAt(f.validEnd)
 		var data []byte
 		if err == nil {
 			data, err = f.data(c, &buf)
 		}
-		if errors.Is(err, errShort) || errors.Is(err, ErrDamaged) && f.blankFrom(min(c.end-1, size-crcSize)) {
+		if errors.Is(err, errTruncated) || errors.Is(err, ErrDamaged) && f.zerosFrom(min(c.end-1, size-crcSize)) {
 			return f.cutShort()
 		}
 		if err == nil {
@@ -47,7 +47,7 @@ func Open(src io.ReaderAt, size int64) (*File, error) {
 		if err != nil {
 			return nil, err
 		}
-		if f.whole = c.end; c.kind == kindEnd {
+		if f.validEnd = c.end; c.kind == kindEnd {
 			return f, nil
 		}
 	}
@@ -74,9 +74,9 @@ func (f *File) readPreamble() error {
 	return nil
 }
 
-// blankFrom reports whether the file holds only zeros from offset on, as it does
+// zerosFrom reports whether the file holds only zeros from offset on, as it does
 // where a power cut let a file's length reach the disk before its data.
-func (f *File) blankFrom(offset int64) bool {
+func (f *File) zerosFrom(offset int64) bool {
 	buf := make([]byte, 1<<12)
 	for ; offset < f.size; offset += int64(len(buf)) {
 		b := buf[:min(int64(len(buf)), f.size-offset)]
@@ -91,17 +91,17 @@ func (f *File) cutShort() (*File, error) {
 	if f.Keyframes == 0 {
 		return nil, fmt.Errorf("%w: its %d bytes end before the starting state does, so nothing can be played", ErrCut, f.size)
 	}
-	f.Cut = fmt.Errorf("%w after byte %d, as by a crash or an unfinished copy: its first %d ticks are whole and can be played", ErrCut, f.whole, f.Ticks)
+	f.Cut = fmt.Errorf("%w after byte %d, as by a crash or an unfinished copy: its first %d ticks are whole and can be played", ErrCut, f.validEnd, f.Ticks)
 	return f, nil
 }
 
-// add takes in the next chunk, unless it cannot follow those before.
+// add checks that a chunk may follow those before it, and counts it.
 func (f *File) add(c chunk, data []byte) error {
 	switch first := c.Offset == int64(preambleSize); {
 	case first != (c.kind == kindHeader):
 		return damaged(c.Offset, "the header must be the first chunk, and no other")
 	case first:
-		r := fields{rest: data}
+		r := fieldReader{rest: data}
 		if f.Header = r.header(); r.bad || len(r.rest) > 0 || f.Check() != nil {
 			return damaged(c.Offset, "the header is malformed")
 		}
@@ -131,10 +131,10 @@ func (f *File) add(c chunk, data []byte) error {
 // TickAt returns the world's tick at a position between k and the next jump.
 func (k Keyframe) TickAt(position int) uint64 { return k.Tick + uint64(position-k.Position) }
 
-// wholeChunkAt is chunkAt for a chunk that Open has seen.
-func (f *File) wholeChunkAt(offset int64) (chunk, error) {
+// validChunkAt is chunkAt for a chunk that Open has checked.
+func (f *File) validChunkAt(offset int64) (chunk, error) {
 	c, err := f.chunkAt(offset)
-	if errors.Is(err, errShort) {
+	if errors.Is(err, errTruncated) {
 		err = damaged(offset, "the file has changed since it was opened")
 	}
 	return c, err
@@ -143,8 +143,8 @@ func (f *File) wholeChunkAt(offset int64) (chunk, error) {
 // KeyframesFrom yields k and the keyframes after it, up to a position.
 func (f *File) KeyframesFrom(k Keyframe, upTo int) iter.Seq2[Keyframe, error] {
 	return func(yield func(Keyframe, error) bool) {
-		for offset := k.Offset; offset < f.whole; {
-			c, err := f.wholeChunkAt(offset)
+		for offset := k.Offset; offset < f.validEnd; {
+			c, err := f.validChunkAt(offset)
 			if err != nil {
 				yield(Keyframe{}, err)
 				return
@@ -157,7 +157,8 @@ func (f *File) KeyframesFrom(k Keyframe, upTo int) iter.Seq2[Keyframe, error] {
 	}
 }
 
-// KeyframeAt returns the last keyframe at or before a position from 0 up.
+// KeyframeAt returns the last keyframe at or before a position, which must not be
+// negative.
 func (f *File) KeyframeAt(position int) (last Keyframe, err error) {
 	for last, err = range f.KeyframesFrom(f.index.before(position), position) {
 	}
@@ -167,7 +168,7 @@ func (f *File) KeyframeAt(position int) (last Keyframe, err error) {
 // Save returns a reader of the save in the keyframe at an offset. It is a stream,
 // since a small forged chunk can unpack to a huge one.
 func (f *File) Save(offset int64) (io.Reader, error) {
-	c, err := f.wholeChunkAt(offset)
+	c, err := f.validChunkAt(offset)
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,11 @@
 // Package tape reads and writes the replay file, which docs/replays.md specifies.
-// It knows nothing of worlds: to it an input and a save are bytes.
+// It knows nothing of worlds: it treats inputs and saves as bytes.
+//
+// A file is a sequence of chunks, each with a CRC, and is only ever appended to, so
+// a crash leaves a valid prefix. A keyframe chunk holds a save. A ticks chunk holds
+// ops: changes to the players' inputs, runs of ticks with no change, and checksums.
+// The ops between two keyframes share one DEFLATE stream, so reading can start at
+// any keyframe and nowhere else.
 package tape
 
 import (
@@ -20,7 +26,7 @@ const Version = 1
 const (
 	MaxName     = 1 << 10
 	MaxTickRate = 1_000_000
-	MaxInputs   = 1 << 18 // all players' cells together
+	MaxInputs   = 1 << 18 // bytes in one tick, for all players together
 	MaxSave     = 1 << 30
 	MaxTicks    = math.MaxInt32
 
@@ -43,7 +49,8 @@ const (
 	kindEnd      = 'E'
 )
 
-// An op in a ticks chunk is a uvarint: one of these, and an operand above it.
+// An op in a ticks chunk is a uvarint: one of these codes in the low opBits bits,
+// and an operand in the rest.
 const (
 	opPlay = iota
 	opPresent
@@ -52,7 +59,7 @@ const (
 	opBits = 2
 )
 
-func appendOp(b []byte, code, operand int) []byte { return appendCounts(b, operand<<opBits|code) }
+func appendOp(b []byte, code, operand int) []byte { return appendUvarints(b, operand<<opBits|code) }
 
 // What can be wrong with a file, as package replay describes it.
 var (
@@ -82,9 +89,9 @@ type Header struct {
 	Fingerprint uint64
 }
 
-// CellSize is the length of one player's input: a byte that is 1 if the player
-// is present, then the value.
-func (h Header) CellSize() int { return 1 + h.InputSize }
+// EntrySize is the length of an entry, which is one player's part of one tick: a
+// byte that is 1 if the player is present, then the encoded input.
+func (h Header) EntrySize() int { return 1 + h.InputSize }
 
 // Check returns an error if the format cannot hold h.
 func (h Header) Check() error {
@@ -93,33 +100,33 @@ func (h Header) Check() error {
 		return fmt.Errorf("the game's name has %d bytes, and may have %d", len(h.Game), MaxName)
 	case h.TickRate < 1 || h.TickRate > MaxTickRate:
 		return fmt.Errorf("the tick rate is %d, and must be from 1 to %d", h.TickRate, MaxTickRate)
-	case h.Players < 0 || h.InputSize >= MaxInputs || h.Players > MaxInputs/h.CellSize():
+	case h.Players < 0 || h.InputSize >= MaxInputs || h.Players > MaxInputs/h.EntrySize():
 		return fmt.Errorf("%d players with inputs of %d bytes do not fit the %d bytes of a tick", h.Players, h.InputSize, MaxInputs)
 	}
 	return nil
 }
 
 func (h Header) append(b []byte) []byte {
-	b = append(appendCounts(b, len(h.Game)), h.Game...)
+	b = append(appendUvarints(b, len(h.Game)), h.Game...)
 	b = le.AppendUint64(b, uint64(h.GameVersion))
-	b = appendCounts(b, h.Players, h.TickRate, h.InputSize)
+	b = appendUvarints(b, h.Players, h.TickRate, h.InputSize)
 	return le.AppendUint64(le.AppendUint64(b, h.InputShape), h.Fingerprint)
 }
 
-func (r *fields) header() (h Header) {
-	h.Game = string(r.take(r.count(MaxName)))
-	h.GameVersion = int64(r.word())
-	h.Players, h.TickRate, h.InputSize = r.count(MaxInputs), r.count(MaxTickRate), r.count(MaxInputs)
-	h.InputShape, h.Fingerprint = r.word(), r.word()
+func (r *fieldReader) header() (h Header) {
+	h.Game = string(r.take(r.uvarint(MaxName)))
+	h.GameVersion = int64(r.u64())
+	h.Players, h.TickRate, h.InputSize = r.uvarint(MaxInputs), r.uvarint(MaxTickRate), r.uvarint(MaxInputs)
+	h.InputShape, h.Fingerprint = r.u64(), r.u64()
 	return h
 }
 
-// Keyframe describes a whole state.
+// Keyframe describes a saved state of the world.
 type Keyframe struct {
 	Position int
 	Tick     uint64
 	Checksum uint64
-	Jump     bool  // the ticks before it do not lead to it
+	Jump     bool  // it is not the result of the ticks before it: the start, a rewind, a load or an edit
 	Size     int   // of the save
 	Offset   int64 // of its chunk; set when read
 }
@@ -129,15 +136,15 @@ func (k Keyframe) append(b []byte) []byte {
 	if k.Jump {
 		jump = 1
 	}
-	return le.AppendUint64(le.AppendUint64(appendCounts(b, k.Position, jump, k.Size), k.Tick), k.Checksum)
+	return le.AppendUint64(le.AppendUint64(appendUvarints(b, k.Position, jump, k.Size), k.Tick), k.Checksum)
 }
 
-func (r *fields) keyframe() Keyframe {
-	return Keyframe{Position: r.count(MaxTicks), Jump: r.count(1) == 1, Size: r.count(MaxSave), Tick: r.word(), Checksum: r.word()}
+func (r *fieldReader) keyframe() Keyframe {
+	return Keyframe{Position: r.uvarint(MaxTicks), Jump: r.uvarint(1) == 1, Size: r.uvarint(MaxSave), Tick: r.u64(), Checksum: r.u64()}
 }
 
-func appendCounts(b []byte, counts ...int) []byte {
-	for _, n := range counts {
+func appendUvarints(b []byte, values ...int) []byte {
+	for _, n := range values {
 		b = binary.AppendUvarint(b, uint64(n))
 	}
 	return b
@@ -160,33 +167,33 @@ func appendChunk(b []byte, kind byte, payload []byte) []byte {
 	return appendCRC(append(b, payload...), start+frameSize)
 }
 
-// fields reads numbers from bytes. After one is missing or too large, bad is set
+// fieldReader reads numbers from bytes. After one is missing or too large, bad is set
 // and the rest read as zero.
-type fields struct {
+type fieldReader struct {
 	rest []byte
 	bad  bool
 }
 
-func (r *fields) take(n int) (b []byte) {
+func (r *fieldReader) take(n int) (b []byte) {
 	if n > len(r.rest) {
-		*r = fields{bad: true}
+		*r = fieldReader{bad: true}
 		return nil
 	}
 	b, r.rest = r.rest[:n], r.rest[n:]
 	return b
 }
 
-func (r *fields) count(limit int) int {
+func (r *fieldReader) uvarint(limit int) int {
 	v, n := binary.Uvarint(r.rest)
 	if n <= 0 || v > uint64(limit) {
-		*r = fields{bad: true}
+		*r = fieldReader{bad: true}
 		return 0
 	}
 	r.rest = r.rest[n:]
 	return int(v)
 }
 
-func (r *fields) word() uint64 {
+func (r *fieldReader) u64() uint64 {
 	if b := r.take(8); b != nil {
 		return le.Uint64(b)
 	}

@@ -4,14 +4,15 @@ import "sort"
 
 const maxIndexed = 2048
 
-// index remembers every 2^shift-th keyframe, the first included. It thins out as
-// it fills, so that its size is bounded and every part of the file is served alike.
+// index finds a keyframe near a position in bounded memory. It holds every
+// 2^shift-th keyframe, starting with the first. When it is full it drops every other
+// one and doubles the spacing, so they stay evenly spread over the file.
 type index struct {
 	keyframes []Keyframe
 	shift     int
 }
 
-// add is told of each keyframe in turn, counting from 0.
+// add must be called for every keyframe in order. number counts from 0.
 func (x *index) add(number int, k Keyframe) {
 	if number != len(x.keyframes)<<x.shift {
 		return
@@ -25,7 +26,8 @@ func (x *index) add(number int, k Keyframe) {
 	x.keyframes = append(x.keyframes, k)
 }
 
-// before returns the last that it remembers at or before a position from 0 up.
+// before returns the last indexed keyframe at or before a position, which must not
+// be negative.
 func (x *index) before(position int) Keyframe {
 	return x.keyframes[sort.Search(len(x.keyframes), func(i int) bool { return x.keyframes[i].Position > position })-1]
 }

@@ -24,27 +24,27 @@ func mustOpen(t *testing.T, w *Writer, buf *bytes.Buffer) *File {
 	return f
 }
 
-func TestCellsComeBackFromEveryKeyframe(t *testing.T) {
+func TestInputsComeBackFromEveryKeyframe(t *testing.T) {
 	for seed, h := range []Header{{}, {Players: 3}, {Players: 1, InputSize: 1}, {Players: 70, InputSize: 9}, {Players: 2, InputSize: 9000}} {
 		h.TickRate = 60
 		r := rand.New(rand.NewPCG(uint64(seed), 0))
 		var buf bytes.Buffer
 		w := NewWriter(&buf, h)
 		var ticks [][]byte
-		cells := make([]byte, h.Players*h.CellSize())
+		entries := make([]byte, h.Players*h.EntrySize())
 		for position := range 600 {
 			if position%200 == 0 {
 				w.Keyframe(Keyframe{Jump: true}, nil)
 			}
 			for range r.IntN(3) * min(h.Players, 1) {
-				cell := cells[r.IntN(h.Players)*h.CellSize():][:h.CellSize()]
-				cell[r.IntN(len(cell))] = byte(r.Uint32())
-				cell[0] = byte(r.IntN(2))
+				entry := entries[r.IntN(h.Players)*h.EntrySize():][:h.EntrySize()]
+				entry[r.IntN(len(entry))] = byte(r.Uint32())
+				entry[0] = byte(r.IntN(2))
 			}
-			if err := w.Tick(cells); err != nil {
+			if err := w.Tick(entries); err != nil {
 				t.Fatal(err)
 			}
-			if ticks = append(ticks, bytes.Clone(cells)); r.IntN(20) == 0 {
+			if ticks = append(ticks, bytes.Clone(entries)); r.IntN(20) == 0 {
 				w.Checksum(r.Uint64())
 			}
 			if r.IntN(20) == 0 {
@@ -58,7 +58,7 @@ func TestCellsComeBackFromEveryKeyframe(t *testing.T) {
 				if position%70 == 0 {
 					c = c.Clone()
 				}
-				if err := c.Tick(); err != nil || !bytes.Equal(c.Cells, want) {
+				if err := c.Tick(); err != nil || !bytes.Equal(c.Entries, want) {
 					t.Fatalf("%+v: position %d from %d is wrong: %v", h, c.Position, k.Position, err)
 				}
 			}
@@ -109,7 +109,7 @@ func stored(data ...byte) []byte {
 }
 
 func ticksPayload(position, ticks int, ops ...byte) []byte {
-	return append(appendCounts(nil, position, ticks, len(ops)), stored(ops...)...)
+	return append(appendUvarints(nil, position, ticks, len(ops)), stored(ops...)...)
 }
 
 func begin(h Header) []byte {
@@ -158,12 +158,12 @@ func TestForgeriesWithValidCRCsAreDamage(t *testing.T) {
 		{"starting state is missing", appendChunk(begin(Header{TickRate: 1}), kindTicks, ticksPayload(0, 1, play1))},
 		{"unknown kind", then('X', []byte{1})},
 		{"position 5 follows 0", then(kindTicks, ticksPayload(5, 1, play1))},
-		{"position 1 follows 0", then(kindEnd, appendCounts(nil, 1))},
-		{"after the recording's end", append(then(kindEnd, appendCounts(nil, 0)), 1)},
+		{"position 1 follows 0", then(kindEnd, appendUvarints(nil, 1))},
+		{"after the recording's end", append(then(kindEnd, appendUvarints(nil, 0)), 1)},
 		{"tick 9 stands at tick 0", then(kindKeyframe, Keyframe{Tick: 9}.append(nil))},
 		{"out of range", then(kindTicks, ticksPayload(0, maxChunkTicks+1, play1))},
 		{"does not unpack", then(kindKeyframe, append(Keyframe{Size: MaxSave}.append(nil), lastBlock...))},
-		{"does not unpack", then(kindTicks, append(appendCounts(nil, 0, 1, 1), stored(play1, play1)...))},
+		{"does not unpack", then(kindTicks, append(appendUvarints(nil, 0, 1, 1), stored(play1, play1)...))},
 		{"malformed", then(kindTicks, ticksPayload(0, 1, play2))},
 		{"malformed", then(kindTicks, ticksPayload(0, 2, play1))},
 		{"malformed", then(kindTicks, ticksPayload(0, 1, opPlay, play1))},

@@ -10,18 +10,18 @@ import (
 
 const (
 	maxSpeed = 1024
-	maxLag   = 250 * time.Millisecond // of a stall, only this much is made up for, or one tick
+	maxLag   = 250 * time.Millisecond // the most that Update catches up after a stall, unless a tick is longer
 )
 
-// transport is the state of playback in real time.
-type transport struct {
+// pacing is the state of playback in real time.
+type pacing struct {
 	paused   bool
 	speed    float64
-	owed     float64        // the part of a tick that is due
+	fraction float64        // of a tick, left over from the last Update
 	previous biota.Snapshot // before the last tick, if Update played it
 }
 
-// Paused reports whether [Player.Update] stands still.
+// Paused reports whether [Player.Update] is paused.
 func (p *Player[I]) Paused() bool { return p.paused }
 
 // SetPaused stops or resumes [Player.Update]. Step and Seek work either way.
@@ -39,19 +39,19 @@ func (p *Player[I]) SetSpeed(speed float64) {
 	p.speed = min(max(speed, -maxSpeed), maxSpeed)
 }
 
-// Update plays the ticks that are due, given the time since the last call. After
-// each that it plays forwards it calls each, unless that is nil: the place to read
-// [biota.Events]. It stands still at either end. On an error it pauses.
+// Update plays the ticks that are due, given the time since the last call. It
+// calls each, if not nil, after every tick played forwards: read [biota.Events]
+// there. It stops at either end of the replay, and pauses on an error.
 func (p *Player[I]) Update(elapsed time.Duration, each func()) (err error) {
 	if p.paused {
 		return nil
 	}
 	rate := p.file.tape.TickRate
 	elapsed = min(max(elapsed, 0), max(maxLag, time.Second/time.Duration(rate)))
-	p.owed += elapsed.Seconds() * math.Abs(p.speed) * float64(rate)
-	// A frame of 1/60 s is a whole number of nanoseconds, and so a little short.
-	due := int(p.owed + 1e-4)
-	p.owed = max(p.owed-float64(due), 0)
+	p.fraction += elapsed.Seconds() * math.Abs(p.speed) * float64(rate)
+	// 1/60 s is rounded down to whole nanoseconds, so allow a frame to be a little short.
+	due := int(p.fraction + 1e-4)
+	p.fraction = max(p.fraction-float64(due), 0)
 	if p.speed < 0 && due > 0 {
 		err, due = p.Seek(p.Position()-due), 0
 	}
@@ -60,7 +60,7 @@ func (p *Player[I]) Update(elapsed time.Duration, each func()) (err error) {
 		if due == 1 {
 			p.previous = p.world.Snapshot()
 		}
-		if err = p.step(); each != nil && p.broken == nil {
+		if err = p.step(); each != nil && p.fatal == nil {
 			each()
 		}
 		due = min(due, p.Len()-p.Position()+1) // each may have moved the player
@@ -71,11 +71,11 @@ func (p *Player[I]) Update(elapsed time.Duration, each func()) (err error) {
 
 // Interpolate calls draw with the world blended between its last two ticks by the
 // time that [Player.Update] has left over, as [biota.World.Interpolate] does. While
-// the replay stands still or plays backwards it draws the present.
+// the replay is stopped or plays backwards it draws the current state.
 func (p *Player[I]) Interpolate(draw func()) {
 	from := p.previous
 	if p.paused || p.speed <= 0 || p.Position() == p.Len() {
 		from = biota.Snapshot{}
 	}
-	p.world.Interpolate(from, p.owed, draw)
+	p.world.Interpolate(from, p.fraction, draw)
 }

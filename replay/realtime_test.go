@@ -24,19 +24,19 @@ func TestUpdateFollowsSpeedAndPause(t *testing.T) {
 		for range 60 {
 			check(t, p.Update(frame, nil))
 		}
-		at(t, p, sums, stage.want)
+		expectAt(t, p, sums, stage.want)
 	}
 }
 
-func TestAFrameAtTheTickRatePlaysOneTickAndAStallFew(t *testing.T) {
+func TestUpdatePlaysOneTickAFrameAndFewAfterAStall(t *testing.T) {
 	data, sums := record(t, 400, nil)
 	p := play(data, duel())
 	for position := range 300 {
 		check(t, p.Update(frame, nil))
-		at(t, p, sums, position+1)
+		expectAt(t, p, sums, position+1)
 	}
 	check(t, p.Update(time.Hour, nil))
-	at(t, p, sums, 315)
+	expectAt(t, p, sums, 315)
 }
 
 func TestSlowTicksAreNotTakenForStalls(t *testing.T) {
@@ -46,12 +46,12 @@ func TestSlowTicksAreNotTakenForStalls(t *testing.T) {
 		for range 8 {
 			check(t, p.Update(time.Second/time.Duration(rate), nil))
 		}
-		at(t, p, sums, 8)
+		expectAt(t, p, sums, 8)
 	}
 }
 
 func TestUpdateShowsEveryTicksEvents(t *testing.T) {
-	data, _ := record(t, 200, nil, often...)
+	data, _ := record(t, 200, nil, shortIntervals...)
 	got, want := 0, 0
 	for position := range 200 {
 		for _, in := range pads(position) {
@@ -75,7 +75,7 @@ func TestUpdateShowsEveryTicksEvents(t *testing.T) {
 }
 
 func TestUpdatePausesAtADivergence(t *testing.T) {
-	data, _ := record(t, 200, nil, often...)
+	data, _ := record(t, 200, nil, shortIntervals...)
 	p := play(data, altered(12))
 	p.SetSpeed(100)
 	if wantError(t, p.Update(frame, nil), nil, "diverged"); !p.Paused() || p.Position() != 20 {
@@ -104,5 +104,5 @@ func TestSlowMotionIsInterpolated(t *testing.T) {
 	p.SetPaused(false)
 	check(t, p.Seek(20))
 	shown(20)
-	playsAs(t, p, sums)
+	expectPlayback(t, p, sums)
 }

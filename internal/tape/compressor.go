@@ -9,8 +9,8 @@ import (
 	"github.com/klauspost/compress/flate"
 )
 
-// A slow destination holds up the game only once this much is waiting, which is
-// what keeps the memory flat.
+// A slow destination blocks the game once this many chunks are queued, which
+// bounds the memory.
 const (
 	maxWaiting          = 64
 	maxWaitingKeyframes = 3
@@ -22,11 +22,11 @@ type job struct {
 	head, data []byte
 }
 
-// sink compresses and writes chunks on a goroutine of its own, each with one
-// Write. After an error it drops them, so the file stays a cut replay.
-type sink struct {
+// compressor compresses and writes chunks on a goroutine of its own, each with one
+// Write. After an error it drops them, so the file stays a valid prefix.
+type compressor struct {
 	jobs      chan job
-	keyframes chan struct{} // one token for each that is waiting
+	keyframes chan struct{} // a semaphore that limits the queued keyframes
 	pending   sync.WaitGroup
 	failure   atomic.Pointer[error]
 
@@ -37,15 +37,15 @@ type sink struct {
 	ops, saves *flate.Writer
 }
 
-func newSink(dst io.Writer, h Header) *sink {
-	s := &sink{dst: dst, jobs: make(chan job, maxWaiting), keyframes: make(chan struct{}, maxWaitingKeyframes)}
+func newCompressor(dst io.Writer, h Header) *compressor {
+	s := &compressor{dst: dst, jobs: make(chan job, maxWaiting), keyframes: make(chan struct{}, maxWaitingKeyframes)}
 	s.out = appendCRC(le.AppendUint32([]byte(Magic), Version), 0)
 	s.out = appendChunk(s.out, kindHeader, h.append(nil))
 	go s.run()
 	return s
 }
 
-func (s *sink) put(j job) {
+func (s *compressor) put(j job) {
 	if j.kind == kindKeyframe {
 		s.keyframes <- struct{}{}
 	}
@@ -53,24 +53,24 @@ func (s *sink) put(j job) {
 	s.jobs <- j
 }
 
-func (s *sink) err() error {
+func (s *compressor) err() error {
 	if err := s.failure.Load(); err != nil {
 		return *err
 	}
 	return nil
 }
 
-func (s *sink) wait() error {
+func (s *compressor) wait() error {
 	s.pending.Wait()
 	return s.err()
 }
 
-func (s *sink) close() error {
+func (s *compressor) close() error {
 	close(s.jobs)
 	return s.wait()
 }
 
-func (s *sink) run() {
+func (s *compressor) run() {
 	// Only a level out of range is an error.
 	s.ops, _ = flate.NewWriter(&s.payload, 7)
 	s.saves, _ = flate.NewWriter(&s.payload, flate.BestSpeed)
@@ -87,7 +87,7 @@ func (s *sink) run() {
 	}
 }
 
-func (s *sink) write(j job) (err error) {
+func (s *compressor) write(j job) (err error) {
 	s.payload.Reset()
 	s.payload.Write(j.head)
 	switch j.kind {
