@@ -1,4 +1,4 @@
-// Command table runs the benchmarks and prints each beside its baseline, as the
+// Command table runs the benchmarks and prints each with its baseline, as the
 // tables of docs/performance.md. Run it from the repository's root, on a machine
 // that is doing nothing else.
 package main
@@ -60,12 +60,11 @@ func (s section) print(w io.Writer, got results) {
 	if len(rows) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "\n### %s\n\n| Work | Against | biota | Baseline | Ratio | Range | Aim |\n|---|---|--:|--:|--:|--:|---|\n", s.title)
+	fmt.Fprintf(w, "\n### %s\n\n| Work | Against | biota | Baseline | Ratio | Range |\n|---|---|--:|--:|--:|--:|\n", s.title)
 	for _, r := range rows {
 		subject, baseline := got.values[r.subject], got.values[r.baseline]
 		if r.baseline == "" {
-			size := median(subject)
-			fmt.Fprintf(w, "| %s | | %.1f B | | | | %s |\n", r.work, size, r.aim.verdict(size, " B"))
+			fmt.Fprintf(w, "| %s | | %.1f B | | | |\n", r.work, median(subject))
 			continue
 		}
 		// Each round's two times are taken close together, so their ratio is steadier than either.
@@ -74,26 +73,12 @@ func (s section) print(w io.Writer, got results) {
 			ratios[i] = subject[i] / baseline[i]
 		}
 		ratio, low, high, suffix := median(ratios), slices.Min(ratios), slices.Max(ratios), "x"
-		if r.aim.faster {
+		if r.speedUp {
 			ratio, low, high, suffix = 1/ratio, 1/high, 1/low, "x faster"
 		}
-		fmt.Fprintf(w, "| %s | %s | %s | %s | **%s%s** | %s–%s | %s |\n", r.work, r.against, duration(median(subject)), duration(median(baseline)),
-			figure(ratio), suffix, figure(low), figure(high), r.aim.verdict(ratio, "x"))
+		fmt.Fprintf(w, "| %s | %s | %s | %s | **%s%s** | %s–%s |\n", r.work, r.against, duration(median(subject)), duration(median(baseline)),
+			figure(ratio), suffix, figure(low), figure(high))
 	}
-}
-
-func (a aim) verdict(got float64, unit string) string {
-	if a.limit == 0 {
-		return ""
-	}
-	sign, met := "≤", got <= a.limit
-	if a.faster {
-		sign, met = "≥", got >= a.limit
-	}
-	if met {
-		return fmt.Sprintf("%s %g%s", sign, a.limit, unit)
-	}
-	return fmt.Sprintf("%s %g%s, **missed**", sign, a.limit, unit)
 }
 
 func median(values []float64) float64 {

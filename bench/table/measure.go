@@ -21,8 +21,8 @@ type results struct {
 	values  map[string][]float64
 }
 
-// measure runs all the benchmarks in each round, so that a slow spell of the
-// machine spoils one round of each, not all rounds of one.
+// measure runs all the benchmarks in each round, so that a moment when the
+// machine is slow affects one round of each, not all rounds of one.
 func measure(names []string, rounds int, each time.Duration) (results, error) {
 	got := results{values: map[string][]float64{}}
 	dir, err := os.MkdirTemp("", "biota-table")
