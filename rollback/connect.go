@@ -9,6 +9,7 @@ import (
 
 	"github.com/biota/biota/rollback/internal/link"
 	"github.com/biota/biota/rollback/internal/member"
+	"github.com/biota/biota/rollback/internal/wire"
 	"github.com/biota/biota/transport"
 )
 
@@ -34,163 +35,210 @@ func (e *PlayerCountError) Error() string { return e.refusal.Error() }
 // Unwrap returns an error that wraps [ErrRefused].
 func (e *PlayerCountError) Unwrap() error { return e.refusal }
 
-type connecting struct {
-	contacts [member.MaxPlayers]transport.Addr // members' addresses, as another member told us
-	dialAt   time.Duration
-	entered  bool           // it has been Playing or Watching
-	hopeAt   time.Duration  // the last sign of getting in
-	vacantAt time.Duration  // when no other peer last answered from a seat of ours
-	refusals []link.Refusal // the latest few
+// How often an address that does not respond is dialled.
+const (
+	dialInterval   = 100 * time.Millisecond // until the session has entered the match
+	redialInterval = 500 * time.Millisecond // afterwards
+)
+
+// connector gets a node into a match, and keeps it linked to every member. It
+// returns an error when that cannot succeed.
+type connector struct {
+	cfg      *config
+	net      *network
+	members  *membership
+	notifier *notifier
+
+	contacts    [member.MaxPlayers]transport.Addr // members' addresses, as another member told us
+	nextDialAt  time.Duration
+	progressAt  time.Duration  // ConnectTimeout counts from here
+	seatsFreeAt time.Duration  // the last time that no other peer was playing in a seat of ours
+	refusals    []link.Refusal // the latest few
 }
 
-func (n *node) connect() {
-	if n.now >= n.dialAt {
-		n.dial()
+// dial starts a handshake with every address that should respond and does not.
+func (c *connector) dial() {
+	if c.net.now < c.nextDialAt {
+		return
 	}
-	n.mesh.Drop(func(l *peer) bool {
-		return n.view.Held(l.ID) == 0 && (n.now-l.Heard > n.timeout || l.Peer.Leaving && l.Players == 0)
-	})
-	if n.view.Epoch == 0 && n.local != 0 {
-		n.start()
-	}
-	n.watchSeats()
-	if !n.entered && n.connectTimeout > 0 && n.now-n.hopeAt > n.connectTimeout {
-		n.fail(fmt.Errorf("%w after %v: %s", ErrTimeout, n.connectTimeout, strings.Join(n.causes(), "; ")))
-	}
-}
-
-// watchSeats gives up on a seat whose holder goes on answering. One that has
-// crashed, as our own last run may have, is silent and is dropped within Timeout.
-func (n *node) watchSeats() {
-	for p := range (n.view.Taken() & n.local).All() {
-		if l := n.mesh.To(n.view.Seats[p].Peer); n.source(l) && n.lively(l) && l.Peer.Quorum && !l.Peer.Leaving {
-			if n.now-n.vacantAt > n.timeout {
-				n.fail(fmt.Errorf("%w: %s: it is playing as player %d: choose a player who is away", ErrRefused, l.Addr, p))
-			}
-			return
-		}
-	}
-	n.vacantAt = n.now
-}
-
-// dial greets every address that should answer and does not.
-func (n *node) dial() {
-	n.dialAt = n.now + 100*time.Millisecond
-	if n.entered {
-		n.dialAt = n.now + quiet/2
+	c.nextDialAt = c.net.now + dialInterval
+	if c.notifier.entered {
+		c.nextDialAt = c.net.now + redialInterval
 	}
 	var buf [3 * member.MaxPlayers]transport.Addr
-	addrs := append(buf[:0], n.peers...)
-	for p := range n.view.Taken().All() {
-		if l := n.mesh.To(n.view.Seats[p].Peer); l != nil {
+	addrs := append(buf[:0], c.cfg.addresses...)
+	for p := range c.members.view.Taken().All() {
+		if l := c.members.peerOf(p); l != nil {
 			addrs = append(addrs, l.Addr)
-		} else if n.contacts[p] != "" {
-			addrs = append(addrs, n.contacts[p])
+		} else if c.contacts[p] != "" {
+			addrs = append(addrs, c.contacts[p])
 		}
 	}
 	for i, addr := range addrs {
-		if !n.lively(n.mesh.At(addr)) && !slices.Contains(addrs[:i], addr) {
-			n.mesh.Dial(addr)
+		if !c.net.responsive(c.net.mesh.ByAddr(addr)) && !slices.Contains(addrs[:i], addr) {
+			c.net.mesh.Dial(addr)
 		}
 	}
 }
 
-// start begins the match once every player waits for it and hears all the
-// others. Player 0's peer alone draws up the first view, so there is only one.
-func (n *node) start() {
-	all := member.First(n.players)
-	first := member.View{Line: member.Line{Match: uint32(n.id() >> 32)}, Epoch: 1, Cut: n.world.Tick()}
-	first.Admit(n.id(), n.local, first.Cut)
-	ready := n.local.Has(0)
-	var odd *peer
-	for _, l := range slices.Backward(n.mesh.Links) { // a restarted peer's newest link counts
-		s := &l.Peer.Status
-		if l.Peer.number == 0 || s.Epoch != 0 || l.Players == 0 || l.Players&first.Taken() != 0 {
+// dropUnusedLinks forgets spectators that have left, and peers without a seat
+// that have timed out.
+func (c *connector) dropUnusedLinks() {
+	c.net.mesh.Drop(func(l *peer) bool {
+		return c.members.seatsOf(l) == 0 &&
+			(c.net.since(l.LastReceived) > c.cfg.timeout || l.Peer.status.Leaving && l.Players == 0)
+	})
+}
+
+// contactFor returns the address of a member that a follower cannot reach. Each
+// call moves on to the next such member.
+func (c *connector) contactFor(to *peer) wire.Contact {
+	m, p := c.members, &to.Peer
+	if !m.isMember() || p.status.Member || !m.sameView(&p.status) {
+		return wire.Contact{}
+	}
+	missing := m.view.Taken() &^ p.status.Reachable &^ c.cfg.local
+	for i := range member.MaxPlayers {
+		player := (p.lastContact + 1 + i) % member.MaxPlayers
+		if !missing.Has(player) {
 			continue
 		}
-		first.Admit(l.ID, l.Players, first.Cut)
-		ready = ready && n.up(l) && !s.Leaving && s.Hears.Covers(all)
-		if l.Start != n.mesh.Self.Start {
-			odd = l
+		if l := m.peerOf(player); l != nil && len(l.Addr) <= wire.MaxAddr {
+			p.lastContact = player
+			return wire.Contact{Player: player, Addr: l.Addr}
+		}
+	}
+	return wire.Contact{}
+}
+
+// learnContact remembers the address in a peer's status, if that peer is a member.
+func (c *connector) learnContact(from *peer) {
+	s := &from.Peer.status
+	if s.Contact.Addr != "" && s.Member && c.members.sameView(s) && c.members.seatsOf(from) != 0 {
+		c.contacts[s.Contact.Player] = s.Contact.Addr
+	}
+}
+
+// firstView returns the view that starts the match at the given tick. It is ready
+// once every player is waiting and can reach all the others, and only on player
+// 0's peer, so that there is just one first view.
+func (c *connector) firstView(tick uint64) (first member.View, ready bool, err error) {
+	id, all, ourChecksum := c.net.id(), c.cfg.allPlayers(), c.net.mesh.Self.StartChecksum
+	first = member.View{Branch: member.Branch{Match: uint32(id >> 32)}, Epoch: 1, FirstTick: tick}
+	first.Admit(id, c.cfg.local, tick)
+	ready = c.cfg.local.Has(0)
+	var mismatched *peer
+	for _, l := range slices.Backward(c.net.peers()) { // a restarted peer's newest link counts
+		s := &l.Peer.status
+		if l.Peer.nextPacket == 0 || s.Epoch != 0 || l.Players == 0 || l.Players&first.Taken() != 0 {
+			continue
+		}
+		first.Admit(l.ID, l.Players, tick)
+		ready = ready && c.net.up(l) && !s.Leaving && s.Reachable.Contains(all)
+		if l.StartChecksum != ourChecksum {
+			mismatched = l
 		}
 	}
 	switch {
 	case first.Taken() != all:
-	case odd != nil:
-		n.fail(fmt.Errorf("%w: %s: it starts from a world with checksum %016x and ours has %016x: "+
-			"use the same seed or save on both, and a Setup that is deterministic", ErrRefused, odd.Addr, odd.Start, n.mesh.Self.Start))
-	case ready:
-		n.enter(first)
+		return first, false, nil
+	case mismatched != nil:
+		return first, false, fmt.Errorf("%w: %s: it starts from a world with checksum %016x and ours has %016x: "+
+			"use the same seed or save on both, and a Setup that is deterministic",
+			ErrRefused, mismatched.Addr, mismatched.StartChecksum, ourChecksum)
 	}
+	return first, ready, nil
 }
 
-// enter takes a first view. Our own world is the match's only if we started it.
-func (n *node) enter(v member.View) {
-	if n.loaded = v.Epoch == 1 && v.Held(n.id()) != 0 && v.Cut == n.world.Tick(); n.loaded {
-		n.present = v.Taken()
-		n.typed.recordJump()
+// checkSeats returns an error if another peer has been playing in a seat of ours
+// for the time-out. One that has crashed, as our own last run may have, is silent
+// and is dropped sooner than that.
+func (c *connector) checkSeats() error {
+	for p := range (c.members.view.Taken() & c.cfg.local).All() {
+		l := c.members.peerOf(p)
+		if !c.members.canBeUpstream(l) || !c.net.responsive(l) || !l.Peer.status.Quorum || l.Peer.status.Leaving {
+			continue
+		}
+		if c.net.since(c.seatsFreeAt) > c.cfg.timeout {
+			return fmt.Errorf("%w: %s: it is playing as player %d: choose a player who is away", ErrRefused, l.Addr, p)
+		}
+		return nil
 	}
-	n.adopt(v)
+	c.seatsFreeAt = c.net.now
+	return nil
 }
 
-func (n *node) refused(r link.Refusal) {
+// noteProgress restarts ConnectTimeout, so that a long download does not run into it.
+func (c *connector) noteProgress() { c.progressAt = c.net.now }
+
+// checkTimeout returns an error if the session has not entered the match in time.
+func (c *connector) checkTimeout(downloading bool) error {
+	limit := c.cfg.connectTimeout
+	if c.notifier.entered || limit == 0 || c.net.since(c.progressAt) <= limit {
+		return nil
+	}
+	return fmt.Errorf("%w after %v: %s", ErrTimeout, limit, strings.Join(c.timeoutCauses(downloading), "; "))
+}
+
+// refused takes a failed handshake, and returns an error if it ends the session.
+func (c *connector) refused(r link.Refusal) error {
 	err := fmt.Errorf("%w: %s: %s", ErrRefused, r.Addr, r.Reason)
 	if r.Players > 0 {
 		err = &PlayerCountError{r.Players, err}
 	}
 	// A stranger must not be able to end a match, or the wait for one.
-	if r.Final && n.view.Epoch == 0 && slices.Contains(n.peers, r.Addr) {
-		n.fail(err)
-		return
+	if r.Definite && c.members.role == roleWaiting && slices.Contains(c.cfg.addresses, r.Addr) {
+		return err
 	}
-	if slices.Contains(n.refusals, r) {
-		return
+	if !slices.Contains(c.refusals, r) {
+		c.refusals = append(c.refusals[max(0, len(c.refusals)-member.MaxPlayers):], r)
+		if r.Definite {
+			c.notifier.add(Notice{Kind: PeerRefused, Err: err})
+		}
 	}
-	n.refusals = append(n.refusals[max(0, len(n.refusals)-member.MaxPlayers):], r)
-	if r.Final {
-		n.notices = append(n.notices, Notice{Kind: PeerRefused, Err: err})
-	}
+	return nil
 }
 
-// causes lists why the session may not have got in, the surest first.
-func (n *node) causes() (list []string) {
+// timeoutCauses lists why the session may not have got in, the surest first.
+func (c *connector) timeoutCauses(downloading bool) (list []string) {
+	m, counts := c.members, &c.net.mesh.Counts
 	add := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }
-	for _, r := range n.refusals {
+	for _, r := range c.refusals {
 		if text := fmt.Sprintf("%s was refused because %s", r.Addr, r.Reason); !slices.Contains(list, text) {
 			list = append(list, text)
 		}
 	}
-	if n.mesh.WrongKey > 0 {
-		add("%d packets came that were sealed under another key: give every peer the same key", n.mesh.WrongKey)
+	if counts.WrongKey > 0 {
+		add("%d packets came that were sealed under another key: give every peer the same key", counts.WrongKey)
 	}
-	if n.mesh.SendError != nil {
-		add("sending failed: %v", n.mesh.SendError)
+	if counts.SendError != nil {
+		add("sending failed: %v", counts.SendError)
 	}
-	for _, addr := range n.peers {
-		if !n.up(n.mesh.At(addr)) {
+	for _, addr := range c.cfg.addresses {
+		if !c.net.up(c.net.mesh.ByAddr(addr)) {
 			add("%s does not answer: it may not be running, have another address, room or key, "+
 				"or be behind a firewall or NAT (a relay gets round those)", addr)
 		}
 	}
-	needed := n.view.Taken()
-	if n.view.Epoch == 0 {
-		needed = member.First(n.players)
+	needed := m.view.Taken()
+	if m.role == roleWaiting {
+		needed = c.cfg.allPlayers()
 	}
-	if held := n.view.Taken() & n.local; held != 0 && n.view.Held(n.id()) == 0 {
-		add("another peer is playing as player %d: choose a player who is away", held.Lowest())
-	} else if missing := needed &^ n.hears(); missing != 0 {
+	if occupied := m.view.Taken() & c.cfg.local; occupied != 0 && m.ownSeats() == 0 {
+		add("another peer is playing as player %d: choose a player who is away", occupied.Lowest())
+	} else if missing := needed &^ m.reachable(); missing != 0 {
 		add("no peer was reached for players %v: check each peer's players and addresses", slices.Collect(missing.All()))
 	}
-	for _, l := range n.mesh.Links {
-		switch s := &l.Peer.Status; {
-		case !n.up(l) || l.Players == 0:
+	for _, l := range c.net.peers() {
+		switch s := &l.Peer.status; {
+		case !c.net.up(l) || l.Players == 0:
 		case s.Member && !s.Quorum:
 			add("%s is cut off from its match, and can let nobody in until it plays on", l.Addr)
-		case s.Epoch == 0 && !s.Hears.Covers(needed):
-			add("%s cannot reach players %v", l.Addr, slices.Collect((needed &^ s.Hears).All()))
+		case s.Epoch == 0 && !s.Reachable.Contains(needed):
+			add("%s cannot reach players %v", l.Addr, slices.Collect((needed &^ s.Reachable).All()))
 		}
 	}
-	if n.download != nil {
+	if downloading {
 		add("the match's state did not arrive: the peer that should send it has a SaveFailed notice if it cannot")
 	}
 	if len(list) == 0 {

@@ -22,7 +22,7 @@ type Desync struct {
 	Differences []biota.Difference
 
 	ours, theirs []byte // saves
-	trouble      error
+	diffErr      error  // why there are no Differences
 }
 
 // Error lists the first few differences.
@@ -31,8 +31,8 @@ func (d *Desync) Error() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "rollback: desync at tick %d with %s (players %v): our checksum is %016x and theirs is %016x",
 		d.Tick, d.Peer, d.Players, d.Ours, d.Theirs)
-	if d.trouble != nil {
-		fmt.Fprintf(&b, "; no field can be named: %v", d.trouble)
+	if d.diffErr != nil {
+		fmt.Fprintf(&b, "; no field can be named: %v", d.diffErr)
 	}
 	for _, diff := range d.Differences[:min(shown, len(d.Differences))] {
 		fmt.Fprintf(&b, "\n  %v %s: ours %s, theirs %s", diff.ID, diff.Path, diff.A, diff.B)
@@ -49,7 +49,7 @@ func (d *Desync) Error() string {
 func (d *Desync) WriteSaves(ourPath, theirPath string) error {
 	write := func(path string, data []byte) error {
 		if data == nil {
-			return fmt.Errorf("rollback: nothing to write to %s: %w", path, d.trouble)
+			return fmt.Errorf("rollback: nothing to write to %s: %w", path, d.diffErr)
 		}
 		return os.WriteFile(path, data, 0o666)
 	}

@@ -1,45 +1,78 @@
 package rollback
 
-import "github.com/biota/biota/rollback/internal/wire"
+import (
+	"fmt"
+
+	"github.com/biota/biota/rollback/internal/wire"
+)
 
 const MaxDelay, MaxWindow = maxDelay, maxWindow
 
-// These let the simulation aim its faults and judge a match that cannot go on.
+// Validate returns the first invariant of the node's parts that does not hold.
+func (s *Session[I]) Validate() error {
+	n := &s.node
+	m, f, confirmed := &n.members, &n.follower, s.Confirmed()
+	for _, rule := range [...]struct {
+		holds bool
+		text  string
+	}{
+		{(m.role == roleWaiting) == (m.view.Epoch == 0), "it is waiting exactly when it has no view"},
+		{(m.role == roleWaiting) == n.net.mesh.Self.Waiting, "its hellos say whether it is waiting"},
+		{m.role != roleWaiting || !n.replica.valid, "a waiting node has no valid world"},
+		{!m.isMember() || m.ownSeats() == n.cfg.local && m.ownSeats() != 0, "a member's seats are its local players"},
+		{!m.isMember() || n.replica.valid || n.shutdown.err != nil, "a member has a valid world"},
+		{m.isMember() || !m.quorum && !m.vote.Cast(), "only a member votes or has a quorum"},
+		{m.role == roleFollower || f.upstream == 0, "only a follower has an upstream"},
+		{!f.downloading() || f.upstream != 0, "a download has an upstream"},
+		{n.shutdown.err == nil || !n.shutdown.running(), "a node that failed is not running"},
+		{confirmed <= n.replica.log.Final(), "only final ticks are confirmed"},
+	} {
+		if !rule.holds {
+			return fmt.Errorf("with role %d in epoch %d, this does not hold: %s", m.role, m.view.Epoch, rule.text)
+		}
+	}
+	return nil
+}
 
-// Voting reports whether the session is in the midst of agreeing on a view.
-func (s *Session[I]) Voting() bool { return s.vote.Cast() }
+// These let the simulation time its faults and recognise a match that cannot go on.
+
+// Voting reports whether the session has voted on the next view.
+func (s *Session[I]) Voting() bool { return s.node.members.vote.Cast() }
 
 // Accepted reports whether it has accepted a view that it does not know to be chosen.
-func (s *Session[I]) Accepted() bool { return s.vote.Accepted != 0 }
+func (s *Session[I]) Accepted() bool { return s.node.members.vote.Accepted != 0 }
 
 // Seats returns its epoch, the players in that view, and whether it is a member.
-func (s *Session[I]) Seats() (epoch uint64, taken uint8, seated bool) {
-	return s.view.Epoch, uint8(s.view.Taken()), s.seated
+func (s *Session[I]) Seats() (epoch uint64, taken uint8, isMember bool) {
+	m := &s.node.members
+	return m.view.Epoch, uint8(m.view.Taken()), m.isMember()
 }
 
 // SetStop is StopAt for a session that is running.
-func (s *Session[I]) SetStop(tick uint64) { s.stop = tick }
+func (s *Session[I]) SetStop(tick uint64) { s.node.cfg.stopAt = tick }
 
 // Forge sends any body to every peer, sealed as an honest one would be.
 func (s *Session[I]) Forge(body []byte) {
-	for _, l := range s.mesh.Links {
-		s.mesh.Send(l, body)
+	for _, l := range s.node.net.peers() {
+		s.node.net.mesh.Send(l, body)
 	}
 }
 
 // NextInput returns the body of a status that gives any bytes as the next input.
 func (s *Session[I]) NextInput(input []byte) []byte {
-	status := s.statusFor(s.mesh.Links[0], s.hears())
-	status.Run = wire.Run{First: s.log.Have(s.local.Lowest()), Count: 1, Packed: wire.Pack(nil, input, len(input))}
+	n := &s.node
+	status := n.sender.buildStatus(n.net.peers()[0], n.members.reachable())
+	status.Batch = wire.Batch{First: n.replica.log.NextMissing(n.cfg.local.Lowest()), Count: 1, Packed: wire.Pack(nil, input, len(input))}
 	return status.Append(nil)
 }
 
-// Truth returns the body of a status that the session might send now.
-func (s *Session[I]) Truth() []byte {
-	l := s.mesh.Links[0]
-	status := s.statusFor(l, s.hears())
-	first, end := s.owedTo(l, status)
-	s.fillRun(&status.Run, first, end)
-	status.View = s.view
+// HonestStatus returns the body of a status that the session might send now.
+func (s *Session[I]) HonestStatus() []byte {
+	n := &s.node
+	l := n.net.peers()[0]
+	status := n.sender.buildStatus(l, n.members.reachable())
+	first, end := n.inputs.pending(l, status)
+	n.inputs.fill(&status.Batch, first, end)
+	status.View = n.members.view
 	return status.Append(nil)
 }

@@ -1,123 +1,148 @@
 package rollback
 
 import (
-	"bytes"
-	"fmt"
 	"time"
 
 	"github.com/biota/biota/rollback/internal/transfer"
-	"github.com/biota/biota/save"
+	"github.com/biota/biota/rollback/internal/wire"
 )
+
+// A node without a seat must keep up with the match and never delay it. It picks
+// one member as its upstream, and asks it for one of two things: a save, if it has
+// no valid world or is far behind, and otherwise the final rows after its own. It
+// runs only those, so it never has to guess. A player that has caught up asks for a seat.
 
 const (
-	// farBehind is the lag past which fetching the state beats running the ticks.
-	farBehind = 4 * time.Second
+	// downloadLag is the lag past which loading a save is quicker than running the ticks.
+	downloadLag = 4 * time.Second
 
-	// caughtUp is the lag under which a player asks to be seated.
-	caughtUp = 500 * time.Millisecond
+	// caughtUpLag is the lag under which a player asks for a seat.
+	caughtUpLag = 500 * time.Millisecond
 )
 
-type following struct {
-	loaded   bool               // the world is from the view's line
-	feed     uint64             // the id of the member that we follow, or 0
-	fedAt    time.Duration      // when it last gave us something new
-	download *transfer.Receiver // from the feed
-	chasing  bool               // the state is fresh, and the lag is that of fetching it
-	ready    bool
-	fed      bool // the feed is on the side that goes on
+// follower is the state of a node in that role. In other roles it has no upstream.
+// A download belongs to one upstream, and is dropped when that changes.
+type follower struct {
+	cfg     *config
+	net     *network
+	replica *replica
+	members *membership
+
+	upstream   uint64             // the id of the member that we follow, or 0
+	progressAt time.Duration      // when it last sent a new row or chunk
+	download   *transfer.Receiver // the save that it is sending, or nil
+	justLoaded bool               // our lag is the time that the download took, so another would not help
+
+	// These are worked out anew in each frame.
+	upstreamHasQuorum bool
+	wantsSeat         bool
 }
 
-func (n *node) follow() {
-	n.ready, n.fed = false, false
-	if n.sit(); n.view.Epoch == 0 || n.seated || n.leaving {
-		return
-	}
-	feed := n.chooseFeed()
-	n.fed = feed != nil && feed.Peer.Quorum
-	if n.over() {
-		n.leave()
-	}
-	if feed == nil || n.probe != nil {
-		return
-	}
-	if n.download != nil {
-		if state, done := n.download.Done(); done {
-			n.load(feed, state)
-		}
-		return
-	}
-	behind := func(tick uint64) uint64 { return max(feed.Peer.Final, tick) - tick }
-	gap := behind(n.log.Final())
-	switch {
-	case !n.loaded:
-		n.download = transfer.AtLeast(0)
-	case n.log.Final() >= n.stop:
-	case feed.Peer.Oldest > n.log.Final() || gap > n.ticks(farBehind) && !n.chasing && feed.Peer.Final <= n.stop:
-		n.download = transfer.AtLeast(n.log.Final() + 1)
-	case behind(n.line.Confirmed()) <= n.ticks(caughtUp)+1:
-		n.chasing, n.ready = false, n.local != 0
-	}
+func (f *follower) beginFrame() { f.wantsSeat, f.upstreamHasQuorum = false, false }
+
+// stop is called when the node becomes a member.
+func (f *follower) stop() { f.upstream, f.download = 0, nil }
+
+func (f *follower) worldLoaded() { f.justLoaded = true }
+
+func (f *follower) noteProgress() { f.progressAt = f.net.now }
+
+func (f *follower) isUpstream(l *peer) bool { return l.ID == f.upstream }
+
+func (f *follower) downloading() bool { return f.download != nil }
+
+// takesRowsFrom reports whether we can use a peer's rows. During a download we
+// cannot: late rows could carry the world past the save that is on its way.
+func (f *follower) takesRowsFrom(l *peer) bool {
+	return f.isUpstream(l) && f.replica.valid && !f.downloading()
 }
 
-// source reports whether a peer can feed us.
-func (n *node) source(l *peer) bool {
-	return n.up(l) && l.Players != 0 && l.Peer.Member && l.Peer.Line == n.view.Line
+// request returns the save that we ask of a peer, if any.
+func (f *follower) request(l *peer) wire.SaveRequest {
+	if !f.downloading() || !f.isUpstream(l) {
+		return wire.SaveRequest{}
+	}
+	return f.download.Request()
 }
 
-// chooseFeed keeps to one member for as long as it delivers.
-func (n *node) chooseFeed() *peer {
-	feed := n.mesh.To(n.feed)
-	if !n.source(feed) {
-		feed = nil
-	} else if n.now-n.fedAt < quiet && feed.Peer.Quorum {
-		return feed
+// receiveChunk reports whether a chunk advanced the download.
+func (f *follower) receiveChunk(l *peer, chunk *wire.Chunk) bool {
+	if !f.downloading() || !f.isUpstream(l) || !f.download.Add(chunk) {
+		return false
 	}
-	best := feed
-	for _, l := range n.mesh.Links {
-		if n.source(l) && n.lively(l) && (!n.lively(best) || richer(l, best)) {
-			best = l
+	f.noteProgress()
+	return true
+}
+
+// chooseUpstream returns the member to follow, or nil if none is in reach. It
+// keeps to the same one for as long as that has a quorum and delivers.
+func (f *follower) chooseUpstream() *peer {
+	current := f.net.mesh.ByID(f.upstream)
+	if !f.members.canBeUpstream(current) {
+		current = nil
+	}
+	best := current
+	if current == nil || f.net.since(f.progressAt) >= suspectAfter || !current.Peer.status.Quorum {
+		for _, l := range f.net.peers() {
+			if f.members.canBeUpstream(l) && f.net.responsive(l) &&
+				(!f.net.responsive(best) || betterUpstream(&l.Peer.status, &best.Peer.status)) {
+				best = l
+			}
 		}
 	}
 	if best == nil {
-		n.feed, n.download = 0, nil
-	} else if best != feed {
-		n.feed, n.fedAt, n.download = best.ID, n.now, nil
+		f.stop()
+	} else if best != current {
+		f.upstream, f.progressAt, f.download = best.ID, f.net.now, nil
 	}
+	f.upstreamHasQuorum = best != nil && best.Peer.status.Quorum
 	return best
 }
 
-func richer(a, b *peer) bool {
-	if a.Peer.Quorum != b.Peer.Quorum {
-		return a.Peer.Quorum
+func betterUpstream(a, b *wire.Status) bool {
+	if a.Quorum != b.Quorum {
+		return a.Quorum
 	}
-	return a.Peer.Final > b.Peer.Final
+	return a.Final > b.Final
 }
 
-// over reports whether a spectator has seen all of a match that everybody left.
-func (n *node) over() bool {
-	if n.local != 0 {
+// step decides whether to download a save or ask for a seat. When a download is
+// done, it returns the save for the node to load.
+func (f *follower) step(upstream *peer) (save transfer.Save, done bool) {
+	if f.downloading() {
+		if save, done = f.download.Done(); done {
+			f.download = nil
+		}
+		return save, done
+	}
+	theirs, final := &upstream.Peer.status, f.replica.log.Final()
+	lag := func(tick uint64) uint64 { return max(theirs.Final, tick) - tick }
+	rowsAreGone := theirs.OldestRow > final
+	farBehind := lag(final) > f.cfg.ticks(downloadLag) && !f.justLoaded && theirs.Final <= f.cfg.stopAt
+	switch {
+	case !f.replica.valid:
+		f.download = transfer.AtLeast(0)
+	case final >= f.cfg.stopAt:
+	case rowsAreGone || farBehind:
+		f.download = transfer.AtLeast(final + 1)
+	case lag(f.replica.timeline.Confirmed()) <= f.cfg.ticks(caughtUpLag)+1:
+		f.justLoaded, f.wantsSeat = false, !f.cfg.spectator()
+	}
+	return transfer.Save{}, false
+}
+
+// watchedToTheEnd reports whether a spectator has seen all of a match that every
+// member has left.
+func (f *follower) watchedToTheEnd() bool {
+	if !f.cfg.spectator() {
 		return false
 	}
-	for p := range n.view.Taken().All() {
-		l := n.mesh.To(n.view.Seats[p].Peer)
-		if l == nil || !l.Peer.Leaving || n.lively(l) && l.Peer.Final > n.log.Final() {
+	final := f.replica.log.Final()
+	for p := range f.members.view.Taken().All() {
+		l := f.members.peerOf(p)
+		if l == nil || !l.Peer.status.Leaving || f.net.responsive(l) && l.Peer.status.Final > final {
 			return false
 		}
 	}
-	return !n.loaded || n.line.Confirmed() >= min(n.stop, n.log.Final())
-}
-
-func (n *node) load(from *peer, state transfer.Save) {
-	n.download = nil
-	if _, err := save.Read(bytes.NewReader(state.Data), n.world); err != nil {
-		n.fail(fmt.Errorf("rollback: cannot load the state that %s sent: %w", from.Addr, err))
-		return
-	}
-	n.line.Restart()
-	n.typed.recordJump()
-	n.loaded, n.chasing, n.owed, n.saved = true, true, 0, transfer.Save{}
-	for _, l := range n.mesh.Links {
-		l.Peer.compared, l.Peer.sender = 0, nil
-	}
-	n.notices = append(n.notices, Notice{Kind: StateLoaded, Tick: n.world.Tick()})
+	return !f.replica.valid || f.replica.timeline.Confirmed() >= min(f.cfg.stopAt, final)
 }

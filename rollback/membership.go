@@ -7,216 +7,264 @@ import (
 	"github.com/biota/biota/rollback/internal/wire"
 )
 
-// joinLead is how far ahead a joiner's first tick is set. It leaves time for the
-// vote and for the joiner to draw level, so that nobody waits.
+// Every peer must agree on which players are present at each tick, although peers
+// crash, leave and join. The members of each view therefore vote on the next one.
+// Package member has the vote itself. This file feeds it from the peers' statuses,
+// and keeps the input log in step with the view.
+//
+// A tick becomes final when every member of the view has acknowledged it, and no
+// view starts before a final tick. So nothing final is ever taken back.
+
+// joinLead is how far in the future a joiner's first tick is set. It leaves time
+// for the vote and for the joiner to catch up, so that nobody has to wait.
 const joinLead = 1250 * time.Millisecond
 
+// membership is a node's view of the match and its part in choosing the next view.
+//
+// The node is waiting exactly when the view's epoch is 0. A member's seats in the
+// view are its local players, and only a member votes or has a quorum.
 type membership struct {
-	view      member.View
-	viewAt    time.Duration
-	seated    bool
-	vote      member.Vote
-	side      member.Set // the players that we would go on with
-	quorum    bool
-	resigned  member.Set // shared among members, so that all come to count a quorum alike
-	patientTo time.Duration
-	others    []member.Other
+	cfg     *config
+	net     *network
+	replica *replica
+
+	role   role // changed only in role.go
+	view   member.View
+	viewAt time.Duration // when we adopted the view, or took our seats in it
+	vote   member.Vote
+
+	side       member.Set    // the players that we would go on with
+	quorum     bool          // side is large enough to go on
+	departed   member.Set    // left without voting; members pass it on, so that all count a quorum alike
+	graceUntil time.Duration // we propose to drop nobody before this
+
+	others []member.OtherMember // scratch memory for stepVote
 }
 
-func (n *node) seatOf(id uint64) member.Seat {
-	if held := n.view.Held(id); held != 0 {
-		return n.view.Seats[held.Lowest()]
+func (m *membership) isMember() bool { return m.role == roleMember }
+
+// ownSeats returns the players that the view gives to this node.
+func (m *membership) ownSeats() member.Set { return m.view.PlayersOf(m.net.id()) }
+
+// seatsOf returns the players that the view gives to a peer.
+func (m *membership) seatsOf(l *peer) member.Set { return m.view.PlayersOf(l.ID) }
+
+// seat returns one of a peer's seats, which are all alike, or the zero Seat.
+func (m *membership) seat(id uint64) member.Seat {
+	if players := m.view.PlayersOf(id); players != 0 {
+		return m.view.Seats[players.Lowest()]
 	}
 	return member.Seat{}
 }
 
-// mate reports whether a status is from a fellow member, and speaks of the seats
-// that both hold now, not of ones that either held before a rejoin.
-func (n *node) mate(l *peer, s *wire.Status) bool {
-	if !n.seated || !s.Member || s.Line != n.view.Line || s.Epoch > n.view.Epoch {
+// peerOf returns the link to the peer that has a player's seat, or nil.
+func (m *membership) peerOf(player int) *peer { return m.net.mesh.ByID(m.view.Seats[player].Peer) }
+
+func (m *membership) sameBranch(s *wire.Status) bool { return s.Branch == m.view.Branch }
+
+func (m *membership) sameView(s *wire.Status) bool { return m.sameBranch(s) && s.Epoch == m.view.Epoch }
+
+// fromFellowMember reports whether we and the sender of a status are both
+// members, and the status is about the seats that both have now. One from before
+// either of us rejoined is not.
+func (m *membership) fromFellowMember(l *peer, s *wire.Status) bool {
+	if !m.isMember() || !s.Member || !m.sameBranch(s) || s.Epoch > m.view.Epoch {
 		return false
 	}
-	seat := n.seatOf(l.ID)
-	return seat.Peer != 0 && s.Epoch >= max(seat.Since, n.seatOf(n.id()).Since)
+	seat := m.seat(l.ID)
+	return seat.Peer != 0 && s.Epoch >= max(seat.SinceEpoch, m.seat(m.net.id()).SinceEpoch)
 }
 
-// level reports whether a status is from our own epoch.
-func (n *node) level(s *wire.Status) bool { return s.Line == n.view.Line && s.Epoch == n.view.Epoch }
-
-// fits reports whether a view from the network could be one of this match.
-func (n *node) fits(v *member.View) bool {
-	held := v.Held(n.id())
-	return member.First(n.players).Covers(v.Taken()) && (held == 0 || held == n.local)
+// canBeUpstream reports whether a peer is up and a member on our branch.
+func (m *membership) canBeUpstream(l *peer) bool {
+	return m.net.up(l) && l.Players != 0 && l.Peer.status.Member && m.sameBranch(&l.Peer.status)
 }
 
-// hears returns the players with whom packets make the round trip.
-func (n *node) hears() member.Set {
-	set := n.local
-	if n.view.Epoch != 0 {
-		set = n.view.Held(n.id())
+// plausible reports whether a view from the network could be one of this match.
+func (m *membership) plausible(v *member.View) bool {
+	ours := v.PlayersOf(m.net.id())
+	return m.cfg.allPlayers().Contains(v.Taken()) && (ours == 0 || ours == m.cfg.local)
+}
+
+// reachable returns the players with whom packets make the round trip, and our own.
+func (m *membership) reachable() member.Set {
+	set := m.cfg.local
+	if m.role != roleWaiting {
+		set = m.ownSeats()
 	}
-	for _, l := range n.mesh.Links {
+	for _, l := range m.net.peers() {
 		switch {
-		case l.Peer.Leaving:
-		case n.view.Epoch == 0 && n.up(l):
+		case l.Peer.status.Leaving:
+		case m.role == roleWaiting && m.net.up(l):
 			set |= l.Players
-		case n.seated && n.reaches(l), !n.seated && n.lively(l):
-			set |= n.view.Held(l.ID)
+		case m.role == roleMember && m.countsAsUp(l), m.role == roleFollower && m.net.responsive(l):
+			set |= m.seatsOf(l)
 		}
 	}
 	return set
 }
 
-// reaches reports whether a member of our view counts as up. One that has just
-// been seated has a time-out's grace to take its seat.
-func (n *node) reaches(l *peer) bool {
-	if l == nil || l.Peer.Leaving || n.resigned&l.Players != 0 {
+// countsAsUp reports whether a peer in our view should stay in it. One that the
+// view has just admitted gets one time-out in which to take its seats.
+func (m *membership) countsAsUp(l *peer) bool {
+	if l == nil || l.Peer.status.Leaving || m.departed&l.Players != 0 {
 		return false
 	}
-	if n.mate(l, &l.Peer.Status) {
-		return n.up(l)
+	if m.fromFellowMember(l, &l.Peer.status) {
+		return m.net.up(l)
 	}
-	return n.now-n.viewAt < n.timeout && n.now-l.Heard < n.timeout
+	return m.net.since(m.viewAt) < m.cfg.timeout && m.net.since(l.LastReceived) < m.cfg.timeout
 }
 
-// adopt moves to a later view.
-func (n *node) adopt(v member.View) {
-	// A member promised before it was kept, so it holds all that is before the cut.
-	kept := n.seated && v.Line == n.view.Line && v.Epoch == n.view.Epoch+1 &&
-		v.Held(n.id()) != 0 && v.Cut <= n.log.Known()
-	if kept {
-		n.log.Settle(v.Cut)
-		n.log.Keep(v.Taken())
-		for p := range v.Taken().All() {
-			if v.Seats[p] != n.view.Seats[p] {
-				n.log.Seat(p, v.Seats[p].From)
-			}
-		}
-	} else {
-		n.log.Keep(0)
-		n.quorum = false
-	}
-	for p := range n.resigned.All() {
-		if v.Seats[p] != n.view.Seats[p] {
-			n.resigned &^= member.One(p)
-		}
-	}
-	n.view, n.viewAt, n.vote, n.seated = v, n.now, member.Vote{}, kept
-	n.mesh.Self.Waiting = false
-	n.sit()
+// staysMemberIn reports whether we can go on as a member into view v. A view keeps
+// only members that voted for it, so those have every input before it.
+func (m *membership) staysMemberIn(v *member.View) bool {
+	return m.isMember() && v.Branch == m.view.Branch && v.Epoch == m.view.Epoch+1 &&
+		v.PlayersOf(m.net.id()) != 0 && v.FirstTick <= m.replica.log.Complete()
 }
 
-// sit takes our seats, if the view has any and we hold all that came before it.
-func (n *node) sit() {
-	if n.seated || !n.loaded || n.leaving || n.view.Held(n.id()) == 0 || n.log.Final() < n.view.Cut {
+// carryLogInto finalizes the ticks before view v, and gives the log v's players.
+func (m *membership) carryLogInto(v *member.View) {
+	log := m.replica.log
+	log.Finalize(v.FirstTick)
+	log.KeepOnly(v.Taken())
+	for p := range v.Taken().All() {
+		if v.Seats[p] != m.view.Seats[p] {
+			log.AddPlayer(p, v.Seats[p].FromTick)
+		}
+	}
+}
+
+// startContributing prepares a new member's log to take the inputs of the view's players.
+func (m *membership) startContributing() {
+	for p := range m.view.Taken().All() {
+		m.replica.log.AddPlayer(p, m.view.Seats[p].FromTick)
+	}
+	m.quorum, m.side, m.viewAt = true, m.view.Taken(), m.net.now
+}
+
+// stopContributing discards the inputs that are not final, so that the log takes rows.
+func (m *membership) stopContributing() {
+	m.replica.log.KeepOnly(0)
+	m.quorum = false
+}
+
+// setView starts the epoch of view v.
+func (m *membership) setView(v member.View) {
+	for p := range m.departed.All() {
+		if v.Seats[p] != m.view.Seats[p] {
+			m.departed &^= member.One(p)
+		}
+	}
+	m.view, m.viewAt, m.vote = v, m.net.now, member.Vote{}
+}
+
+// fork finalizes every complete tick, and returns the first view of a new branch
+// that starts there and keeps only our own seats.
+func (m *membership) fork() member.View {
+	log := m.replica.log
+	log.Finalize(log.Complete())
+	v := m.view.Next(m.ownSeats(), log.Final())
+	v.Branch.Fork = max(1, uint32(m.net.id())+uint32(v.Epoch))
+	return v
+}
+
+// continueAlone moves a member into the view that fork returned.
+func (m *membership) continueAlone(v member.View) {
+	m.replica.log.KeepOnly(m.cfg.local)
+	m.view, m.vote, m.quorum, m.side, m.departed = v, member.Vote{}, true, m.cfg.local, 0
+}
+
+// acknowledged returns the tick before which we tell the others that we have every
+// input. It stands still during a vote, so that the next view can start there.
+func (m *membership) acknowledged() uint64 {
+	if m.vote.Cast() {
+		return m.vote.Complete
+	}
+	return m.replica.log.Complete()
+}
+
+// finalize makes final the ticks that every member has acknowledged, or that any
+// member says are final.
+func (m *membership) finalize() {
+	if !m.isMember() {
 		return
 	}
-	for p := range n.view.Taken().All() {
-		n.log.Seat(p, n.view.Seats[p].From)
+	acknowledged, reported, final := m.acknowledged(), m.cfg.local, uint64(0)
+	for _, l := range m.net.peers() {
+		if s := &l.Peer.status; s.Member && m.sameView(s) && m.seatsOf(l) != 0 {
+			acknowledged = min(acknowledged, s.Complete)
+			reported |= m.seatsOf(l)
+			final = max(final, s.Final)
+		}
 	}
-	n.seated, n.quorum, n.side, n.viewAt = true, true, n.view.Taken(), n.now
-	n.feed, n.download = 0, nil
+	if reported == m.view.Taken() {
+		final = max(final, acknowledged)
+	}
+	m.replica.log.Finalize(final)
 }
 
-// acknowledged returns the tick before which we tell the others that we hold
-// every input.
-func (n *node) acknowledged() uint64 {
-	if n.vote.Cast() {
-		return n.vote.Known
+// stepVote updates a member's side and quorum and advances its vote. It reports
+// whether vote.Value has been chosen as the next view.
+func (m *membership) stepVote() (chosen bool) {
+	m.noteDepartures()
+	m.listOthers()
+	hadQuorum := m.quorum
+	if m.side, m.quorum = member.Side(m.cfg.local, m.others); m.quorum && !hadQuorum {
+		// A network recovers link by link, and the last member to return should not be dropped.
+		m.graceUntil = m.net.now + m.cfg.timeout/2
 	}
-	return n.log.Known()
+	complete := m.replica.log.Complete()
+	seen := member.Observation{
+		View: &m.view, Self: m.cfg.local, Others: m.others, GracePeriod: m.net.now < m.graceUntil,
+		Complete:     complete,
+		EarliestJoin: max(complete, m.replica.world.Tick()+uint64(m.cfg.delay)) + m.cfg.ticks(joinLead),
+	}
+	if l := m.findJoiner(); l != nil {
+		seen.Joiner, seen.JoinerPlayers = l.ID, l.Players
+	}
+	return m.vote.Step(&seen)
 }
 
-// settle makes final the ticks that every member has acknowledged.
-func (n *node) settle() {
-	if !n.seated {
-		return
-	}
-	all, heard, final := n.acknowledged(), n.local, uint64(0)
-	for _, l := range n.mesh.Links {
-		if s := &l.Peer.Status; s.Member && n.level(s) && n.view.Held(l.ID) != 0 {
-			all, heard, final = min(all, s.Known), heard|n.view.Held(l.ID), max(final, s.Final)
+// findJoiner returns a follower that asks for vacant seats and can reach every member, or nil.
+func (m *membership) findJoiner() *peer {
+	taken := m.view.Taken()
+	for _, l := range m.net.peers() {
+		s := &l.Peer.status
+		if s.WantsSeat && !s.Leaving && m.sameView(s) && m.net.responsive(l) && s.Reachable.Contains(taken) &&
+			l.Players != 0 && l.Players&taken == 0 && m.seatsOf(l) == 0 {
+			return l
 		}
 	}
-	if heard == n.view.Taken() {
-		final = max(final, all)
-	}
-	n.log.Settle(final)
+	return nil
 }
 
-// agree takes a step towards the next view, if one is called for.
-func (n *node) agree() {
-	if !n.seated || n.leaving {
-		return
-	}
-	n.survey()
-	had := n.quorum
-	if n.side, n.quorum = member.Side(n.local, n.others); n.quorum && !had {
-		// A network heals link by link, and the last to return should not be dropped.
-		n.patientTo = n.now + n.timeout/2
-	}
-	known := n.log.Known()
-	scene := member.Scene{
-		View: &n.view, Self: n.local, Others: n.others, Patient: n.now < n.patientTo,
-		Known: known, Horizon: max(known, n.world.Tick()+uint64(n.delay)) + n.ticks(joinLead),
-	}
-	taken := n.view.Taken()
-	for _, l := range n.mesh.Links {
-		s := &l.Peer.Status
-		if s.Ready && !s.Leaving && n.level(s) && n.lively(l) && s.Hears.Covers(taken) &&
-			l.Players != 0 && l.Players&taken == 0 && n.view.Held(l.ID) == 0 {
-			scene.Joiner, scene.JoinerPlayers = l.ID, l.Players
-			break
+// noteDepartures adds the members that we or others know to have left without
+// voting in this epoch.
+func (m *membership) noteDepartures() {
+	for _, l := range m.net.peers() {
+		s := &l.Peer.status
+		if s.Member && m.sameView(s) {
+			m.departed |= s.Departed &^ m.cfg.local
 		}
-	}
-	if n.vote.Step(&scene) {
-		n.adopt(n.vote.Value)
+		if s.Leaving && m.sameBranch(s) && (s.Epoch < m.view.Epoch || m.sameView(s) && !s.Vote.Cast()) {
+			m.departed |= m.seatsOf(l)
+		}
 	}
 }
 
-// survey fills others with what we know of each other member.
-func (n *node) survey() {
-	for _, l := range n.mesh.Links {
-		s := &l.Peer.Status
-		if s.Member && n.level(s) {
-			n.resigned |= s.Resigned &^ n.local
+// listOthers fills others with what we know of each other member.
+func (m *membership) listOthers() {
+	m.others = m.others[:0]
+	for rest := m.view.Taken() &^ m.cfg.local; rest != 0; {
+		id := m.view.Seats[rest.Lowest()].Peer
+		l := m.net.mesh.ByID(id)
+		o := member.OtherMember{Players: m.view.PlayersOf(id), Up: m.countsAsUp(l), Reachable: ^member.Set(0)}
+		if l != nil && l.Peer.status.Member && m.sameView(&l.Peer.status) {
+			o.Reachable, o.Vote = l.Peer.status.Reachable, &l.Peer.status.Vote
 		}
-		if s.Leaving && s.Line == n.view.Line && (s.Epoch < n.view.Epoch || n.level(s) && !s.Vote.Cast()) {
-			n.resigned |= n.view.Held(l.ID)
-		}
-	}
-	n.others = n.others[:0]
-	for rest := n.view.Taken() &^ n.local; rest != 0; {
-		id := n.view.Seats[rest.Lowest()].Peer
-		l := n.mesh.To(id)
-		o := member.Other{Players: n.view.Held(id), Up: n.reaches(l), Hears: ^member.Set(0)}
-		if l != nil && l.Peer.Member && n.level(&l.Peer.Status) {
-			o.Hears, o.Vote = l.Peer.Hears, &l.Peer.Vote
-		}
-		o.Resigned = n.resigned.Covers(o.Players)
-		n.others = append(n.others, o)
+		o.Departed = m.departed.Contains(o.Players)
+		m.others = append(m.others, o)
 		rest &^= o.Players
 	}
-}
-
-// PlayOn lets a session that is CutOff go on with its local players alone, and
-// does nothing in any other state or for a spectator.
-//
-// What it plays from then on is a match of its own. It never merges with the
-// side that it lost, if that still exists, but new sessions can enter it.
-func (s *Session[I]) PlayOn() {
-	n := &s.node
-	if n.state() != CutOff || n.local == 0 || !n.loaded {
-		return
-	}
-	n.log.Settle(n.log.Known())
-	v := n.view.Next(n.view.Held(n.id()), n.log.Final())
-	v.Branch = max(1, uint32(n.id())+uint32(v.Epoch))
-	if n.seated {
-		n.log.Keep(n.local)
-		n.view, n.vote, n.quorum, n.side, n.resigned = v, member.Vote{}, true, n.local, 0
-		return
-	}
-	v.Admit(n.id(), n.local, v.Cut)
-	n.adopt(v)
 }

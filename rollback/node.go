@@ -6,127 +6,161 @@ import (
 
 	"github.com/biota/biota/rollback/internal/inputs"
 	"github.com/biota/biota/rollback/internal/link"
-	"github.com/biota/biota/rollback/internal/member"
-	"github.com/biota/biota/rollback/internal/pace"
 	"github.com/biota/biota/rollback/internal/timeline"
 	"github.com/biota/biota/rollback/internal/transfer"
 	"github.com/biota/biota/rollback/internal/wire"
-	"github.com/biota/biota/transport"
 )
 
-const (
-	// longestFrame is the most that one Update moves the clock. A peer that was
-	// asleep so does not take its own silence for the others'.
-	longestFrame = 250 * time.Millisecond
-
-	// quiet is the silence after which a link is in doubt, though not yet down.
-	quiet = time.Second
-)
-
-// node is a peer in one of three roles. It is waiting until it has a view. It is
-// then a member while it is seated, and votes, guesses and supplies inputs.
-// Otherwise it is a follower, and plays only final rows that a member feeds it.
+// node is one peer of a match. It runs its parts in order and carries out what
+// concerns several of them. overview.go describes the parts.
+//
+// The parts point to each other, so a node must not be copied.
 type node struct {
-	settings
-	typed              typedPart
-	players, inputSize int
-	local              member.Set
-	peers              []transport.Addr
-	period             time.Duration
+	cfg     config
+	game    gameAdapter
+	net     network
+	replica replica
 
-	mesh *link.Mesh[peerState]
-	log  *inputs.Log
-	line *timeline.Timeline
+	members   membership
+	shutdown  shutdown
+	notifier  notifier
+	connector connector
+	follower  follower
+	runner    runner
+	checker   checker
+	saves     saveServer
+	inputs    inputExchange
+	sender    sender
 
-	wall  time.Time     // of the last Update
-	now   time.Duration // the node's own clock
-	owed  time.Duration // game time that is due and not yet run
-	speed float64
-
-	connecting
-	membership
-	following
-	serving
-	telling
-	parting
-	probe *probe // while a desync is being looked into
-	stats Stats
-	err   error
-
-	// Scratch memory.
-	status          wire.Status
-	body, raw, runs []byte
+	incoming wire.Status // scratch memory for receive
 }
 
-// typedPart is the work that needs the input's type.
-type typedPart interface {
-	sample(dst []byte, player int) []byte
-	valid(input []byte) error
-	confirmed(tick uint64, row []byte)
-	recordJump()
-	recordKeyframe()
+// init connects the parts of a waiting node.
+func (n *node) init(c config, game gameAdapter, mesh *link.Mesh[peerState]) {
+	log := inputs.NewLog(c.players, c.inputSize)
+	n.cfg, n.game = c, game
+	n.net = network{mesh: mesh, timeout: c.timeout}
+	n.replica = replica{world: c.world, log: log, timeline: timeline.New(timeline.Config{
+		World: c.world, Log: log, Guess: game.guessInput, Step: game.step,
+		ChecksumEvery: uint64(c.checksumEvery), MaxUnconfirmed: c.maxUnconfirmed(),
+		CheckpointLife: min(256, c.ticks(4*time.Second)),
+	})}
+	mesh.MaxSpectators = c.maxSpectators
+	mesh.OnRefusal = func(r link.Refusal) { n.failOn(n.connector.refused(r)) }
+
+	cfg, net, rep, members := &n.cfg, &n.net, &n.replica, &n.members
+	n.members = membership{cfg: cfg, net: net, replica: rep}
+	n.shutdown = shutdown{net: net, replica: rep, members: members}
+	n.notifier = notifier{cfg: cfg, replica: rep, members: members}
+	n.connector = connector{cfg: cfg, net: net, members: members, notifier: &n.notifier}
+	n.follower = follower{cfg: cfg, net: net, replica: rep, members: members}
+	n.runner = runner{
+		cfg: cfg, game: game, net: net, replica: rep, members: members,
+		shutdown: &n.shutdown, notifier: &n.notifier, speed: 1,
+	}
+	n.checker = checker{cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown, follower: &n.follower}
+	n.saves = saveServer{net: net, replica: rep, members: members, shutdown: &n.shutdown, notifier: &n.notifier, checker: &n.checker}
+	n.inputs = inputExchange{cfg: cfg, game: game, net: net, replica: rep, members: members, follower: &n.follower}
+	n.sender = sender{
+		cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown,
+		connector: &n.connector, follower: &n.follower, runner: &n.runner, checker: &n.checker, inputs: &n.inputs,
+	}
 }
 
-type peer = link.Link[peerState]
-
-type peerState struct {
-	wire.Status        // its newest
-	number      uint64 // 1 plus that packet's number; 0 before the first
-	sentAt      time.Duration
-	beats       int             // how often it was sent a status
-	ends        [repeats]uint64 // where its latest runs ended, by beat
-	compared    uint64          // its checksums before this tick matched ours
-	introduced  int             // the player whose address it was last told
-	clock       pace.Remote
-	sender      *transfer.Sender
-}
-
+// update does one frame's work. Any step may make the node leave, so the later
+// ones check for that again.
 func (n *node) update(wall time.Time) {
-	clear(n.line.Events)
-	n.line.Events, n.notices = n.line.Events[:0], n.notices[:0]
-	defer n.tell()
-	if n.ended {
+	timeline := n.replica.timeline
+	clear(timeline.Events)
+	timeline.Events = timeline.Events[:0]
+	n.notifier.reset()
+	defer func() { n.notifier.observe(n.state()) }()
+	if n.shutdown.ended() {
 		return
 	}
-	var elapsed time.Duration
-	if !n.wall.IsZero() {
-		elapsed = min(max(0, wall.Sub(n.wall)), longestFrame)
-	}
-	n.wall, n.now = wall, n.now+elapsed
+	elapsed := n.net.advanceClock(wall)
 
-	if err := n.line.Intact(); err != nil && !n.leaving {
-		n.loaded = false
-		n.fail(fmt.Errorf("rollback: %w", err))
+	if err := timeline.CheckTick(); err != nil && n.shutdown.running() {
+		n.replica.valid = false
+		n.failOn(fmt.Errorf("rollback: %w", err))
 	}
-	n.mesh.Receive(n.now, n.receive)
-	busy := false
-	if !n.leaving {
+	n.net.mesh.Receive(n.net.now, n.receive)
+	progressed := false
+	if n.shutdown.running() {
 		n.connect()
 		n.follow()
-		n.agree()
-		busy = n.play(elapsed)
-		n.typed.recordKeyframe()
+		n.vote()
+		progressed = n.play(elapsed)
+		n.game.recordKeyframe()
 	}
-	n.compare()
-	n.linger()
-	n.serve()
-	n.send(busy)
-	n.line.Trim(n.oldestCheckpoint())
+	n.failOn(n.checker.check())
+	n.finishLeaving()
+	n.saves.serve()
+	n.sender.send(progressed)
+	timeline.Trim(min(n.saves.oldestCheckpoint(), n.checker.oldestCheckpoint()))
 }
 
-// fail ends this peer's part in the match. The first cause is the one reported.
-func (n *node) fail(err error) {
-	if n.err == nil {
-		n.err = err
+// connect maintains the links, and starts the match or gives up on entering it.
+func (n *node) connect() {
+	n.connector.dial()
+	n.connector.dropUnusedLinks()
+	if n.members.role == roleWaiting && !n.cfg.spectator() {
+		first, ready, err := n.connector.firstView(n.replica.world.Tick())
+		if n.failOn(err); ready {
+			n.enterMatch(first)
+		}
 	}
-	n.leave()
+	n.failOn(n.connector.checkSeats())
+	n.failOn(n.connector.checkTimeout(n.follower.downloading()))
 }
 
-func (n *node) ticks(d time.Duration) uint64 { return uint64(max(1, d/n.period)) }
+// follow does a follower's work, unless it can now become a member.
+func (n *node) follow() {
+	n.follower.beginFrame()
+	n.takeSeats()
+	if n.members.role != roleFollower || !n.shutdown.running() {
+		return
+	}
+	upstream := n.follower.chooseUpstream()
+	if n.follower.watchedToTheEnd() {
+		n.leave()
+	}
+	if upstream == nil || n.checker.foundDesync() {
+		return
+	}
+	if save, done := n.follower.step(upstream); done {
+		n.loadSave(upstream, save)
+	}
+}
 
-func (n *node) id() uint64 { return n.mesh.Self.Peer }
+// loadSave replaces the world with a downloaded one, and has each part forget
+// what it knew of the old one.
+func (n *node) loadSave(from *peer, save transfer.Save) {
+	if err := n.replica.load(save.Data); err != nil {
+		n.failOn(fmt.Errorf("rollback: cannot load the state that %s sent: %w", from.Addr, err))
+		return
+	}
+	n.game.recordJump()
+	n.follower.worldLoaded()
+	n.runner.worldLoaded()
+	n.checker.worldLoaded()
+	n.saves.worldLoaded()
+	n.notifier.add(Notice{Kind: StateLoaded, Tick: n.replica.world.Tick()})
+}
 
-func (n *node) up(l *peer) bool { return l != nil && l.Up(n.now, n.timeout) }
+// vote does a member's part in choosing the next view.
+func (n *node) vote() {
+	if n.members.isMember() && n.shutdown.running() && n.members.stepVote() {
+		n.adoptView(n.members.vote.Value)
+	}
+}
 
-// lively reports whether a link is up and in no doubt.
-func (n *node) lively(l *peer) bool { return n.up(l) && n.now-l.Heard < quiet }
+// play runs the ticks that are due, and reports whether the peers should hear of it at once.
+func (n *node) play(elapsed time.Duration) (progressed bool) {
+	if !n.replica.valid || n.checker.foundDesync() || !n.shutdown.running() {
+		return false
+	}
+	progressed, err := n.runner.run(elapsed)
+	n.failOn(err)
+	return progressed
+}

@@ -20,11 +20,11 @@ const (
 type Option struct{ apply func(*settings) }
 
 type settings struct {
-	delay, window, rate, every, spectators int
-	timeout, connectTimeout                time.Duration
-	stop                                   uint64
-	world                                  *biota.World
-	guess, onConfirm, record               any // of the input type, which New checks
+	delay, window, tickRate, checksumEvery, maxSpectators int
+	timeout, connectTimeout                               time.Duration
+	stopAt                                                uint64
+	world                                                 *biota.World
+	guess, onConfirm, record                              any // of the input type, which New checks
 }
 
 // Delay holds each local input back for some ticks, from 0 to 32; 2 unless given.
@@ -36,7 +36,7 @@ func Delay(ticks int) Option { return Option{func(s *settings) { s.delay = ticks
 func Window(ticks int) Option { return Option{func(s *settings) { s.window = ticks }} }
 
 // TickRate is the number of ticks in a second, from 1 to 240; 60 unless given.
-func TickRate(perSecond int) Option { return Option{func(s *settings) { s.rate = perSecond }} }
+func TickRate(perSecond int) Option { return Option{func(s *settings) { s.tickRate = perSecond }} }
 
 // Timeout is how long a peer may be out of reach before it is dropped, 5
 // seconds unless given. It should be several round trips.
@@ -50,14 +50,14 @@ func ConnectTimeout(d time.Duration) Option {
 
 // ChecksumEvery is the number of ticks between compared checksums, 30 unless
 // given. With 1, a Desync names the very tick that went wrong.
-func ChecksumEvery(ticks int) Option { return Option{func(s *settings) { s.every = ticks }} }
+func ChecksumEvery(ticks int) Option { return Option{func(s *settings) { s.checksumEvery = ticks }} }
 
 // MaxSpectators is how many spectators this peer serves, 16 unless given.
-func MaxSpectators(n int) Option { return Option{func(s *settings) { s.spectators = n }} }
+func MaxSpectators(n int) Option { return Option{func(s *settings) { s.maxSpectators = n }} }
 
 // StopAt keeps the world from running past a tick. Once Confirmed returns that
 // tick, the world is the same on every peer.
-func StopAt(tick uint64) Option { return Option{func(s *settings) { s.stop = tick }} }
+func StopAt(tick uint64) Option { return Option{func(s *settings) { s.stopAt = tick }} }
 
 // World plays in w, which is set up or loaded already, in place of a new world
 // with the default seed. Peers that start a match must start from equal worlds.
@@ -80,8 +80,8 @@ func OnConfirm[I comparable](f func(tick uint64, inputs []sim.Input[I])) Option 
 
 func newSettings(opts []Option) (settings, error) {
 	s := settings{
-		delay: 2, window: 8, rate: 60, every: 30, spectators: 16,
-		timeout: 5 * time.Second, connectTimeout: time.Minute, stop: math.MaxUint64,
+		delay: 2, window: 8, tickRate: 60, checksumEvery: 30, maxSpectators: 16,
+		timeout: 5 * time.Second, connectTimeout: time.Minute, stopAt: math.MaxUint64,
 	}
 	for _, opt := range opts {
 		if opt.apply != nil {
@@ -94,15 +94,15 @@ func newSettings(opts []Option) (settings, error) {
 	}{
 		{"Delay", s.delay, 0, maxDelay},
 		{"Window", s.window, 0, maxWindow},
-		{"TickRate", s.rate, 1, 240},
-		{"ChecksumEvery", s.every, 1, 1 << 20},
-		{"MaxSpectators", s.spectators, 0, 256},
+		{"TickRate", s.tickRate, 1, 240},
+		{"ChecksumEvery", s.checksumEvery, 1, 1 << 20},
+		{"MaxSpectators", s.maxSpectators, 0, 256},
 	} {
 		if r.value < r.low || r.value > r.high {
 			return s, fmt.Errorf("%s is %d: give %d to %d", r.name, r.value, r.low, r.high)
 		}
 	}
-	if least := 2 * longestFrame; s.timeout < least {
+	if least := 2 * maxFrame; s.timeout < least {
 		return s, fmt.Errorf("the Timeout is %v, which one slow frame could pass: give at least %v", s.timeout, least)
 	}
 	if s.connectTimeout < 0 {
@@ -111,8 +111,8 @@ func newSettings(opts []Option) (settings, error) {
 	return s, nil
 }
 
-// typed returns what a generic option was given.
-func typed[F any](name string, given any) (f F, err error) {
+// typedOption returns what a generic option was given.
+func typedOption[F any](name string, given any) (f F, err error) {
 	f, ok := given.(F)
 	if given != nil && !ok {
 		err = fmt.Errorf("%s was given a %T: this game needs a %T", name, given, f)

@@ -4,121 +4,142 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/biota/biota/rollback/internal/member"
 	"github.com/biota/biota/rollback/internal/pace"
 )
 
-// mostTicks bounds the new ticks in one Update, so that catching up does not
-// make frames ever longer.
-const mostTicks = 32
+// This is a fixed-timestep loop. Each frame first rolls back any wrong guess, then
+// adds the elapsed time to an accumulator and runs a tick for each period in it.
+// The time is scaled by a speed near 1, which keeps the peers at the same tick.
+//
+// The world never passes tickLimit, which bounds both the depth of a rollback and
+// the number of snapshots. When it gets there it stalls until more inputs arrive.
 
-// unconfirmed is how far the world may run past the final tick. It covers a
-// round trip and a vote.
-func (n *node) unconfirmed() uint64 {
-	return uint64(n.window) + min(max(n.ticks(2500*time.Millisecond), 32), 300)
+// maxTicksPerUpdate keeps catching up from making each frame longer than the last.
+const maxTicksPerUpdate = 32
+
+// runner decides when ticks run, and takes the local players' inputs for them.
+type runner struct {
+	cfg      *config
+	game     gameAdapter
+	net      *network
+	replica  *replica
+	members  *membership
+	shutdown *shutdown
+	notifier *notifier
+
+	accumulator time.Duration // game time that is due and not yet run
+	speed       float64       // of game time, relative to the clock
+	stats       Stats         // only the counts of rollbacks and stalls
+	input       []byte        // scratch memory
 }
 
-// limit returns the tick that the world may not pass.
-func (n *node) limit() uint64 {
-	if !n.seated {
-		return min(n.stop, n.log.Final())
+func (r *runner) worldLoaded() { r.accumulator = 0 }
+
+// fraction returns how far game time is into the world's tick, in 256ths.
+func (r *runner) fraction() uint8 { return uint8(min(255, 256*r.accumulator/r.cfg.period)) }
+
+// tickLimit returns the tick that the world may not pass.
+func (r *runner) tickLimit() uint64 {
+	log := r.replica.log
+	if !r.members.isMember() {
+		return min(r.cfg.stopAt, log.Final())
 	}
-	known := n.log.Known()
-	if n.vote.Cast() {
-		known = min(known, n.vote.Horizon)
+	complete := log.Complete()
+	if vote := &r.members.vote; vote.Cast() {
+		complete = min(complete, vote.EarliestJoin)
 	}
-	return min(n.stop, known+uint64(n.window), n.log.Final()+n.unconfirmed()-1, n.line.Confirmed()+n.unconfirmed())
+	ahead := r.cfg.maxUnconfirmed()
+	return min(r.cfg.stopAt, complete+uint64(r.cfg.window), log.Final()+ahead-1, r.replica.timeline.Confirmed()+ahead)
 }
 
-// play mends the world and moves it on, and reports whether there is news to send.
-func (n *node) play(elapsed time.Duration) (news bool) {
-	if !n.loaded || n.probe != nil || n.leaving {
-		return false
-	}
-	final := n.log.Final()
-	depth, err := n.line.Correct(n.limit())
+// run does one frame, and reports whether there is progress to tell the peers of.
+func (r *runner) run(elapsed time.Duration) (progressed bool, err error) {
+	timeline, finalBefore := r.replica.timeline, r.replica.log.Final()
+	depth, err := timeline.Rollback(r.tickLimit())
 	if err != nil {
-		n.fail(fmt.Errorf("rollback: %w", err))
-		return false
+		return false, fmt.Errorf("rollback: %w", err)
 	}
-	n.stats.count(depth)
-	n.confirm()
+	r.stats.countRollback(depth)
+	r.confirm()
 
-	n.speed = n.pace(elapsed)
-	n.owed += time.Duration(float64(elapsed) * n.speed)
-	for ran := 0; n.owed >= n.period && !n.leaving; ran++ {
-		news = n.submit() || news
-		if tick := n.world.Tick(); tick >= n.limit() || ran == mostTicks {
-			if tick < n.stop && ran < mostTicks {
-				n.stats.Stalls++
+	r.speed = r.chooseSpeed(elapsed)
+	r.accumulator += time.Duration(float64(elapsed) * r.speed)
+	// The game's callbacks may call Leave.
+	for ran := 0; r.accumulator >= r.cfg.period && r.shutdown.running(); ran++ {
+		progressed = r.submitInputs() || progressed
+		if tick := r.replica.world.Tick(); tick >= r.tickLimit() || ran == maxTicksPerUpdate {
+			if tick < r.cfg.stopAt && ran < maxTicksPerUpdate {
+				r.stats.Stalls++
 			}
-			n.owed = n.period // time spent waiting is not made up
+			r.accumulator = r.cfg.period // time spent waiting is not made up
 			break
 		}
-		n.line.Advance()
-		n.confirm()
-		n.owed -= n.period
-		news = true
+		timeline.Advance()
+		r.confirm()
+		r.accumulator -= r.cfg.period
+		progressed = true
 	}
-	return news || !n.seated && n.log.Final() > final
+	return progressed || !r.members.isMember() && r.replica.log.Final() > finalBefore, nil
 }
 
-// submit takes the local inputs that the next tick calls for, if it has not yet.
-func (n *node) submit() (took bool) {
-	if !n.seated {
+// submitInputs logs a member's local inputs up to Delay ticks ahead of the world,
+// and reports whether any were missing.
+func (r *runner) submitInputs() (added bool) {
+	if !r.members.isMember() {
 		return false
 	}
-	due := n.world.Tick() + uint64(n.delay)
-	for tick := n.log.Have(n.local.Lowest()); tick <= due && tick < n.stop; tick++ {
-		for p := range n.local.All() {
-			// The ticks within the first delay have no input of their own.
-			n.raw = append(n.raw[:0], make([]byte, n.inputSize)...)
+	log, due := r.replica.log, r.replica.world.Tick()+uint64(r.cfg.delay)
+	for tick := log.NextMissing(r.cfg.local.Lowest()); tick <= due && tick < r.cfg.stopAt; tick++ {
+		for p := range r.cfg.local.All() {
+			// The ticks within the first delay get the zero input.
+			r.input = append(r.input[:0], make([]byte, r.cfg.inputSize)...)
 			if tick == due {
-				n.raw = n.typed.sample(n.raw[:0], p)
+				r.input = r.game.readInput(r.input[:0], p)
 			}
-			n.log.Add(p, tick, n.raw)
+			log.Add(p, tick, r.input)
 		}
-		took = true
+		added = true
 	}
-	return took
+	return added
 }
 
-func (n *node) confirm() {
-	n.settle()
-	n.line.Confirm(func(tick uint64, row []byte) {
-		n.tellPresence(tick, row)
-		n.typed.confirmed(tick, row)
+// confirm tells the game of each tick that has now run with its final inputs.
+func (r *runner) confirm() {
+	r.members.finalize()
+	r.replica.timeline.Confirm(func(tick uint64, row []byte) {
+		r.notifier.tickConfirmed(tick, member.Set(row[0]))
+		r.game.tickConfirmed(tick, row)
 	})
 }
 
-// place returns a tick and a share of the next in seconds of game time.
-func (n *node) place(tick uint64, phase float64) float64 {
-	return (float64(tick) + phase) / float64(n.rate)
+// lead returns how many seconds we are ahead of a peer once elapsed has been added
+// to our game time, and false if the peer's position is not known.
+func (r *runner) lead(l *peer, elapsed time.Duration) (float64, bool) {
+	theirs, ok := l.Peer.clock.Position(r.net.now.Seconds())
+	return r.cfg.seconds(r.replica.world.Tick(), 0) + (r.accumulator + elapsed).Seconds() - theirs, ok
 }
 
-// lead returns how many seconds this peer is ahead of another, if it can tell.
-func (n *node) lead(l *peer, owed time.Duration) (float64, bool) {
-	place, ok := l.Peer.clock.Place(n.now.Seconds())
-	return n.place(n.world.Tick(), 0) + owed.Seconds() - place, ok
-}
-
-func (n *node) pace(elapsed time.Duration) float64 {
-	tick := n.world.Tick()
-	if !n.seated {
-		// The tick in hand is not backlog, however long a tick is.
-		return pace.Follower(n.place(max(n.log.Final(), tick+1)-tick-1, 0))
+// chooseSpeed paces a follower by the rows that it has buffered, and a member by
+// its lead over the slowest other member.
+func (r *runner) chooseSpeed(elapsed time.Duration) float64 {
+	m, tick := r.members, r.replica.world.Tick()
+	if !m.isMember() {
+		// The current tick does not count as backlog, however long a tick is.
+		return pace.Follower(r.cfg.seconds(max(r.replica.log.Final(), tick+1)-tick-1, 0))
 	}
-	most, found := 0.0, false
-	for _, l := range n.mesh.Links {
-		// A joiner who is not yet present holds nobody back.
-		if !n.mate(l, &l.Peer.Status) || n.seatOf(l.ID).From > tick {
+	greatest, found := 0.0, false
+	for _, l := range r.net.peers() {
+		// Nobody slows down for a joiner who is not yet present.
+		if !m.fromFellowMember(l, &l.Peer.status) || m.seat(l.ID).FromTick > tick {
 			continue
 		}
-		if lead, ok := n.lead(l, n.owed+elapsed); ok && (!found || lead > most) {
-			most, found = lead, true
+		if lead, ok := r.lead(l, elapsed); ok && (!found || lead > greatest) {
+			greatest, found = lead, true
 		}
 	}
-	if n.seatOf(n.id()).From > tick {
-		return pace.Joiner(most)
+	if m.seat(r.net.id()).FromTick > tick {
+		return pace.Joiner(greatest)
 	}
-	return pace.Player(most)
+	return pace.Player(greatest)
 }

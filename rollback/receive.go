@@ -1,147 +1,79 @@
 package rollback
 
-import (
-	"github.com/biota/biota/rollback/internal/inputs"
-	"github.com/biota/biota/rollback/internal/member"
-	"github.com/biota/biota/rollback/internal/wire"
-)
+import "github.com/biota/biota/rollback/internal/wire"
 
-// receive takes the body of an authentic packet.
+// Views, inputs and chunks take effect as they arrive. The rest of a status is only
+// stored, as the peer's newest, and the parts read it when their turn comes in
+// node.update. So a packet that is lost, repeated or late needs no special handling.
+
+// receive takes the body of an authentic packet, and returns an error if it is malformed.
 func (n *node) receive(l *peer, number uint64, body []byte) error {
-	if len(body) > 0 && body[0] == wire.KindPiece {
-		return n.receivePiece(l, body)
+	if len(body) > 0 && body[0] == wire.KindChunk {
+		return n.receiveChunk(l, body)
 	}
-	s := &n.status
+	return n.receiveStatus(l, number, body)
+}
+
+func (n *node) receiveStatus(l *peer, number uint64, body []byte) error {
+	s := &n.incoming
 	if err := s.Decode(body); err != nil {
 		return err
 	}
-	if !n.fits(&s.View) || !n.fits(&s.Vote.Value) {
+	if !n.members.plausible(&s.View) || !n.members.plausible(&s.Vote.Value) {
 		return wire.ErrMalformed
 	}
 	if s.View.Epoch != 0 && l.Players != 0 {
 		n.receiveView(s)
 	}
-	if s.Run.Count > 0 && !n.leaving {
-		if err := n.receiveRun(l, s); err != nil {
+	if s.Batch.Count > 0 && n.shutdown.running() {
+		if err := n.inputs.receive(l, s); err != nil {
 			return err
 		}
 	}
-	// An overtaken status still brings inputs, but all else in it is stale.
 	p := &l.Peer
-	if number < p.number {
-		return nil
+	if number < p.nextPacket {
+		return nil // a newer status overtook it, so the rest is stale
 	}
-	p.Status, n.status, p.number = n.status, p.Status, number+1
-	p.Run = wire.Run{}
-	l.Observe(n.now, p.Stamp)
-	if p.Member {
-		p.clock.Observe(n.now.Seconds(), n.place(p.Tick, float64(p.Phase)/256)+l.RoundTrip.Seconds()/2)
+	// The swap lets the next Decode reuse the old status's memory.
+	p.status, n.incoming, p.nextPacket = n.incoming, p.status, number+1
+	p.status.Batch = wire.Batch{} // it points into the packet
+	l.Observe(n.net.now, p.status.Times)
+	if at := p.status.Position; p.status.Member {
+		p.clock.Observe(n.net.now.Seconds(), n.cfg.seconds(at.Tick, float64(at.Fraction)/256)+l.RoundTrip.Seconds()/2)
 	}
-	if p.Contact.Addr != "" && p.Member && n.level(&p.Status) && n.view.Held(l.ID) != 0 {
-		n.contacts[p.Contact.Player] = p.Contact.Addr
-	}
+	n.connector.learnContact(l)
 	return nil
 }
 
+// receiveView adopts the view in a status, if it is news to us.
 func (n *node) receiveView(s *wire.Status) {
-	v, goesOn := &s.View, s.Member && s.Quorum && !s.Leaving
+	v, ours := &s.View, &n.members.view
+	senderIsPlaying := s.Member && s.Quorum && !s.Leaving
 	switch {
-	case n.view.Epoch == 0:
-		if goesOn || v.Held(n.id()) != 0 {
-			n.enter(*v)
+	case n.members.role == roleWaiting:
+		if senderIsPlaying || v.PlayersOf(n.net.id()) != 0 {
+			n.enterMatch(*v)
 		}
-	case v.Line == n.view.Line:
-		if v.Epoch > n.view.Epoch {
-			n.adopt(*v)
+	case v.Branch == ours.Branch:
+		if v.Epoch > ours.Epoch {
+			n.adoptView(*v)
 		}
-	case n.local == 0 && v.Match == n.view.Match && goesOn && n.feed == 0:
-		// With its own line gone, a spectator follows whoever played on.
-		n.loaded = false
-		n.adopt(*v)
+	case n.cfg.spectator() && v.Branch.Match == ours.Branch.Match && senderIsPlaying && n.follower.upstream == 0:
+		// With nobody left on its own branch, a spectator follows whoever played on.
+		n.replica.valid = false
+		n.adoptView(*v)
 	}
 }
 
-func (n *node) receiveRun(l *peer, s *wire.Status) (err error) {
-	var players member.Set
-	var width int
-	switch {
-	// Rows that come late could carry the world past the state that is being fetched.
-	case s.Run.Rows && l.ID == n.feed && n.loaded && n.download == nil && !n.seated && s.Line == n.view.Line:
-		width = n.log.Width()
-	case !s.Run.Rows && n.mate(l, s):
-		players = n.view.Held(l.ID)
-		width = players.Len() * n.inputSize
-	default:
-		return nil
-	}
-	if n.raw, err = s.Run.Unpack(n.raw, width); err != nil {
+func (n *node) receiveChunk(l *peer, body []byte) error {
+	var chunk wire.Chunk
+	if err := chunk.Decode(body); err != nil {
 		return err
 	}
-	for i := range s.Run.Count {
-		tick, record := s.Run.First+uint64(i), n.raw[i*width:][:width]
-		if s.Run.Rows {
-			err = n.receiveRow(tick, record)
-		} else {
-			err = n.receiveInputs(tick, players, record)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (n *node) receiveRow(tick uint64, row []byte) error {
-	// The ring must not wrap over rows that are yet to be run, or run again.
-	if tick != n.log.Final() || tick >= n.line.Confirmed()+inputs.Behind-n.line.Keep {
-		return nil
-	}
-	if !member.First(n.players).Covers(member.Set(row[0])) {
-		return wire.ErrMalformed
-	}
-	if err := n.validAll(row[1:]); err != nil {
-		return err
-	}
-	n.log.AddRow(tick, row)
-	n.fedAt = n.now
-	return nil
-}
-
-func (n *node) receiveInputs(tick uint64, players member.Set, record []byte) error {
-	if tick != n.log.Have(players.Lowest()) {
-		return nil
-	}
-	if err := n.validAll(record); err != nil {
-		return err
-	}
-	for p := range players.All() {
-		n.log.Add(p, tick, record[:n.inputSize])
-		record = record[n.inputSize:]
-	}
-	return nil
-}
-
-func (n *node) validAll(encoded []byte) error {
-	for ; len(encoded) > 0; encoded = encoded[n.inputSize:] {
-		if err := n.typed.valid(encoded[:n.inputSize]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (n *node) receivePiece(l *peer, body []byte) error {
-	var piece wire.Piece
-	if err := piece.Decode(body); err != nil {
-		return err
-	}
-	switch {
-	case n.probe != nil:
-		if l.ID == n.probe.peer && n.probe.theirs.Add(&piece) {
-			n.probe.hopeAt = n.now
-		}
-	case n.download != nil && l.ID == n.feed && n.download.Add(&piece):
-		n.fedAt, n.hopeAt = n.now, n.now
+	if n.checker.foundDesync() {
+		n.checker.desync.receiveChunk(l, &chunk)
+	} else if n.follower.receiveChunk(l, &chunk) {
+		n.connector.noteProgress()
 	}
 	return nil
 }

@@ -139,7 +139,7 @@ func TestEveryDamagedPacketIsDropped(t *testing.T) {
 func TestAuthenticPacketThatMakesNoSenseIsDropped(t *testing.T) {
 	p, m, _ := tapped(t)
 	liar := p.machines[1]
-	truth := liar.Truth()
+	truth := liar.HonestStatus()
 	for _, body := range [][]byte{liar.NextInput([]byte{0, 2}), {}, {99}, truth[:len(truth)-1]} { // 2 is no bool
 		before := m.Stats().Dropped.Malformed
 		liar.Forge(body)
@@ -204,7 +204,7 @@ func FuzzAuthenticNonsense(f *testing.F) {
 			m.apart = true
 		}
 		m := p.machines[int(liar)%len(p.machines)]
-		body := m.Truth()
+		body := m.HonestStatus()
 		for ; len(edits) >= 2 && len(body) < 1000; edits = edits[2:] {
 			if at := int(edits[0]) % (len(body) + 1); at < len(body) {
 				body[at] = edits[1]

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/biota/biota/replay"
+	"github.com/biota/biota/sim"
 )
 
 // Record writes the confirmed ticks to w, which is new and for the same game and
@@ -16,52 +17,60 @@ func Record[I comparable](w *replay.Writer[I]) Option {
 	return Option{func(s *settings) { s.record = w }}
 }
 
-type recording[I comparable] struct {
-	writer   *replay.Writer[I] // nil if there is none, or once it has failed
-	keyframe bool              // one is due
+// recorder writes confirmed ticks to a replay, until the first error.
+type recorder[I comparable] struct {
+	cfg      *config
+	replica  *replica
+	notifier *notifier
+
+	writer      *replay.Writer[I] // nil if there is none, or once it has failed
+	keyframeDue bool
 }
 
-func (s *Session[I]) checkRecording(err error) {
-	if err != nil {
-		s.writer = nil
-		s.notices = append(s.notices, Notice{Kind: RecordFailed, Tick: s.Confirmed(), Err: fmt.Errorf("rollback: %w", err)})
+func (r *recorder[I]) active() bool { return r.writer != nil }
+
+// tick records a confirmed tick. The recorder must be active.
+func (r *recorder[I]) tick(tick uint64, inputs []sim.Input[I]) {
+	_, due := r.writer.Due(tick + 1)
+	r.keyframeDue = r.keyframeDue || due || tick+1 == r.cfg.stopAt
+	err := r.writer.Inputs(inputs)
+	if sum, ok := r.replica.timeline.Checksum(tick + 1); ok && err == nil {
+		err = r.writer.Checksum(sum)
+	}
+	r.stopOn(err)
+}
+
+// jump records a world that does not follow from the ticks before it.
+func (r *recorder[I]) jump() {
+	if r.active() {
+		r.capture(r.writer.Jump)
+	}
+}
+
+// keyframe records one if it is due. It rolls the world back to do so, and
+// therefore must come after a frame's ticks.
+func (r *recorder[I]) keyframe() {
+	if r.active() && r.keyframeDue {
+		r.capture(r.writer.Keyframe)
 	}
 }
 
 // capture hands the confirmed state to one of the writer's methods.
-func (s *Session[I]) capture(record func(replay.State) error) {
-	s.keyframe = false
-	s.line.Visit(s.Confirmed(), func() {
-		state, err := replay.Capture(s.world)
+func (r *recorder[I]) capture(write func(replay.State) error) {
+	r.keyframeDue = false
+	timeline := r.replica.timeline
+	timeline.Visit(timeline.Confirmed(), func() {
+		state, err := replay.Capture(r.replica.world)
 		if err == nil {
-			err = record(state)
+			err = write(state)
 		}
-		s.checkRecording(err)
+		r.stopOn(err)
 	})
 }
 
-func (s *Session[I]) recordJump() {
-	if s.writer != nil {
-		s.capture(s.writer.Jump)
+func (r *recorder[I]) stopOn(err error) {
+	if err != nil {
+		r.writer = nil
+		r.notifier.add(Notice{Kind: RecordFailed, Tick: r.replica.timeline.Confirmed(), Err: fmt.Errorf("rollback: %w", err)})
 	}
-}
-
-// recordKeyframe comes after a frame's ticks, since it rolls the world back.
-func (s *Session[I]) recordKeyframe() {
-	if s.writer != nil && s.keyframe {
-		s.capture(s.writer.Keyframe)
-	}
-}
-
-func (s *Session[I]) recordTick(tick uint64, row []byte) {
-	if s.writer == nil {
-		return
-	}
-	_, due := s.writer.Due(tick + 1)
-	s.keyframe = s.keyframe || due || tick+1 == s.stop
-	err := s.writer.Inputs(s.decodeRow(row))
-	if sum, ok := s.line.Sum(tick + 1); ok && err == nil {
-		err = s.writer.Checksum(sum)
-	}
-	s.checkRecording(err)
 }

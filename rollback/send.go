@@ -8,166 +8,157 @@ import (
 	"github.com/biota/biota/rollback/internal/wire"
 )
 
+// Packets get lost, and there is no time to wait for a retransmission. So a status
+// describes the sender's present state and not a change to it, and carries again
+// the inputs that are not acknowledged. Any status makes up for those lost before it.
+
 const (
-	// runRoom is what a packet has left for inputs beside the largest view and vote.
-	runRoom = 560
+	// heartbeat is the longest time between two statuses on any link.
+	heartbeat = 250 * time.Millisecond
 
-	// mostPackets bounds what one peer is sent at a time, when its inputs need several.
-	mostPackets = 8
+	// maxPackets bounds what one peer is sent at a time, when its inputs need several.
+	maxPackets = 8
 
-	// An input goes out in repeats statuses in a row, and then in one of every
-	// sweep until it is acknowledged. So a long round trip adds few bytes.
-	repeats, sweep = 8, 4
+	// An input goes out in redundancy statuses in a row, and then in one of every
+	// resendEvery until it is acknowledged. So a long round trip adds few bytes.
+	redundancy, resendEvery = 8, 4
 )
 
-// send gives a status to the peers that we work with whenever there is news,
-// and to the rest now and then.
-func (n *node) send(news bool) {
-	if n.ended {
+// sender builds statuses from the other parts, and decides when to send them.
+type sender struct {
+	cfg       *config
+	net       *network
+	replica   *replica
+	members   *membership
+	shutdown  *shutdown
+	connector *connector
+	follower  *follower
+	runner    *runner
+	checker   *checker
+	inputs    *inputExchange
+
+	// Scratch memory.
+	status wire.Status
+	body   []byte
+}
+
+// sendHistory is what one peer was sent.
+type sendHistory struct {
+	lastAt    time.Duration
+	count     int                // of calls to sendStatus
+	batchEnds [redundancy]uint64 // the tick at which each of the latest ended, by count
+}
+
+// send gives a status to the busy links in each frame that made progress, and to
+// every link as a heartbeat.
+func (s *sender) send(progressed bool) {
+	if s.shutdown.ended() {
 		return
 	}
-	hears := n.hears()
-	for _, l := range n.mesh.Links {
-		wait := min(quiet/4, n.timeout/16)
-		if n.engaged(l) {
-			wait = min(wait, n.period*3/2, 45*time.Millisecond)
-			if news {
-				wait = 0
+	reachable := s.members.reachable()
+	for _, l := range s.net.peers() {
+		interval := min(heartbeat, s.cfg.timeout/16)
+		if s.busy(l) {
+			interval = min(interval, s.cfg.period*3/2, 45*time.Millisecond)
+			if progressed {
+				interval = 0
 			}
 		}
-		if n.now-l.Peer.sentAt >= wait {
-			n.sendStatus(l, hears)
+		if s.net.since(l.Peer.sent.lastAt) >= interval {
+			s.sendStatus(l, reachable)
 		}
 	}
 }
 
-func (n *node) engaged(l *peer) bool {
-	p := &l.Peer
-	return n.now-l.Heard < quiet &&
-		(n.seated && n.view.Held(l.ID) != 0 || l.ID == n.feed || p.Follows || p.Wants || n.view.Epoch == 0 || n.leaving)
+// busy reports whether we or a peer are waiting for the other's statuses.
+func (s *sender) busy(l *peer) bool {
+	m, theirs := s.members, &l.Peer.status
+	return !s.net.silent(l) &&
+		(m.isMember() && m.seatsOf(l) != 0 || s.follower.isUpstream(l) || theirs.WantsRows || theirs.Request.Active ||
+			m.role == roleWaiting || !s.shutdown.running())
 }
 
-func (n *node) sendStatus(l *peer, hears member.Set) {
-	p, s := &l.Peer, n.statusFor(l, hears)
-	first, end := n.owedTo(l, s)
-	repeated := &p.ends[p.beats%repeats]
-	if p.beats%sweep != 0 {
-		first = max(first, min(*repeated, end))
-	}
-	p.sentAt, p.beats = n.now, p.beats+1
-	for range mostPackets {
-		n.fillRun(&s.Run, first, end)
-		if n.body = s.Append(n.body[:0]); len(n.body) > link.MaxBody {
-			s.Sums, s.Contact = s.Sums[:0], wire.Contact{} // they can wait
-			n.body = s.Append(n.body[:0])
+// sendGoodbye sends every peer several statuses, since no more may follow.
+func (s *sender) sendGoodbye() {
+	for range 3 {
+		for _, l := range s.net.peers() {
+			s.sendStatus(l, s.members.reachable())
 		}
-		n.mesh.Send(l, n.body)
-		first += uint64(s.Run.Count)
-		if *repeated = first; first >= end {
+	}
+}
+
+// sendStatus sends a peer one status, or several if its inputs do not fit one.
+func (s *sender) sendStatus(l *peer, reachable member.Set) {
+	sent, status := &l.Peer.sent, s.buildStatus(l, reachable)
+	first, end := s.inputs.pending(l, status)
+	// Ticks before this one have gone out redundancy times already.
+	batchEnd := &sent.batchEnds[sent.count%redundancy]
+	if sent.count%resendEvery != 0 {
+		first = max(first, min(*batchEnd, end))
+	}
+	sent.lastAt, sent.count = s.net.now, sent.count+1
+	for range maxPackets {
+		s.inputs.fill(&status.Batch, first, end)
+		if s.body = status.Append(s.body[:0]); len(s.body) > link.MaxBody {
+			status.Checksums.Values, status.Contact = status.Checksums.Values[:0], wire.Contact{} // they can wait
+			s.body = status.Append(s.body[:0])
+		}
+		s.net.mesh.Send(l, s.body)
+		first += uint64(status.Batch.Count)
+		if *batchEnd = first; first >= end {
 			return
 		}
 	}
 }
 
-func (n *node) statusFor(l *peer, hears member.Set) *wire.Status {
-	s, p := &n.status, &l.Peer
-	*s = wire.Status{
-		Stamp: l.Stamp(n.now), Line: n.view.Line, Epoch: n.view.Epoch, Hears: hears, Resigned: n.resigned,
-		Member: n.seated, Quorum: n.quorum, Leaving: n.leaving, Ready: n.ready,
-		Follows: l.ID == n.feed && n.loaded && n.download == nil && !n.leaving,
-		Known:   n.acknowledged(), Checked: n.line.Checkpoint(p.compared),
-		Tick: n.world.Tick(), Phase: uint8(min(255, 256*n.owed/n.period)),
-		Sums: s.Sums[:0],
+// buildStatus returns a status for a peer, without inputs. It is good until the next call.
+func (s *sender) buildStatus(l *peer, reachable member.Set) *wire.Status {
+	m, running, status := s.members, s.shutdown.running(), &s.status
+	*status = wire.Status{
+		Times: l.Timestamps(s.net.now), Branch: m.view.Branch, Epoch: m.view.Epoch,
+		Reachable: reachable, Departed: m.departed, Vote: m.vote,
+		Member: m.isMember(), Quorum: m.quorum, Leaving: !running,
+		WantsSeat: running && s.follower.wantsSeat && !s.checker.foundDesync(),
+		WantsRows: running && s.follower.takesRowsFrom(l),
+		Complete:  m.acknowledged(),
+		Position:  wire.Position{Tick: s.replica.world.Tick(), Fraction: s.runner.fraction()},
+		Request:   s.saveRequest(l),
+		Checksums: s.checker.checksumsFor(l, status.Checksums.Values),
+		Contact:   s.connector.contactFor(l),
 	}
-	if n.loaded {
-		s.Final = n.log.Final()
+	if s.replica.valid {
+		status.Final = s.replica.log.Final()
 	}
-	s.Ack, s.Vote = s.Final, n.vote
-	if held := n.view.Held(l.ID); n.seated && held != 0 {
-		s.Ack = n.log.Have(held.Lowest())
+	status.Ack = status.Final
+	if players := m.seatsOf(l); m.isMember() && players != 0 {
+		status.Ack = s.replica.log.NextMissing(players.Lowest())
 	}
-	sameLine := p.Line == n.view.Line
-	if n.local != 0 && (p.Epoch == 0 || sameLine && p.Epoch < n.view.Epoch || !sameLine && l.Players == 0) {
-		s.View = n.view
+	if !s.cfg.spectator() && s.needsView(l) {
+		status.View = m.view
 	}
+	return status
+}
+
+// needsView reports whether a peer has no view or an older one, or is a spectator
+// on another branch, which may want to switch to ours.
+func (s *sender) needsView(l *peer) bool {
+	theirs := &l.Peer.status
 	switch {
-	case n.err != nil:
-	case n.probe != nil:
-		if s.Wants = l.ID == n.probe.peer && !n.probe.fetched(); s.Wants {
-			s.Want = n.probe.theirs.Want()
-		}
-	case n.download != nil && l.ID == n.feed && !n.leaving:
-		s.Want, s.Wants = n.download.Want(), true
+	case theirs.Epoch == 0:
+		return true
+	case s.members.sameBranch(theirs):
+		return theirs.Epoch < s.members.view.Epoch
 	}
-	if n.checks(l) {
-		n.fillSums(s, p)
-	}
-	if n.seated && !p.Member && n.level(&p.Status) {
-		s.Contact = n.contactFor(p)
-	}
-	return s
+	return l.Players == 0
 }
 
-// contactFor names a member that a follower does not hear, each in its turn.
-func (n *node) contactFor(p *peerState) wire.Contact {
-	missing := n.view.Taken() &^ p.Hears &^ n.local
-	for i := range member.MaxPlayers {
-		player := (p.introduced + 1 + i) % member.MaxPlayers
-		if !missing.Has(player) {
-			continue
-		}
-		if l := n.mesh.To(n.view.Seats[player].Peer); l != nil && len(l.Addr) <= wire.MaxAddr {
-			p.introduced = player
-			return wire.Contact{Player: player, Addr: l.Addr}
-		}
-	}
-	return wire.Contact{}
-}
-
-// owedTo returns the ticks whose inputs a peer lacks. It sets the run's kind, or
-// says in s that those ticks are gone.
-func (n *node) owedTo(l *peer, s *wire.Status) (first, end uint64) {
-	p := &l.Peer
+// saveRequest returns the save that we ask of a peer, if any.
+func (s *sender) saveRequest(l *peer) wire.SaveRequest {
 	switch {
-	case !n.loaded || n.now-l.Heard >= quiet:
-	case p.Follows && p.Line == n.view.Line:
-		if s.Run.Rows = true; p.Final >= n.log.Oldest() {
-			return p.Final, min(n.log.Final(), p.Final+wire.MaxRun)
-		}
-		s.Oldest = n.log.Oldest()
-	case n.seated && n.view.Held(l.ID) != 0:
-		first = max(n.log.Final(), n.seatOf(n.id()).From)
-		if n.mate(l, &p.Status) {
-			first = max(first, p.Ack)
-		}
-		return first, n.log.Have(n.local.Lowest())
+	case s.checker.exchanging():
+		return s.checker.desync.request(l)
+	case s.shutdown.running():
+		return s.follower.request(l)
 	}
-	return 0, 0
-}
-
-// fillRun packs as many ticks from first on as fit a packet.
-func (n *node) fillRun(run *wire.Run, first, end uint64) {
-	run.First, run.Count = first, int(min(max(first, end)-first, wire.MaxRun))
-	if run.Count == 0 {
-		return
-	}
-	n.raw = n.raw[:0]
-	for i := range uint64(run.Count) {
-		row := n.log.Row(first + i)
-		if run.Rows {
-			n.raw = append(n.raw, row...)
-			continue
-		}
-		for p := range n.local.All() {
-			n.raw = append(n.raw, n.log.Input(row, p)...)
-		}
-	}
-	width := len(n.raw) / run.Count
-	for {
-		n.runs = wire.Pack(n.runs[:0], n.raw[:run.Count*width], width)
-		if run.Packed = n.runs; len(n.runs) <= runRoom || run.Count == 1 {
-			return
-		}
-		run.Count = max(1, run.Count*runRoom/len(n.runs))
-	}
+	return wire.SaveRequest{}
 }

@@ -1,89 +1,115 @@
 package rollback
 
 import (
-	"bytes"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/biota/biota/rollback/internal/transfer"
 	"github.com/biota/biota/rollback/internal/wire"
-	"github.com/biota/biota/save"
 )
 
-type serving struct {
-	saved  transfer.Save // the latest, shared by all who ask at about the same time
-	saveAt time.Duration // no new one before this, as each costs a rollback
+// Followers ask for a save of any recent tick, and a peer that found a desync asks
+// for one exact tick. Saving a confirmed tick costs a rollback, so saves are made at
+// a limited rate, and the latest is shared by all who ask at about the same time.
+
+const (
+	saveInterval = 500 * time.Millisecond // the least time between two saves
+	cacheLife    = time.Second            // how long a save stays cached once another may be made
+)
+
+// saveServer sends saves to the peers that ask. A peer has an upload only while it
+// is asking.
+type saveServer struct {
+	net      *network
+	replica  *replica
+	members  *membership
+	shutdown *shutdown
+	notifier *notifier
+	checker  *checker
+
+	cached     transfer.Save
+	nextSaveAt time.Duration
+	body       []byte // scratch memory
 }
 
-// serve sends pieces of the state to the peers that ask for it.
-func (n *node) serve() {
-	for _, l := range n.mesh.Links {
-		p := &l.Peer
-		if !p.Wants || n.ended || !n.loaded || p.Line != n.view.Line || !n.up(l) {
-			p.sender = nil
+func (s *saveServer) worldLoaded() {
+	s.cached = transfer.Save{}
+	for _, l := range s.net.peers() {
+		l.Peer.upload = nil
+	}
+}
+
+// serve sends each peer the chunks that are due.
+func (s *saveServer) serve() {
+	for _, l := range s.net.peers() {
+		p, request := &l.Peer, &l.Peer.status.Request
+		if !request.Active || s.shutdown.ended() || !s.replica.valid || !s.members.sameBranch(&p.status) || !s.net.up(l) {
+			p.upload = nil
 			continue
 		}
-		if p.sender == nil || !suits(p.sender.Save, &p.Want) {
-			state, ok := n.stateFor(&p.Want)
-			if p.sender = nil; !ok {
+		if p.upload == nil || !satisfies(p.upload.Save, request) {
+			save, ok := s.saveFor(request)
+			if p.upload = nil; !ok {
 				continue
 			}
-			p.sender = &transfer.Sender{Save: state}
+			p.upload = &transfer.Sender{Save: save}
 		}
-		for n.lively(l) {
-			piece, ok := p.sender.Next(n.now, l.RoundTrip*5/4+60*time.Millisecond, &p.Want)
+		retryAfter := l.RoundTrip*5/4 + 60*time.Millisecond
+		for s.net.responsive(l) {
+			chunk, ok := p.upload.Next(s.net.now, retryAfter, request)
 			if !ok {
 				break
 			}
-			n.body = piece.Append(n.body[:0])
-			n.mesh.Send(l, n.body)
+			s.body = chunk.Append(s.body[:0])
+			s.net.mesh.Send(l, s.body)
 		}
 	}
-	if n.now > n.saveAt+quiet {
-		n.saved = transfer.Save{}
+	if s.net.since(s.nextSaveAt) > cacheLife {
+		s.cached = transfer.Save{}
 	}
 }
 
-func suits(s transfer.Save, w *wire.Want) bool {
-	return s.Data != nil && (s.Tick == w.Tick || s.Tick > w.Tick && !w.Exact)
+func satisfies(s transfer.Save, r *wire.SaveRequest) bool {
+	return s.Data != nil && (s.Tick == r.Tick || s.Tick > r.Tick && !r.Exact)
 }
 
-func (n *node) stateFor(w *wire.Want) (transfer.Save, bool) {
-	if n.probe != nil && w.Exact && suits(n.probe.ours, w) {
-		return n.probe.ours, true
+// saveFor returns a save that satisfies a request, or false if there is none yet.
+func (s *saveServer) saveFor(request *wire.SaveRequest) (transfer.Save, bool) {
+	if desync := s.checker.desync; desync != nil && request.Exact && satisfies(desync.ours, request) {
+		return desync.ours, true
 	}
-	if suits(n.saved, w) {
-		return n.saved, true
+	if satisfies(s.cached, request) {
+		return s.cached, true
 	}
-	tick := n.line.Confirmed()
-	if w.Exact {
-		tick = w.Tick
+	tick := s.replica.timeline.Confirmed()
+	if request.Exact {
+		tick = request.Tick
 	}
-	if n.now < n.saveAt || tick < w.Tick {
+	if s.net.now < s.nextSaveAt || tick < request.Tick {
 		return transfer.Save{}, false
 	}
-	n.saveAt = n.now + quiet/2
-	state, err := n.save(tick)
+	s.nextSaveAt = s.net.now + saveInterval
+	save, err := s.replica.save(tick)
 	if err != nil {
-		n.saveAt = n.now + n.timeout
-		n.notices = append(n.notices, Notice{Kind: SaveFailed, Tick: tick, Err: fmt.Errorf("rollback: %w", err)})
+		s.nextSaveAt = s.net.now + s.net.timeout
+		s.notifier.add(Notice{Kind: SaveFailed, Tick: tick, Err: fmt.Errorf("rollback: %w", err)})
 	}
-	n.saved = state
-	return state, err == nil
+	s.cached = save
+	return save, err == nil
 }
 
-// save returns the world as it was at a confirmed tick.
-func (n *node) save(tick uint64) (transfer.Save, error) {
-	var buf bytes.Buffer
-	var err error
-	switch {
-	case !n.line.Visit(tick, func() { err = save.Write(&buf, n.world, save.Compress()) }):
-		return transfer.Save{}, fmt.Errorf("the state of tick %d is no longer held", tick)
-	case err != nil:
-		return transfer.Save{}, fmt.Errorf("cannot save the state of tick %d: %w", tick, err)
-	case buf.Len() > wire.MaxSave:
-		return transfer.Save{}, fmt.Errorf("the state takes %d bytes compressed, and at most %d can be sent: "+
-			"tag what can be rebuilt with `biota:\"-\"`", buf.Len(), wire.MaxSave)
+// oldestCheckpoint returns the tick after the oldest save in use. Whoever loads
+// that save will compare every checkpoint from there on.
+func (s *saveServer) oldestCheckpoint() uint64 {
+	oldest := uint64(math.MaxInt64)
+	if s.cached.Data != nil {
+		oldest = s.cached.Tick + 1
 	}
-	return transfer.Save{Tick: tick, Data: buf.Bytes()}, nil
+	for _, l := range s.net.peers() {
+		if l.Peer.upload != nil {
+			oldest = min(oldest, l.Peer.upload.Tick+1)
+		}
+	}
+	return oldest
 }

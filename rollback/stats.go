@@ -46,23 +46,24 @@ type PeerStats struct {
 
 // Stats returns the session's figures.
 func (s *Session[I]) Stats() Stats {
-	st, c := s.stats, &s.mesh.Counts
-	st.Speed, st.BytesSent, st.BytesReceived, st.SendErrors = s.speed, c.Sent, c.Received, c.SendErrors
+	n := &s.node
+	st, c := n.runner.stats, &n.net.mesh.Counts
+	st.Speed, st.BytesSent, st.BytesReceived, st.SendErrors = n.runner.speed, c.Sent, c.Received, c.SendErrors
 	st.Dropped = Dropped{c.Malformed, c.Oversized, c.Replayed, c.Foreign, c.WrongKey}
-	for _, l := range s.mesh.Links {
+	for _, l := range n.net.peers() {
 		p := PeerStats{
-			Addr: l.Addr, Players: slices.Collect(l.Players.All()), Up: s.up(l),
+			Addr: l.Addr, Players: slices.Collect(l.Players.All()), Up: n.net.up(l),
 			RoundTrip: l.RoundTrip, Loss: l.Loss(), BytesSent: l.Sent, BytesReceived: l.Received,
 		}
-		if lead, ok := s.lead(l, s.owed); ok && s.seated {
-			p.Lead = lead * float64(s.rate)
+		if lead, ok := n.runner.lead(l, 0); ok && n.members.isMember() {
+			p.Lead = lead * float64(n.cfg.tickRate)
 		}
 		st.Peers = append(st.Peers, p)
 	}
 	return st
 }
 
-func (s *Stats) count(depth int) {
+func (s *Stats) countRollback(depth int) {
 	if depth > 0 {
 		s.Rollbacks++
 		s.Resimulated += uint64(depth)

@@ -1,5 +1,5 @@
 // Package link turns a transport into sealed links to peers that have proved
-// that they hold the key now, and are not a recording.
+// that they hold the key now, and are not replaying recorded packets.
 package link
 
 import (
@@ -17,12 +17,12 @@ import (
 // MaxBody is the most that one packet carries.
 const MaxBody = transport.MaxPacket - seal.Overhead
 
-// Link is a channel to one peer. Peer is for the mesh's user.
+// Link is a channel to one peer. Peer holds whatever the mesh's user keeps about it.
 type Link[T any] struct {
-	ID      uint64
-	Addr    transport.Addr
-	Players member.Set
-	Start   uint64 // the checksum of the world that it began with
+	ID            uint64
+	Addr          transport.Addr
+	Players       member.Set
+	StartChecksum uint64 // the checksum of the world that it began with
 	Meter
 	Peer T
 
@@ -40,20 +40,20 @@ type Counts struct {
 
 // Mesh holds a session's links. At most one has any id or address.
 type Mesh[T any] struct {
-	Self       wire.Hello // what each hello says of this session
-	Spectators int        // the most links to peers without players
-	Refused    func(Refusal)
-	Links      []*Link[T] // oldest first
-	Counts
+	Self          wire.Hello // what each hello says of this session
+	MaxSpectators int        // the most links to peers without players
+	OnRefusal     func(Refusal)
+	Links         []*Link[T] // oldest first
+	Counts        Counts
 
-	transport  transport.Transport
-	key        seal.Key
-	greeter    seal.Greeter
-	secret     seal.Key // for cookies
-	generation uint64   // rises when a link goes, which voids all cookies
-	sealed     uint64   // packets, on all links: no link has used a higher number
-	failedTo   transport.Addr
-	in, out    []byte
+	transport   transport.Transport
+	key         seal.Key
+	helloCipher seal.HelloCipher
+	secret      seal.Key // for cookies
+	generation  uint64   // rises when a link goes, which invalidates all cookies
+	sealed      uint64   // packets, on all links: no link has used a higher number
+	failedTo    transport.Addr
+	in, out     []byte
 }
 
 // NewMesh returns a mesh with no links and a random id.
@@ -61,13 +61,13 @@ func NewMesh[T any](t transport.Transport, key seal.Key, self wire.Hello) *Mesh[
 	id := seal.RandomKey()
 	self.Peer = max(1, binary.LittleEndian.Uint64(id[:]))
 	return &Mesh[T]{
-		Self: self, transport: t, key: key, greeter: seal.NewGreeter(&key), secret: seal.RandomKey(),
+		Self: self, transport: t, key: key, helloCipher: seal.NewHelloCipher(&key), secret: seal.RandomKey(),
 		in: make([]byte, transport.MaxPacket), out: make([]byte, transport.MaxPacket),
 	}
 }
 
-// At returns the link to an address, or nil.
-func (m *Mesh[T]) At(addr transport.Addr) *Link[T] {
+// ByAddr returns the link to an address, or nil.
+func (m *Mesh[T]) ByAddr(addr transport.Addr) *Link[T] {
 	for _, l := range m.Links {
 		if l.Addr == addr {
 			return l
@@ -76,8 +76,8 @@ func (m *Mesh[T]) At(addr transport.Addr) *Link[T] {
 	return nil
 }
 
-// To returns the link to a peer, or nil.
-func (m *Mesh[T]) To(id uint64) *Link[T] {
+// ByID returns the link to a peer, or nil.
+func (m *Mesh[T]) ByID(id uint64) *Link[T] {
 	for _, l := range m.Links {
 		if l.ID == id {
 			return l
@@ -103,16 +103,16 @@ func (m *Mesh[T]) Send(l *Link[T], body []byte) {
 }
 
 func (m *Mesh[T]) transmit(to transport.Addr, packet []byte) {
-	m.Sent += uint64(len(packet))
+	m.Counts.Sent += uint64(len(packet))
 	if err := m.transport.Send(to, packet); err != nil {
-		m.SendErrors++
-		m.SendError, m.failedTo = err, to
+		m.Counts.SendErrors++
+		m.Counts.SendError, m.failedTo = err, to
 	} else if to == m.failedTo {
-		m.SendError = nil
+		m.Counts.SendError = nil
 	}
 }
 
-// Receive answers hellos and hands each sound data packet to deliver, which
+// Receive answers hellos and hands each authentic data packet to deliver, which
 // returns an error if the body is malformed. The body is good during the call.
 func (m *Mesh[T]) Receive(now time.Duration, deliver func(l *Link[T], number uint64, body []byte) error) {
 	const most = 8192 // so that a flood cannot hold up the frame for ever
@@ -121,26 +121,26 @@ func (m *Mesh[T]) Receive(now time.Duration, deliver func(l *Link[T], number uin
 		if !ok {
 			return
 		}
-		m.Received += uint64(len(packet))
+		m.Counts.Received += uint64(len(packet))
 		switch {
 		case len(packet) > transport.MaxPacket:
-			m.Oversized++
+			m.Counts.Oversized++
 		case len(packet) == 0:
-			m.Malformed++
+			m.Counts.Malformed++
 		case packet[0] == seal.KindHello:
-			m.count(m.greet(now, from, packet))
+			m.count(m.receiveHello(now, from, packet))
 		case packet[0] == seal.KindData:
-			m.count(m.open(now, from, packet, deliver))
+			m.count(m.receiveData(now, from, packet, deliver))
 		default:
-			m.Foreign++
+			m.Counts.Foreign++
 		}
 	}
 }
 
 var errForeign = errors.New("packet is from no known peer")
 
-func (m *Mesh[T]) open(now time.Duration, from transport.Addr, packet []byte, deliver func(*Link[T], uint64, []byte) error) error {
-	l := m.At(from)
+func (m *Mesh[T]) receiveData(now time.Duration, from transport.Addr, packet []byte, deliver func(*Link[T], uint64, []byte) error) error {
+	l := m.ByAddr(from)
 	if l == nil {
 		return errForeign
 	}
@@ -156,12 +156,12 @@ func (m *Mesh[T]) count(err error) {
 	switch {
 	case err == nil:
 	case errors.Is(err, seal.ErrKey):
-		m.WrongKey++
+		m.Counts.WrongKey++
 	case errors.Is(err, seal.ErrReplayed):
-		m.Replayed++
+		m.Counts.Replayed++
 	case errors.Is(err, errForeign):
-		m.Foreign++
+		m.Counts.Foreign++
 	default:
-		m.Malformed++
+		m.Counts.Malformed++
 	}
 }

@@ -22,8 +22,8 @@ func First(n int) Set { return Set(1<<n - 1) }
 // Has reports whether p is in the set.
 func (s Set) Has(p int) bool { return s&One(p) != 0 }
 
-// Covers reports whether all of t is in the set.
-func (s Set) Covers(t Set) bool { return s&t == t }
+// Contains reports whether all of t is in the set.
+func (s Set) Contains(t Set) bool { return s&t == t }
 
 // Len returns the number of players.
 func (s Set) Len() int { return bits.OnesCount8(uint8(s)) }

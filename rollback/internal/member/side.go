@@ -1,23 +1,29 @@
 package member
 
-// Other is what a member knows of another member of its view.
-type Other struct {
-	Players  Set
-	Up       bool  // packets make the round trip, and it is not leaving
-	Resigned bool  // it left without voting in this epoch, and so never will
-	Hears    Set   // the players that it says are up
-	Vote     *Vote // its latest in this epoch, or nil
+// When the network splits, at most one group of members may go on. Reachability
+// need not be symmetric or transitive, so each member searches for the largest
+// clique around itself. With at most eight members, trying every subset is cheap.
+
+// OtherMember is what a member knows of another member of its view.
+type OtherMember struct {
+	Players   Set
+	Up        bool  // packets make the round trip, and it is not leaving
+	Departed  bool  // it left without voting in this epoch, and so will never vote
+	Reachable Set   // the players that it says it can reach
+	Vote      *Vote // its latest in this epoch, or nil
 }
 
-// Side returns the best group around self in which all hear each other, and
-// whether that is a quorum: over half of the players, or half with the lowest.
+// Side returns the largest group that includes self and in which all can reach
+// each other, and whether that group is a quorum: over half of the players, or
+// exactly half including the lowest-numbered one.
 //
-// Those who resigned are left out of the count. Members may differ on who did,
-// but two quorums still meet, since each is also a quorum of those who can vote.
-func Side(self Set, others []Other) (side Set, quorum bool) {
+// Departed members are left out of the count. Members may disagree on who has
+// departed, but any two quorums still overlap, since each is also a quorum of
+// those who can vote.
+func Side(self Set, others []OtherMember) (side Set, quorum bool) {
 	voters := self
 	for _, o := range others {
-		if !o.Resigned {
+		if !o.Departed {
 			voters |= o.Players
 		}
 	}
@@ -26,25 +32,25 @@ func Side(self Set, others []Other) (side Set, quorum bool) {
 	return side, side.beats(rest)
 }
 
-// grow returns the best extension of group by some of others. All in group
-// hear the players in heard.
-func grow(group, heard Set, others []Other) Set {
+// grow returns the best extension of group by some of others. Everybody in group
+// can reach the players in reachable.
+func grow(group, reachable Set, others []OtherMember) Set {
 	if len(others) == 0 {
 		return group
 	}
 	o, rest := others[0], others[1:]
-	if !o.Up || !heard.Covers(o.Players) || !o.Hears.Covers(group) {
-		return grow(group, heard, rest)
+	if !o.Up || !reachable.Contains(o.Players) || !o.Reachable.Contains(group) {
+		return grow(group, reachable, rest)
 	}
-	with := grow(group|o.Players, heard&o.Hears, rest)
+	with := grow(group|o.Players, reachable&o.Reachable, rest)
 	limit := group
 	for _, r := range rest {
 		limit |= r.Players
 	}
-	if with.Covers(limit) {
+	if with.Contains(limit) {
 		return with
 	}
-	if without := grow(group, heard, rest); without.beats(with) {
+	if without := grow(group, reachable, rest); without.beats(with) {
 		return without
 	}
 	return with

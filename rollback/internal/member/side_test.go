@@ -5,29 +5,29 @@ import (
 	"testing"
 )
 
-func TestSideIsTheBestGroupInWhichAllHearEachOther(t *testing.T) {
+func TestSideIsTheBestGroupInWhichAllReachEachOther(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 3000 {
 		n := 2 + rng.IntN(MaxPlayers-1)
 		self := rng.IntN(n)
 		hears := make([]Set, n)
-		var others []Other
+		var others []OtherMember
 		for p := range n {
 			hears[p] = Set(rng.Uint32()|rng.Uint32()|rng.Uint32()) | One(p)
 		}
 		for p := range n {
 			if p != self {
-				others = append(others, Other{Players: One(p), Up: hears[self].Has(p), Hears: hears[p]})
+				others = append(others, OtherMember{Players: One(p), Up: hears[self].Has(p), Reachable: hears[p]})
 			}
 		}
 		var want Set
 		for bits := range 1 << n {
 			group := Set(bits)
-			whole := group.Has(self)
+			nobodyMissing := group.Has(self)
 			for p := range group.All() {
-				whole = whole && hears[p].Covers(group)
+				nobodyMissing = nobodyMissing && hears[p].Contains(group)
 			}
-			if whole && group.beats(want) {
+			if nobodyMissing && group.beats(want) {
 				want = group
 			}
 		}

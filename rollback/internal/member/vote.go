@@ -1,48 +1,53 @@
 package member
 
+// The members of a view must agree on the next one, and on the tick at which it
+// starts, while any of them may crash. They run single-decree Paxos. There are no
+// separate Paxos messages: a member's whole state is its Vote, which travels in
+// every status until the epoch ends, so a lost packet needs no handling.
+//
+// Once a member has voted it acknowledges no tick past Vote.Complete. A tick is
+// final only when every member has acknowledged it. So a view that starts at the
+// least Complete of its members revokes nothing final, and each of them already
+// has every input before that tick. Nothing needs to be fetched from a member that
+// may fail next.
+
 // Ballot numbers an attempt to choose the next view. Its low bits are the
 // lowest player of the peer that leads it, so no two peers share one.
 type Ballot uint64
 
 func (b Ballot) leader() int { return int(b % MaxPlayers) }
 
-// Vote is a member's whole part in choosing the next view. It travels in every
-// packet until the epoch ends, so there are no messages to lose.
-//
-// Once a member has voted it acknowledges no tick past Known. A tick is final
-// only when every member has acknowledged it, so the least Known of any group
-// is a cut that revokes nothing final, and all in the group hold every input
-// before it. That is why no second failure can strand a decision.
+// Vote is one member's Paxos state for choosing the next view.
 type Vote struct {
-	Promised Ballot // 0 before it has voted
-	Known    uint64 // it holds every input before this tick
-	Horizon  uint64 // it takes no input as certain from this tick on
-	Accepted Ballot // 0 if none
-	Value    View
+	Promised     Ballot // 0 before it has voted
+	Complete     uint64 // it has every input before this tick
+	EarliestJoin uint64 // a new player may be present from this tick on, so it only guesses from there
+	Accepted     Ballot // 0 if none
+	Value        View
 }
 
 // Cast reports whether the member has voted in this epoch.
 func (v *Vote) Cast() bool { return v != nil && v.Promised != 0 }
 
-// Scene is what a member sees when it takes a step.
-type Scene struct {
-	View           *View
-	Self           Set
-	Others         []Other
-	Known, Horizon uint64 // for its vote, if it casts one now
-	Patient        bool   // do not start to drop anybody yet
-	Joiner         uint64 // a peer that is ready to be seated, or 0
-	JoinerPlayers  Set
+// Observation is what a member knows when it calls Step.
+type Observation struct {
+	View                   *View
+	Self                   Set
+	Others                 []OtherMember
+	Complete, EarliestJoin uint64 // for its vote, if it casts one now
+	GracePeriod            bool   // do not start to drop anybody yet
+	Joiner                 uint64 // a peer that is ready to be seated, or 0
+	JoinerPlayers          Set
 }
 
 // Step moves the vote on, and reports whether Value is now the next view.
-func (v *Vote) Step(s *Scene) bool {
+func (v *Vote) Step(s *Observation) bool {
 	side, quorum := Side(s.Self, s.Others)
 	for _, o := range s.Others {
 		if !o.Vote.Cast() {
 			continue
 		}
-		// Heeding one leader alone keeps two that cannot hear each other
+		// Promising only to our own leader keeps two that cannot reach each other
 		// from outbidding each other for ever.
 		if b := o.Vote.Promised; b.leader() == side.Lowest() && o.Players.Has(b.leader()) {
 			v.promise(b, s)
@@ -58,23 +63,26 @@ func (v *Vote) Step(s *Scene) bool {
 	return v.chosen(s)
 }
 
-func (v *Vote) promise(b Ballot, s *Scene) {
+// promise joins ballot b. The first promise freezes Complete and EarliestJoin.
+func (v *Vote) promise(b Ballot, s *Observation) {
 	if !v.Cast() {
-		v.Known, v.Horizon = s.Known, s.Horizon
+		v.Complete, v.EarliestJoin = s.Complete, s.EarliestJoin
 	}
 	v.Promised = max(v.Promised, b)
 }
 
-func (v *Vote) lead(side Set, s *Scene) {
-	whole := side == s.View.Taken()
+// lead is the proposer's part: it opens a ballot if the view should change, and
+// proposes a view once all of its side have promised.
+func (v *Vote) lead(side Set, s *Observation) {
+	nobodyMissing := side == s.View.Taken()
 	highest := v.Promised
 	for _, o := range s.Others {
-		if side.Covers(o.Players) && o.Vote.Cast() {
+		if side.Contains(o.Players) && o.Vote.Cast() {
 			highest = max(highest, o.Vote.Promised)
 		}
 	}
-	// A vote holds finality back, so even a needless one must be seen through.
-	if whole && highest == 0 && s.Joiner == 0 || !whole && s.Patient {
+	// No tick becomes final during a vote, so even a needless one must be finished.
+	if nobodyMissing && highest == 0 && s.Joiner == 0 || !nobodyMissing && s.GracePeriod {
 		return
 	}
 	if me := s.Self.Lowest(); highest == 0 || highest > v.Promised || highest.leader() != me {
@@ -83,9 +91,9 @@ func (v *Vote) lead(side Set, s *Scene) {
 	if v.Accepted == v.Promised {
 		return
 	}
-	latest, cut, from := v, v.Known, v.Horizon
+	latest, firstTick, from := v, v.Complete, v.EarliestJoin
 	for _, o := range s.Others {
-		if !side.Covers(o.Players) {
+		if !side.Contains(o.Players) {
 			continue
 		}
 		if !o.Vote.Cast() || o.Vote.Promised != v.Promised {
@@ -94,30 +102,31 @@ func (v *Vote) lead(side Set, s *Scene) {
 		if o.Vote.Accepted > latest.Accepted {
 			latest = o.Vote
 		}
-		cut, from = min(cut, o.Vote.Known), max(from, o.Vote.Horizon)
+		firstTick, from = min(firstTick, o.Vote.Complete), max(from, o.Vote.EarliestJoin)
 	}
 	if latest.Accepted != 0 {
 		v.Value = latest.Value // it may have been chosen already
 	} else {
-		v.Value = s.View.Next(side, cut)
-		if whole && s.Joiner != 0 {
+		v.Value = s.View.Next(side, firstTick)
+		if nobodyMissing && s.Joiner != 0 {
 			v.Value.Admit(s.Joiner, s.JoinerPlayers, from)
 		}
 	}
 	v.Accepted = v.Promised
 }
 
-func (v *Vote) chosen(s *Scene) bool {
+// chosen reports whether a quorum has accepted the same ballot as we have.
+func (v *Vote) chosen(s *Observation) bool {
 	if v.Accepted == 0 {
 		return false
 	}
-	ayes, rest := s.Self, Set(0)
+	accepted, rest := s.Self, Set(0)
 	for _, o := range s.Others {
 		if o.Vote.Cast() && o.Vote.Accepted == v.Accepted {
-			ayes |= o.Players
-		} else if !o.Resigned {
+			accepted |= o.Players
+		} else if !o.Departed {
 			rest |= o.Players
 		}
 	}
-	return ayes.beats(rest)
+	return accepted.beats(rest)
 }

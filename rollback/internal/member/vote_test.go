@@ -8,15 +8,15 @@ import (
 // voter is a member under an adversary, who decides what it believes is up and
 // which of the others' votes it has seen.
 type voter struct {
-	vote    Vote
-	known   uint64
-	left    bool
-	history []Vote
-	seen    [MaxPlayers]int // indexes into the others' histories
-	up      Set
+	vote     Vote
+	complete uint64
+	left     bool
+	history  []Vote
+	seen     [MaxPlayers]int // indexes into the others' histories
+	up       Set
 }
 
-func TestNoScheduleChoosesTwoViewsOrCutsPastAMember(t *testing.T) {
+func TestNoScheduleChoosesTwoViewsOrStartsOnePastAMembersInputs(t *testing.T) {
 	decided, contested := 0, 0
 	for seed := range uint64(1500) {
 		rng := rand.New(rand.NewPCG(seed, 0))
@@ -35,10 +35,10 @@ func TestNoScheduleChoosesTwoViewsOrCutsPastAMember(t *testing.T) {
 			if v.left = v.left || rng.IntN(200) == 0; v.left {
 				continue
 			}
-			if v.known += rng.Uint64N(3); rng.IntN(6) == 0 {
+			if v.complete += rng.Uint64N(3); rng.IntN(6) == 0 {
 				v.up = Set(rng.Uint32())
 			}
-			scene := Scene{View: &view, Self: One(p), Known: v.known, Horizon: v.known + 60}
+			seen := Observation{View: &view, Self: One(p), Complete: v.complete, EarliestJoin: v.complete + 60}
 			for q := range voters {
 				o := &voters[q]
 				if q == p {
@@ -47,12 +47,12 @@ func TestNoScheduleChoosesTwoViewsOrCutsPastAMember(t *testing.T) {
 				if v.up.Has(q) && rng.IntN(3) == 0 {
 					v.seen[q] += rng.IntN(len(o.history) - v.seen[q])
 				}
-				resigned := o.left && !o.vote.Cast() && rng.IntN(2) == 0
-				scene.Others = append(scene.Others, Other{
-					Players: One(q), Up: v.up.Has(q) && !resigned, Resigned: resigned, Hears: ^Set(0), Vote: &o.history[v.seen[q]],
+				departed := o.left && !o.vote.Cast() && rng.IntN(2) == 0
+				seen.Others = append(seen.Others, OtherMember{
+					Players: One(q), Up: v.up.Has(q) && !departed, Departed: departed, Reachable: ^Set(0), Vote: &o.history[v.seen[q]],
 				})
 			}
-			done := v.vote.Step(&scene)
+			done := v.vote.Step(&seen)
 			if v.vote != v.history[len(v.history)-1] {
 				v.history = append(v.history, v.vote)
 			}
@@ -67,8 +67,8 @@ func TestNoScheduleChoosesTwoViewsOrCutsPastAMember(t *testing.T) {
 			}
 			chosen = v.vote.Value
 			for q := range chosen.Taken().All() {
-				if kept := voters[q].vote; !kept.Cast() || kept.Known < chosen.Cut {
-					t.Fatalf("seed %d cut at %d and kept player %d, whose vote is %+v", seed, chosen.Cut, q, kept)
+				if kept := voters[q].vote; !kept.Cast() || kept.Complete < chosen.FirstTick {
+					t.Fatalf("seed %d started the view at %d and kept player %d, whose vote is %+v", seed, chosen.FirstTick, q, kept)
 				}
 			}
 		}

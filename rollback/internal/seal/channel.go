@@ -10,8 +10,8 @@ import (
 // Overhead is the most that a Channel adds to a body.
 const Overhead = 1 + binary.MaxVarintLen64 + chacha20poly1305.Overhead
 
-// span is how many packets may overtake one before it counts as replayed.
-const span = 512
+// replayWindow is how many packets may overtake one before it counts as replayed.
+const replayWindow = 512
 
 // Channel seals the packets between two sessions. Each direction has a key of
 // its own, derived from both sessions' random ids, and numbers its packets. The
@@ -19,21 +19,21 @@ const span = 512
 type Channel struct {
 	out, in cipher.AEAD
 	next    uint64 // of the next packet sent
-	floor   uint64 // no lower number opens
-	top     uint64 // one past the highest opened
-	seen    [span / 64]uint64
+	first   uint64 // no lower number opens
+	end     uint64 // one past the highest opened
+	seen    [replayWindow / 64]uint64
 	nonce   [chacha20poly1305.NonceSize]byte
 	header  [1 + binary.MaxVarintLen64]byte
 }
 
 // NewChannel returns self's end of a channel. It numbers packets from next,
 // which must be past all that self ever sent to peer, and opens those numbered
-// floor or higher.
-func NewChannel(k *Key, self, peer, next, floor uint64) *Channel {
+// first or higher.
+func NewChannel(k *Key, self, peer, next, first uint64) *Channel {
 	out, in := k.Derive(self, peer, "data"), k.Derive(peer, self, "data")
 	return &Channel{
 		out: must(chacha20poly1305.New(out[:])), in: must(chacha20poly1305.New(in[:])),
-		next: next, floor: floor, top: floor,
+		next: next, first: first, end: first,
 	}
 }
 
@@ -68,17 +68,19 @@ func (c *Channel) Open(buf, packet []byte) (body []byte, number uint64, err erro
 	return body, number, nil
 }
 
+// admit reports whether a packet number is new, and marks it as seen in the
+// sliding window.
 func (c *Channel) admit(number uint64) bool {
-	if number < c.floor || number+span < c.top {
+	if number < c.first || number+replayWindow < c.end {
 		return false
 	}
-	if number >= c.top {
-		for n := c.top; n <= number && n < c.top+span; n++ {
-			c.seen[n%span/64] &^= 1 << (n % 64)
+	if number >= c.end {
+		for n := c.end; n <= number && n < c.end+replayWindow; n++ {
+			c.seen[n%replayWindow/64] &^= 1 << (n % 64)
 		}
-		c.top = number + 1
+		c.end = number + 1
 	}
-	word, bit := &c.seen[number%span/64], uint64(1)<<(number%64)
+	word, bit := &c.seen[number%replayWindow/64], uint64(1)<<(number%64)
 	fresh := *word&bit == 0
 	*word |= bit
 	return fresh

@@ -12,14 +12,14 @@ func TestEachPacketOpensOnceInAnyOrderWithinTheWindow(t *testing.T) {
 	key, rng := Key{1}, rand.New(rand.NewPCG(1, 1))
 	from, to := NewChannel(&key, 1, 2, 0, 0), NewChannel(&key, 2, 1, 0, 0)
 	var packets [][]byte
-	opened, top := map[int]bool{}, 0
+	opened, end := map[int]bool{}, 0
 	for range 5000 {
 		for range 1 + rng.IntN(2)*rng.IntN(2)*rng.IntN(2)*rng.IntN(20) {
 			packets = append(packets, from.Seal(nil, []byte{byte(len(packets))}))
 		}
-		i := max(0, len(packets)-1-rng.IntN(2)*rng.IntN(span+100))
+		i := max(0, len(packets)-1-rng.IntN(2)*rng.IntN(replayWindow+100))
 		body, number, err := to.Open(nil, packets[i])
-		if opened[i] || i+span < top {
+		if opened[i] || i+replayWindow < end {
 			if !errors.Is(err, ErrReplayed) {
 				t.Fatalf("packet %d gave %v, want ErrReplayed", i, err)
 			}
@@ -28,7 +28,7 @@ func TestEachPacketOpensOnceInAnyOrderWithinTheWindow(t *testing.T) {
 		if err != nil || number != uint64(i) || !bytes.Equal(body, []byte{byte(i)}) {
 			t.Fatalf("packet %d gave %v, %d, %v", i, body, number, err)
 		}
-		opened[i], top = true, max(top, i+1)
+		opened[i], end = true, max(end, i+1)
 	}
 }
 

@@ -57,27 +57,27 @@ func must(aead cipher.AEAD, err error) cipher.AEAD {
 	return aead
 }
 
-// Greeter seals hellos, which precede any key that is a pair's own. Their
+// HelloCipher seals hellos, which precede any key that is a pair's own. Their
 // nonces are random, and long enough never to repeat.
-type Greeter struct{ aead cipher.AEAD }
+type HelloCipher struct{ aead cipher.AEAD }
 
-// NewGreeter returns the greeter of a match's key.
-func NewGreeter(k *Key) Greeter {
+// NewHelloCipher returns the cipher for hellos under a match's key.
+func NewHelloCipher(k *Key) HelloCipher {
 	sub := k.Derive(0, 0, "hello")
-	return Greeter{must(chacha20poly1305.NewX(sub[:]))}
+	return HelloCipher{must(chacha20poly1305.NewX(sub[:]))}
 }
 
 const helloHeader = 1 + chacha20poly1305.NonceSizeX
 
 // Seal builds a hello packet in buf's memory.
-func (g Greeter) Seal(buf, body []byte) []byte {
+func (g HelloCipher) Seal(buf, body []byte) []byte {
 	header := [helloHeader]byte{KindHello}
 	rand.Read(header[1:])
 	return g.aead.Seal(append(buf[:0], header[:]...), header[1:], body, nil)
 }
 
 // Open returns a hello packet's body, in buf's memory.
-func (g Greeter) Open(buf, packet []byte) ([]byte, error) {
+func (g HelloCipher) Open(buf, packet []byte) ([]byte, error) {
 	if len(packet) < helloHeader+chacha20poly1305.Overhead {
 		return nil, ErrMalformed
 	}

@@ -2,27 +2,32 @@ package timeline
 
 import "github.com/biota/biota"
 
-// Checkpoint returns the first checkpoint at or after tick whose checksum is,
-// or will be, held.
-func (t *Timeline) Checkpoint(tick uint64) uint64 {
-	tick = max(tick, t.base+1, max(t.confirmed, t.Keep)-t.Keep)
-	return (tick + t.Every - 1) / t.Every * t.Every
+// A checkpoint is a tick that is a multiple of ChecksumEvery. Peers compare their
+// checksums there, and exchange their worlds if they differ. So a checkpoint's
+// snapshot outlives its confirmation, until the caller's Trim or CheckpointLife
+// ends it. Other snapshots are released as soon as their tick is confirmed.
+
+// NextCheckpoint returns the first checkpoint at or after tick whose checksum is,
+// or will be, available.
+func (t *Timeline) NextCheckpoint(tick uint64) uint64 {
+	tick = max(tick, t.base+1, max(t.confirmed, t.CheckpointLife)-t.CheckpointLife)
+	return (tick + t.ChecksumEvery - 1) / t.ChecksumEvery * t.ChecksumEvery
 }
 
-// Sum returns the checksum at a confirmed checkpoint, or false if it is not held.
-func (t *Timeline) Sum(tick uint64) (uint64, bool) {
-	return t.at(tick).sum, tick <= t.confirmed && t.Checkpoint(tick) == tick
+// Checksum returns the checksum at a confirmed checkpoint, or false if it is not available.
+func (t *Timeline) Checksum(tick uint64) (uint64, bool) {
+	return t.at(tick).checksum, tick <= t.confirmed && t.NextCheckpoint(tick) == tick
 }
 
-// Visit calls look with the world as it was at a confirmed tick, and then runs
-// the same rows again. It returns false if that tick is not held; the latest
+// Visit calls f with the world as it was at a confirmed tick, and then runs
+// the same rows again. It returns false if that tick is no longer kept; the latest
 // confirmed one always is.
-func (t *Timeline) Visit(tick uint64, look func()) bool {
+func (t *Timeline) Visit(tick uint64, f func()) bool {
 	now := t.World.Tick()
-	if tick > t.confirmed || tick < t.kept || tick < now && t.restore(tick) != nil {
+	if tick > t.confirmed || tick < t.oldest || tick < now && t.restore(tick) != nil {
 		return false
 	}
-	look()
+	f()
 	for t.reached < now {
 		t.run(t.reached)
 	}
@@ -33,12 +38,12 @@ func (t *Timeline) Visit(tick uint64, look func()) bool {
 // checkpoints before the given tick.
 func (t *Timeline) Trim(checkpoint uint64) {
 	end := min(t.confirmed, max(t.World.Tick(), 1)-1)
-	// Oldest first: a snapshot with none before it has nothing to fold.
-	for keep := min(end, t.Checkpoint(checkpoint)); t.kept < keep; t.kept++ {
-		t.release(t.kept)
+	// Oldest first: a snapshot with none before it is released without merging its changes into another.
+	for keep := min(end, t.NextCheckpoint(checkpoint)); t.oldest < keep; t.oldest++ {
+		t.release(t.oldest)
 	}
-	for t.thinned = max(t.thinned, t.kept); t.thinned < end; t.thinned++ {
-		if t.thinned%t.Every != 0 {
+	for t.thinned = max(t.thinned, t.oldest); t.thinned < end; t.thinned++ {
+		if t.thinned%t.ChecksumEvery != 0 {
 			t.release(t.thinned)
 		}
 	}
@@ -46,8 +51,8 @@ func (t *Timeline) Trim(checkpoint uint64) {
 
 // Release ends all of the timeline's snapshots.
 func (t *Timeline) Release() {
-	for ; t.kept <= t.reached; t.kept++ {
-		t.release(t.kept)
+	for ; t.oldest <= t.reached; t.oldest++ {
+		t.release(t.oldest)
 	}
 }
 

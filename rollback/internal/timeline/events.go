@@ -9,6 +9,11 @@ import (
 	"github.com/biota/biota/internal/bridge"
 )
 
+// A tick may run many times, but the game must hear of each event once. Each frame
+// lists the events that any run of its tick has emitted. A new run is matched with
+// that list by value, and only what is new is delivered as Predicted. When the tick
+// is confirmed, the events of its last run are Confirmed and the rest Cancelled.
+
 // Status is what has become of an event.
 type Status uint8
 
@@ -26,7 +31,7 @@ type Event struct {
 	Status   Status
 }
 
-// pending is an event that some run of its tick has emitted. It is judged only
+// pending is an event that some run of its tick has emitted. It is resolved only
 // when the tick is confirmed, so one that a correction removes and another
 // brings back is not delivered twice.
 type pending struct {
@@ -37,28 +42,28 @@ type pending struct {
 
 const withdrawn = math.MaxInt
 
-// unequal stands for an event that holds a NaN, and so does not equal itself.
-type unequal string
+// nanKey stands for an event that holds a NaN, and so does not equal itself.
+type nanKey string
 
 func keyOf(value any) any {
 	if self := value; self != value {
-		return unequal(fmt.Sprintf("%#v", value))
+		return nanKey(fmt.Sprintf("%#v", value))
 	}
 	return value
 }
 
-func (f *frame) withdraw() {
+func (f *frame) withdrawEvents() {
 	for i := range f.events {
 		f.events[i].order = withdrawn
 	}
 }
 
-// notice matches the events of the tick just run with those of its earlier runs.
-func (t *Timeline) notice(tick uint64) {
+// collectEvents matches the events of the tick just run with those of its earlier runs.
+func (t *Timeline) collectEvents(tick uint64) {
 	f := t.at(tick)
-	f.withdraw()
+	f.withdrawEvents()
 	earlier, next, order := len(f.events), 0, 0
-	var unmatched map[any][]int // built only when the runs part ways
+	var unmatched map[any][]int // built only when the runs differ
 	for value := range bridge.Store(t.World).LastEvents() {
 		key := keyOf(value)
 		order++
@@ -83,9 +88,9 @@ func (t *Timeline) notice(tick uint64) {
 	}
 }
 
-// resolve confirms a tick's events in the order of its last run, which is the
+// resolveEvents confirms a tick's events in the order of its last run, which is the
 // same on every peer, and cancels the rest.
-func (t *Timeline) resolve(tick uint64) {
+func (t *Timeline) resolveEvents(tick uint64) {
 	f := t.at(tick)
 	slices.SortStableFunc(f.events, func(a, b pending) int { return cmp.Compare(a.order, b.order) })
 	for _, e := range f.events {

@@ -1,5 +1,11 @@
-// Package timeline runs a world ahead of its inputs, and mends it when they
-// turn out otherwise.
+// Package timeline runs a world ahead of its inputs, and rolls it back when a
+// guessed input turns out to be wrong.
+//
+// For each tick it remembers a snapshot from before the tick, and the row of
+// inputs, real or guessed, that the tick ran with. Rollback compares those rows
+// with the input log, restores the snapshot before the first difference, and runs
+// forward again. A tick that ran with its final row is confirmed, and is never
+// run with another.
 package timeline
 
 import (
@@ -18,9 +24,9 @@ type Config struct {
 	Guess func(dst []byte, player int, tick uint64) // writes a missing input
 	Step  func(row []byte)                          // runs and ends one tick
 
-	Every uint64 // ticks between checkpoints, at which the checksum is taken
-	Ahead uint64 // the most ticks that will be unconfirmed
-	Keep  uint64 // how long after its confirmation a checkpoint may be asked for
+	ChecksumEvery  uint64 // ticks between checkpoints, at which the checksum is taken
+	MaxUnconfirmed uint64 // the most ticks that will be unconfirmed
+	CheckpointLife uint64 // how long after its confirmation a checkpoint may be asked for
 }
 
 // Timeline holds a snapshot from before each unconfirmed tick, and the row that
@@ -30,24 +36,24 @@ type Timeline struct {
 	Config
 	Events []Event // appended to as they happen, and emptied by the caller
 
-	frames        []frame // a ring, by tick
-	base          uint64  // where the world was loaded
-	confirmed     uint64
-	reached       uint64 // the world's tick, as we left it
-	thinned, kept uint64 // before these, only checkpoints and nothing have snapshots
-	lastEvent     uint64
+	frames          []frame // a ring, by tick
+	base            uint64  // where the world was loaded
+	confirmed       uint64
+	reached         uint64 // the world's tick, as we left it
+	thinned, oldest uint64 // before thinned only checkpoints have snapshots; before oldest, no tick has
+	lastEvent       uint64
 }
 
 type frame struct {
-	before biota.Snapshot
-	sum    uint64 // of the world before the tick, at a checkpoint
-	row    []byte
-	events []pending
+	before   biota.Snapshot
+	checksum uint64 // of the world before the tick, at a checkpoint
+	row      []byte
+	events   []pending
 }
 
 // New returns a timeline that starts at the world's tick.
 func New(c Config) *Timeline {
-	t := &Timeline{Config: c, frames: make([]frame, c.Ahead+c.Keep+2)}
+	t := &Timeline{Config: c, frames: make([]frame, c.MaxUnconfirmed+c.CheckpointLife+2)}
 	width := c.Log.Width()
 	rows := make([]byte, len(t.frames)*width)
 	for i := range t.frames {
@@ -65,28 +71,28 @@ func (t *Timeline) Restart() {
 	for i := range uint64(len(t.frames)) {
 		f := t.at(t.confirmed + i)
 		f.before = biota.Snapshot{}
-		f.withdraw()
-		t.resolve(t.confirmed + i)
+		f.withdrawEvents()
+		t.resolveEvents(t.confirmed + i)
 	}
 	now := t.World.Tick()
-	t.base, t.reached, t.confirmed, t.thinned, t.kept = now, now, now, now, now
+	t.base, t.reached, t.confirmed, t.thinned, t.oldest = now, now, now, now, now
 	t.Log.Reset(now)
 }
 
-// Intact returns an error if something else has moved the world in time.
-func (t *Timeline) Intact() error {
+// CheckTick returns an error if something else has moved the world in time.
+func (t *Timeline) CheckTick() error {
 	if now := t.World.Tick(); now != t.reached {
-		return fmt.Errorf("the world went from tick %d to %d between updates: %s", t.reached, now, handsOff)
+		return fmt.Errorf("the world went from tick %d to %d between updates: %s", t.reached, now, sessionOnly)
 	}
 	return nil
 }
 
-const handsOff = "only the session may advance, load, reset or restore it"
+const sessionOnly = "only the session may advance, load, reset or restore it"
 
 // Confirmed returns the tick up to which the world ran on final inputs.
 func (t *Timeline) Confirmed() uint64 { return t.confirmed }
 
-// Previous returns the world as it was one tick ago, if that is held.
+// Previous returns the world as it was one tick ago, if that snapshot is kept.
 func (t *Timeline) Previous() biota.Snapshot {
 	if t.World.Tick() == t.base {
 		return biota.Snapshot{}
@@ -98,20 +104,20 @@ func (t *Timeline) Previous() biota.Snapshot {
 func (t *Timeline) Advance() {
 	tick := t.World.Tick()
 	f := t.at(tick)
-	present, held := t.Log.Players(tick)
+	present, received := t.Log.Players(tick)
 	clear(f.row)
 	f.row[0] = byte(present)
 	for p := range present.All() {
-		if dst := t.Log.Input(f.row, p); held.Has(p) {
+		if dst := t.Log.Input(f.row, p); received.Has(p) {
 			copy(dst, t.Log.Input(t.Log.Row(tick), p))
 		} else {
 			t.Guess(dst, p, tick)
 		}
 	}
 	t.run(tick)
-	t.notice(tick)
-	if (tick+1)%t.Every == 0 {
-		t.at(tick + 1).sum = t.World.Checksum()
+	t.collectEvents(tick)
+	if (tick+1)%t.ChecksumEvery == 0 {
+		t.at(tick + 1).checksum = t.World.Checksum()
 	}
 }
 
@@ -124,15 +130,15 @@ func (t *Timeline) run(tick uint64) {
 	t.reached = tick + 1
 }
 
-// wrong reports whether a tick ran with something that is now known to be false.
-func (t *Timeline) wrong(tick uint64) bool {
+// mispredicted reports whether a tick ran with something that is now known to be false.
+func (t *Timeline) mispredicted(tick uint64) bool {
 	used, actual := t.at(tick).row, t.Log.Row(tick)
-	present, held := t.Log.Players(tick)
+	present, received := t.Log.Players(tick)
 	if present != member.Set(used[0]) {
-		// With nobody seated, nothing is known past the final rows.
+		// With nobody active in the log, nothing is known past the final rows.
 		return present != 0 || tick < t.Log.Final()
 	}
-	for p := range held.All() {
+	for p := range received.All() {
 		if !bytes.Equal(t.Log.Input(used, p), t.Log.Input(actual, p)) {
 			return true
 		}
@@ -140,12 +146,12 @@ func (t *Timeline) wrong(tick uint64) bool {
 	return false
 }
 
-// Correct rolls back to the first wrong guess, if there is one, and runs forward
+// Rollback rolls back to the first wrong guess, if there is one, and runs forward
 // to where the world was or to limit. It returns how many ticks it undid.
-func (t *Timeline) Correct(limit uint64) (int, error) {
+func (t *Timeline) Rollback(limit uint64) (int, error) {
 	now := t.World.Tick()
 	for tick := t.confirmed; tick < now; tick++ {
-		if t.wrong(tick) {
+		if t.mispredicted(tick) {
 			if err := t.restore(tick); err != nil {
 				return 0, err
 			}
@@ -161,7 +167,7 @@ func (t *Timeline) Correct(limit uint64) (int, error) {
 func (t *Timeline) restore(tick uint64) error {
 	now := t.World.Tick()
 	if err := t.World.Restore(t.at(tick).before); err != nil {
-		return fmt.Errorf("cannot roll the world back to tick %d (%w): %s", tick, err, handsOff)
+		return fmt.Errorf("cannot roll the world back to tick %d (%w): %s", tick, err, sessionOnly)
 	}
 	for later := tick + 1; later <= now; later++ {
 		t.at(later).before = biota.Snapshot{}
@@ -172,9 +178,9 @@ func (t *Timeline) restore(tick uint64) error {
 
 // Confirm passes each tick that ran on its final row to done, in order.
 func (t *Timeline) Confirm(done func(tick uint64, row []byte)) {
-	for end := min(t.Log.Final(), t.World.Tick()); t.confirmed < end && !t.wrong(t.confirmed); {
+	for end := min(t.Log.Final(), t.World.Tick()); t.confirmed < end && !t.mispredicted(t.confirmed); {
 		tick := t.confirmed
-		t.resolve(tick)
+		t.resolveEvents(tick)
 		t.confirmed++
 		done(tick, t.Log.Row(tick))
 	}

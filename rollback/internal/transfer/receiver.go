@@ -3,14 +3,14 @@ package transfer
 import "github.com/biota/biota/rollback/internal/wire"
 
 // Receiver gathers one save. Its memory follows what has arrived, not the size
-// that a piece claims.
+// that a chunk claims.
 type Receiver struct {
-	tick  uint64
-	exact bool
-	size  int            // 0 before the first piece
-	data  []byte         // the pieces before next
-	next  int            // the first piece missing
-	early [window][]byte // later ones, by index, modulo window
+	tick       uint64
+	exact      bool
+	size       int            // 0 before the first chunk
+	data       []byte         // the chunks before next
+	next       int            // the first chunk missing
+	outOfOrder [window][]byte // later ones, by index, modulo window
 }
 
 // Exactly returns a receiver for the save of one tick.
@@ -19,29 +19,29 @@ func Exactly(tick uint64) *Receiver { return &Receiver{tick: tick, exact: true} 
 // AtLeast returns a receiver for a save of the given tick or any later one.
 func AtLeast(tick uint64) *Receiver { return &Receiver{tick: tick} }
 
-// Want returns what to ask the sender for.
-func (r *Receiver) Want() wire.Want {
-	w := wire.Want{Tick: r.tick, Exact: r.exact, Next: uint64(r.next)}
+// Request returns what to ask the sender for.
+func (r *Receiver) Request() wire.SaveRequest {
+	w := wire.SaveRequest{Active: true, Tick: r.tick, Exact: r.exact, Next: uint64(r.next)}
 	for i := range window {
-		if r.early[(r.next+i)%window] != nil {
-			w.Held[i/8] |= 1 << (i % 8)
+		if r.outOfOrder[(r.next+i)%window] != nil {
+			w.Received[i/8] |= 1 << (i % 8)
 		}
 	}
 	return w
 }
 
-// Add takes a piece and reports whether it was of use. A piece of a later save
+// Add takes a chunk and reports whether it was of use. A chunk of a later save
 // starts the transfer afresh.
-func (r *Receiver) Add(p *wire.Piece) bool {
+func (r *Receiver) Add(p *wire.Chunk) bool {
 	if p.Tick > r.tick && !r.exact {
 		*r = Receiver{tick: p.Tick}
 	}
-	slot := &r.early[p.Index%window]
+	slot := &r.outOfOrder[p.Index%window]
 	if p.Tick != r.tick || r.size != 0 && p.Size != r.size || p.Index < r.next || p.Index >= r.next+window || *slot != nil {
 		return false
 	}
 	r.size, *slot = p.Size, append([]byte(nil), p.Data...)
-	for slot = &r.early[r.next%window]; *slot != nil; slot = &r.early[r.next%window] {
+	for slot = &r.outOfOrder[r.next%window]; *slot != nil; slot = &r.outOfOrder[r.next%window] {
 		r.data, *slot = append(r.data, *slot...), nil
 		r.next++
 	}

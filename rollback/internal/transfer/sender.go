@@ -1,5 +1,6 @@
-// Package transfer carries a saved world in pieces, over packets that may be
-// lost. The receiver says what it has, and the sender repeats the rest.
+// Package transfer carries a saved world in chunks, over packets that may be
+// lost. The receiver says what it has, and the sender repeats the rest:
+// selective repeat over a sliding window, at a fixed rate.
 package transfer
 
 import (
@@ -9,12 +10,13 @@ import (
 )
 
 const (
-	// window is how many pieces may be under way, from the first one missing.
-	window = 8 * wire.MaxHeld
+	// window is how many chunks may be under way, from the first one missing.
+	window = 8 * wire.BitmapSize
 
 	// spacing holds a transfer to 250 KB/s, so that it does not crowd out play.
 	spacing = 4 * time.Millisecond
 
+	// burst is how many chunks may leave at once, to make up for a long frame.
 	burst = 16
 )
 
@@ -27,8 +29,8 @@ type Save struct {
 // Sender sends one save to one peer.
 type Sender struct {
 	Save
-	sent [window]attempt // by index, modulo window
-	free time.Duration   // when the next piece may leave
+	sent       [window]attempt // by index, modulo window
+	nextSendAt time.Duration   // when the next chunk may leave
 }
 
 type attempt struct {
@@ -36,27 +38,27 @@ type attempt struct {
 	at    time.Duration
 }
 
-// Next returns a piece that is due, if any. One that was sent is due again
-// after patience.
-func (s *Sender) Next(now, patience time.Duration, want *wire.Want) (wire.Piece, bool) {
-	if s.free = max(s.free, now-burst*spacing); s.free > now {
-		return wire.Piece{}, false
+// Next returns a chunk that is due, if any. One that was sent is due again
+// after retryAfter.
+func (s *Sender) Next(now, retryAfter time.Duration, request *wire.SaveRequest) (wire.Chunk, bool) {
+	if s.nextSendAt = max(s.nextSendAt, now-burst*spacing); s.nextSendAt > now {
+		return wire.Chunk{}, false
 	}
-	if want.Tick != s.Tick {
-		want = &wire.Want{}
+	if request.Tick != s.Tick {
+		request = &wire.SaveRequest{}
 	}
-	count := wire.Pieces(len(s.Data))
-	first := int(min(want.Next, uint64(count)))
+	count := wire.Chunks(len(s.Data))
+	first := int(min(request.Next, uint64(count)))
 	for i := range min(window, count-first) {
 		index := first + i
 		last := &s.sent[index%window]
-		if want.Held[i/8]>>(i%8)&1 != 0 || last.index == index+1 && now-last.at < patience {
+		if request.Received[i/8]>>(i%8)&1 != 0 || last.index == index+1 && now-last.at < retryAfter {
 			continue
 		}
 		*last = attempt{index + 1, now}
-		s.free += spacing
-		data := s.Data[index*wire.PieceSize:]
-		return wire.Piece{Tick: s.Tick, Size: len(s.Data), Index: index, Data: data[:min(len(data), wire.PieceSize)]}, true
+		s.nextSendAt += spacing
+		data := s.Data[index*wire.ChunkSize:]
+		return wire.Chunk{Tick: s.Tick, Size: len(s.Data), Index: index, Data: data[:min(len(data), wire.ChunkSize)]}, true
 	}
-	return wire.Piece{}, false
+	return wire.Chunk{}, false
 }

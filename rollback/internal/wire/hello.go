@@ -14,31 +14,31 @@ const MaxName = 255
 
 // The steps of a handshake.
 const (
-	Ask    = 1 // carries a cookie
-	Answer = 2 // echoes it, and carries one in turn
-	Settle = 3 // echoes that
+	StepInit     = 1 // carries a cookie
+	StepResponse = 2 // echoes it, and carries one in turn
+	StepAck      = 3 // echoes that
 )
 
 // Cookie is a challenge that only its maker can check.
 type Cookie [16]byte
 
-// Hello is a step of the handshake. The fields up to Terms.Protocol keep their
+// Hello is a step of the handshake. The fields up to Params.Protocol keep their
 // place in every version, so that any two can tell each other why they differ.
 type Hello struct {
-	Step         byte
-	Peer         uint64 // the sender's id
-	Serial       uint64 // rises with each hello that it sends
-	Cookie, Echo Cookie
-	Terms        Terms
-	Floor        uint64     // its later data packets are numbered from here
-	Players      member.Set // none for a spectator
-	Start        uint64     // the checksum of the world that it began with
-	Waiting      bool       // it knows of no running match
-	Full         bool       // it has no room for the receiver
+	Step          byte
+	Peer          uint64 // the sender's id
+	Serial        uint64 // rises with each hello that it sends
+	Cookie, Echo  Cookie
+	Params        Params
+	FirstPacket   uint64     // its later data packets are numbered from here
+	Players       member.Set // none for a spectator
+	StartChecksum uint64     // the checksum of the world that it began with
+	Waiting       bool       // it knows of no running match
+	Full          bool       // it has no room for the receiver
 }
 
-// Terms are what two peers must have in common.
-type Terms struct {
+// Params are what two peers must have in common.
+type Params struct {
 	Protocol      uint64
 	Name          string
 	Version       int64
@@ -48,8 +48,8 @@ type Terms struct {
 	ChecksumEvery uint64
 }
 
-// Differ says how a peer's terms depart from t, or returns "".
-func (t Terms) Differ(peer Terms) string {
+// Mismatch says how a peer's params differ from t, or returns "".
+func (t Params) Mismatch(peer Params) string {
 	differs := func(what string, theirs, ours any, remedy string) string {
 		return fmt.Sprintf("its %s is %v and ours is %v: %s", what, theirs, ours, remedy)
 	}
@@ -77,15 +77,15 @@ func (t Terms) Differ(peer Terms) string {
 
 // Append encodes h.
 func (h *Hello) Append(dst []byte) []byte {
-	t := &h.Terms
+	t := &h.Params
 	dst = appendNumbers(little.AppendUint64(append(dst, h.Step), h.Peer), h.Serial)
 	dst = append(append(dst, h.Cookie[:]...), h.Echo[:]...)
 	dst = appendSized(appendNumbers(dst, t.Protocol), t.Name)
-	for _, n := range []uint64{uint64(t.Version), t.Schema, t.Input, h.Start} {
+	for _, n := range []uint64{uint64(t.Version), t.Schema, t.Input, h.StartChecksum} {
 		dst = little.AppendUint64(dst, n)
 	}
-	dst = appendNumbers(dst, t.Players, t.TickRate, t.ChecksumEvery, h.Floor)
-	return append(dst, byte(h.Players), pack(h.Waiting, h.Full))
+	dst = appendNumbers(dst, t.Players, t.TickRate, t.ChecksumEvery, h.FirstPacket)
+	return append(dst, byte(h.Players), packFlags(h.Waiting, h.Full))
 }
 
 // Decode replaces h. Of another protocol's hello it reads the common part.
@@ -94,18 +94,18 @@ func (h *Hello) Decode(src []byte) error {
 	*h = Hello{Step: r.byte(), Peer: r.fixed(8), Serial: r.number()}
 	copy(h.Cookie[:], r.bytes(len(h.Cookie)))
 	copy(h.Echo[:], r.bytes(len(h.Echo)))
-	t := &h.Terms
+	t := &h.Params
 	t.Protocol = r.number()
-	r.require(h.Step >= Ask && h.Step <= Settle && h.Peer != 0)
+	r.require(h.Step >= StepInit && h.Step <= StepAck && h.Peer != 0)
 	if t.Protocol != Protocol {
 		r.rest = nil
 		return r.end()
 	}
 	t.Name = string(r.sized(MaxName))
-	t.Version, t.Schema, t.Input, h.Start = int64(r.fixed(8)), r.fixed(8), r.fixed(8), r.fixed(8)
-	t.Players, t.TickRate, t.ChecksumEvery, h.Floor = r.upTo(member.MaxPlayers), r.number(), r.number(), r.number()
+	t.Version, t.Schema, t.Input, h.StartChecksum = int64(r.fixed(8)), r.fixed(8), r.fixed(8), r.fixed(8)
+	t.Players, t.TickRate, t.ChecksumEvery, h.FirstPacket = r.upTo(member.MaxPlayers), r.number(), r.number(), r.number()
 	h.Players = member.Set(r.byte())
 	r.flags(&h.Waiting, &h.Full)
-	r.require(member.First(int(t.Players)).Covers(h.Players))
+	r.require(member.First(int(t.Players)).Contains(h.Players))
 	return r.end()
 }

@@ -13,7 +13,7 @@ var ErrMalformed = errors.New("malformed message")
 // maxNumber bounds ticks, epochs and counts, so that sums of them never wrap.
 const maxNumber = 1 << 60
 
-// reader consumes a message. After a fault it yields zeros, so callers check
+// reader consumes a message. After an error it yields zeros, so callers check
 // once at the end.
 type reader struct {
 	rest []byte
@@ -57,8 +57,8 @@ func (r *reader) upTo(limit uint64) uint64 {
 
 func (r *reader) number() uint64 { return r.upTo(maxNumber) }
 
-// near reads a number that was written as its distance from base.
-func (r *reader) near(base uint64) uint64 {
+// relative reads a number that was written as its distance from base.
+func (r *reader) relative(base uint64) uint64 {
 	zigzag := r.upTo(1<<64 - 1)
 	v := base + (zigzag>>1 ^ -(zigzag & 1))
 	r.require(v <= maxNumber)
@@ -84,7 +84,7 @@ func appendNumbers(dst []byte, numbers ...uint64) []byte {
 	return dst
 }
 
-func appendNear(dst []byte, base uint64, numbers ...uint64) []byte {
+func appendRelative(dst []byte, base uint64, numbers ...uint64) []byte {
 	for _, n := range numbers {
 		dst = binary.AppendVarint(dst, int64(n-base))
 	}
@@ -95,8 +95,8 @@ func appendSized[T ~string | ~[]byte](dst []byte, b T) []byte {
 	return append(appendNumbers(dst, uint64(len(b))), b...)
 }
 
-// pack gathers flags into a byte, the first in the lowest bit.
-func pack(flags ...bool) (b byte) {
+// packFlags gathers flags into a byte, the first in the lowest bit.
+func packFlags(flags ...bool) (b byte) {
 	for i, f := range flags {
 		if f {
 			b |= 1 << i
@@ -105,7 +105,7 @@ func pack(flags ...bool) (b byte) {
 	return b
 }
 
-// flags is the inverse of pack. A bit to spare is a fault.
+// flags is the inverse of packFlags. A spare bit that is set is an error.
 func (r *reader) flags(flags ...*bool) {
 	b := r.byte()
 	r.require(b>>len(flags) == 0)

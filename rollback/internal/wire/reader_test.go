@@ -12,27 +12,27 @@ type message interface {
 	Decode(src []byte) error
 }
 
-func blanks() []message { return []message{&Hello{}, &Status{}, &Piece{}} }
+func blanks() []message { return []message{&Hello{}, &Status{}, &Chunk{}} }
 
 // samples has one of each message, in the order of blanks, with every part in use.
 func samples() []message {
-	view := member.View{Line: member.Line{Match: 7, Branch: 8}, Epoch: 3, Cut: 900}
+	view := member.View{Branch: member.Branch{Match: 7, Fork: 8}, Epoch: 3, FirstTick: 900}
 	view.Admit(11, 0b101, 20)
 	view.Admit(1<<63, 0b10000000, 1000)
 	return []message{
 		&Hello{
-			Step: Answer, Peer: 5, Serial: 300, Cookie: Cookie{1}, Echo: Cookie{15: 2}, Floor: 9, Players: 0b110, Start: 4, Waiting: true,
-			Terms: Terms{Protocol: Protocol, Name: "game", Version: -2, Schema: 6, Input: 7, Players: 3, TickRate: 60, ChecksumEvery: 30},
+			Step: StepResponse, Peer: 5, Serial: 300, Cookie: Cookie{1}, Echo: Cookie{15: 2}, FirstPacket: 9, Players: 0b110, StartChecksum: 4, Waiting: true,
+			Params: Params{Protocol: Protocol, Name: "game", Version: -2, Schema: 6, Input: 7, Players: 3, TickRate: 60, ChecksumEvery: 30},
 		},
 		&Status{
-			Stamp: Stamp{1, 65535, 12}, Line: view.Line, Epoch: 3, Hears: 0b1011, Resigned: 0b100, Member: true, Leaving: true, Follows: true,
-			Final: 1000, Known: 1004, Ack: 1009, Checked: 961, Tick: 1007, Phase: 200, View: view,
-			Vote: member.Vote{Promised: 17, Known: 1004, Horizon: 1100, Accepted: 8, Value: view.Next(0b101, 1002)},
-			Want: Want{Tick: 990, Exact: true, Next: 3, Held: [MaxHeld]byte{6}}, Wants: true,
-			Run:    Run{Rows: true, First: 999, Count: 4, Packed: []byte{0, 1, 9}},
-			Oldest: 12, SumsAt: 990, Sums: []uint64{1, 1 << 63}, Contact: Contact{7, "[::1]:7000"},
+			Times: Timestamps{1, 65535, 12}, Branch: view.Branch, Epoch: 3, Reachable: 0b1011, Departed: 0b100, Member: true, Leaving: true, WantsRows: true,
+			Final: 1000, Complete: 1004, Ack: 1009, Position: Position{1007, 200}, View: view,
+			Vote:      member.Vote{Promised: 17, Complete: 1004, EarliestJoin: 1100, Accepted: 8, Value: view.Next(0b101, 1002)},
+			Request:   SaveRequest{Active: true, Tick: 990, Exact: true, Next: 3, Received: [BitmapSize]byte{6}},
+			Batch:     Batch{Rows: true, First: 999, Count: 4, Packed: []byte{0, 1, 9}},
+			OldestRow: 12, Checksums: Checksums{961, 990, []uint64{1, 1 << 63}}, Contact: Contact{7, "[::1]:7000"},
 		},
-		&Piece{Tick: 8, Size: PieceSize + 3, Index: 1, Data: []byte{1, 2, 3}},
+		&Chunk{Tick: 8, Size: ChunkSize + 3, Index: 1, Data: []byte{1, 2, 3}},
 	}
 }
 
@@ -56,11 +56,11 @@ func TestMessagesDecodeWholeOrNotAtAll(t *testing.T) {
 func TestHelloOfAnotherProtocolStillSaysSo(t *testing.T) {
 	ours := samples()[0].(*Hello)
 	later, got := *ours, Hello{}
-	later.Terms.Protocol++
+	later.Params.Protocol++
 	if err := got.Decode(append(later.Append(nil), "a new field"...)); err != nil || got.Cookie != ours.Cookie {
 		t.Fatalf("decoded %+v: %v", got, err)
 	}
-	if reason, want := ours.Terms.Differ(got.Terms), "its netplay protocol is 2 and ours is 1: run the same build on both"; reason != want {
+	if reason, want := ours.Params.Mismatch(got.Params), "its netplay protocol is 2 and ours is 1: run the same build on both"; reason != want {
 		t.Errorf("the reason is %q", reason)
 	}
 }
@@ -80,8 +80,8 @@ func FuzzDecode(f *testing.F) {
 				t.Fatalf("%+v came back as %+v: %v", first, second, err)
 			}
 			if s, ok := first.(*Status); ok {
-				if records, _ := s.Run.Unpack(nil, int(width)); len(records) != s.Run.Count*int(width) {
-					t.Fatalf("%+v unpacked to %d bytes at width %d", s.Run, len(records), width)
+				if records, _ := s.Batch.Unpack(nil, int(width)); len(records) != s.Batch.Count*int(width) {
+					t.Fatalf("%+v unpacked to %d bytes at width %d", s.Batch, len(records), width)
 				}
 			}
 		}

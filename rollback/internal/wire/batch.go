@@ -2,11 +2,11 @@ package wire
 
 import "slices"
 
-// MaxRun is the most ticks in a run.
-const MaxRun = 256
+// MaxBatch is the most ticks in a batch.
+const MaxBatch = 256
 
-// Run holds the inputs of consecutive ticks, one record of fixed width each.
-type Run struct {
+// Batch holds the inputs of consecutive ticks, one record of fixed width each.
+type Batch struct {
 	Rows   bool // records are final rows, not the sender's own inputs
 	First  uint64
 	Count  int
@@ -15,8 +15,8 @@ type Run struct {
 
 // Pack compresses records of the given width. Each byte is compared with the
 // one a record earlier, or with 0. The output alternates a count of bytes that
-// are the same with a count of bytes that follow as they are. A held button so
-// costs nothing, and noise costs two bytes more than it would plain.
+// are the same with a count of bytes that follow as they are. So a button that stays
+// down costs nothing, and noise costs two bytes more than it would plain.
 func Pack(dst, records []byte, width int) []byte {
 	same := func(i int) bool {
 		if i < width {
@@ -44,9 +44,9 @@ func Pack(dst, records []byte, width int) []byte {
 	}
 }
 
-// Unpack returns the run's records, in buf's memory.
-func (run *Run) Unpack(buf []byte, width int) ([]byte, error) {
-	size := run.Count * width
+// Unpack returns the batch's records, in buf's memory.
+func (batch *Batch) Unpack(buf []byte, width int) ([]byte, error) {
+	size := batch.Count * width
 	out := slices.Grow(buf[:0], size)
 	repeat := func(n int) {
 		for range n {
@@ -57,7 +57,7 @@ func (run *Run) Unpack(buf []byte, width int) ([]byte, error) {
 			out = append(out, b)
 		}
 	}
-	r := reader{rest: run.Packed}
+	r := reader{rest: batch.Packed}
 	for len(r.rest) > 0 {
 		repeat(int(r.upTo(uint64(size - len(out)))))
 		out = append(out, r.sized(size-len(out))...)

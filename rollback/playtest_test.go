@@ -168,6 +168,9 @@ func (p *party) step() {
 		if m.err != nil && !p.mayFail {
 			p.t.Fatalf("%s: %v", m.addr, m.err)
 		}
+		if err := m.Validate(); err != nil {
+			p.t.Fatalf("%s: %v", m.addr, err)
+		}
 		m.notices = append(m.notices, m.Notices()...)
 		m.hits = slices.AppendSeq(m.hits, rollback.Events[Hit](m.Session))
 		m.shots = slices.AppendSeq(m.shots, rollback.Events[Shot](m.Session))
