@@ -9,24 +9,43 @@ import (
 	"strings"
 
 	"github.com/biota/biota/vet/internal/flow"
+	"github.com/biota/biota/vet/internal/symbol"
 )
 
-// An impl is a type that may sit in an interface: one that is exported, used as
-// a type argument, or converted to an interface somewhere.
-type impl struct {
-	Methods []target
-	// Shown lists the methods of the interfaces that the package converts it to.
-	Shown []string
-	site  ast.Node
+// A call through an interface has no single callee. Each package records its types
+// that an interface may hold, with their method sets, and a call may reach the
+// method of any such type that has all of the interface's methods. This is class
+// hierarchy analysis. It works on method IDs, not types, so that it also finds
+// implementers in packages that the caller does not import.
+
+// A dispatcher resolves calls through interfaces.
+type dispatcher struct {
+	code      *flow.Package
+	summaries *summarySet
+	cache     map[string][]method // by dispatch key; filled only after recordImplementers
 }
 
-// A target is a method that a call through an interface may reach.
-type target struct {
-	ID, Pkg, Key string
-	// site is what made its type an impl.
+func newDispatcher(code *flow.Package, summaries *summarySet) *dispatcher {
+	return &dispatcher{code, summaries, map[string][]method{}}
+}
+
+// An implementer is a type that an interface may hold: one that is exported, used
+// as a type argument, or converted to an interface somewhere.
+type implementer struct {
+	Methods []method
+	// InterfaceMethods has the IDs of the methods of the interfaces that the package converts it to.
+	InterfaceMethods []string
+	// site is the declaration, type argument or conversion.
 	site ast.Node
 }
 
+// A method is a concrete method that a call through an interface may reach.
+type method struct {
+	ID, Pkg, Key string
+	site         ast.Node // that of its implementer
+}
+
+// isAbstract reports whether fn is a method of an interface.
 func isAbstract(fn *types.Func) bool {
 	recv := fn.Signature().Recv()
 	return recv != nil && types.IsInterface(recv.Type())
@@ -35,8 +54,8 @@ func isAbstract(fn *types.Func) bool {
 // methodID is the name and a hash of the signature, or only the name if the
 // signature depends on a type parameter.
 func methodID(m *types.Func) string {
-	sig := typeKey(m.Signature())
-	if strings.Contains(sig, anyType) {
+	sig := symbol.TypeKey(m.Signature())
+	if strings.Contains(sig, symbol.TypeParam) {
 		return m.Name() + ":"
 	}
 	h := fnv.New32a()
@@ -48,11 +67,11 @@ func sameMethod(a, b string) bool { return strings.HasPrefix(a, b) || strings.Ha
 
 const dispatchPrefix = "? "
 
-// dispatchKey names the call of an interface's method. Its words are the module
-// that makes the call, the interface's package, the method, and all its methods.
-func (p *program) dispatchKey(method ast.Expr) string {
-	sel, _ := method.(*ast.SelectorExpr)
-	s := p.Info.Selections[sel]
+// key returns the dispatch key of a call to an interface's method. Its words are the
+// calling module, the interface's package, the method, and all the interface's methods.
+func (d *dispatcher) key(callee ast.Expr) string {
+	sel, _ := callee.(*ast.SelectorExpr)
+	s := d.code.Info.Selections[sel]
 	if s == nil {
 		return ""
 	}
@@ -61,152 +80,90 @@ func (p *program) dispatchKey(method ast.Expr) string {
 	if !types.IsInterface(t) {
 		t = m.Signature().Recv().Type()
 	}
-	home := pathOf(m)
-	if named := namedOf(t); named != nil {
-		home = pathOf(named.Obj())
+	declaredIn := symbol.PkgPath(m)
+	if named := symbol.Named(t); named != nil {
+		declaredIn = symbol.PkgPath(named.Obj())
 	}
-	words := []string{p.self.Module, home, methodID(m)}
+	words := []string{d.summaries.own.Module, declaredIn, methodID(m)}
 	for each := range t.Underlying().(*types.Interface).Methods() {
 		words = append(words, methodID(each))
 	}
 	return dispatchPrefix + strings.Join(words, " ")
 }
 
-// implementations lists the methods that a dispatch key may call. To keep an
-// interface as common as io.Writer from reaching half the program, one from the
-// standard library reaches only what the calling module converts to it.
-func (p *program) implementations(key string) []target {
-	found, done := p.methods[key]
+// targets lists the methods that a dispatch key may call. To keep an interface as
+// common as io.Writer from reaching half the program, one from the standard library
+// reaches only what the calling module converts to it.
+func (d *dispatcher) targets(key string) []method {
+	found, done := d.cache[key]
 	if done || key == "" {
 		return found
 	}
 	words := strings.Split(strings.TrimPrefix(key, dispatchPrefix), " ")
-	caller, home, method, needed := words[0], p.summaryOf(words[1]), words[2], words[3:]
-	for _, s := range p.all {
-		if s.Module != caller && (home == nil || s.Module != home.Module && !s.UsesBiota) {
+	caller, declaredIn, called, needed := words[0], d.summaries.of(words[1]), words[2], words[3:]
+	for _, s := range d.summaries.all {
+		if s.Module != caller && (declaredIn == nil || s.Module != declaredIn.Module && !s.UsesBiota) {
 			continue
 		}
-		for _, im := range s.Impls {
-			if home == nil && !slices.Contains(im.Shown, method) ||
+		for _, im := range s.Implementers {
+			if declaredIn == nil && !slices.Contains(im.InterfaceMethods, called) ||
 				slices.ContainsFunc(needed, func(id string) bool { return im.find(id) < 0 }) {
 				continue
 			}
-			to := im.Methods[im.find(method)]
+			to := im.Methods[im.find(called)]
 			to.site = im.site
 			found = append(found, to)
 		}
 	}
-	p.methods[key] = found
+	d.cache[key] = found
 	return found
 }
 
-func (im impl) find(id string) int {
-	return slices.IndexFunc(im.Methods, func(m target) bool { return sameMethod(m.ID, id) })
+// find returns the index of the method with this ID, or -1.
+func (im implementer) find(id string) int {
+	return slices.IndexFunc(im.Methods, func(m method) bool { return sameMethod(m.ID, id) })
 }
 
-func (p *program) findImpls() {
+// recordImplementers adds the package's implementers to its summary.
+func (d *dispatcher) recordImplementers() {
 	seen := map[string]int{}
-	note := func(t, as types.Type, site ast.Node) {
-		named := namedOf(t)
-		if named == nil || types.IsInterface(named) || p.summaryOf(pathOf(named.Obj())) == nil {
+	record := func(t, as types.Type, site ast.Node) {
+		named := symbol.Named(t)
+		if named == nil || types.IsInterface(named) || d.summaries.of(symbol.PkgPath(named.Obj())) == nil {
 			return
 		}
-		i, ok := seen[typeKey(named)]
+		i, ok := seen[symbol.TypeKey(named)]
 		if !ok {
-			i, seen[typeKey(named)] = len(p.self.Impls), len(p.self.Impls)
-			p.self.Impls = append(p.self.Impls, impl{Methods: methodsOf(named), site: site})
+			i, seen[symbol.TypeKey(named)] = len(d.summaries.own.Implementers), len(d.summaries.own.Implementers)
+			d.summaries.own.Implementers = append(d.summaries.own.Implementers, implementer{Methods: methodsOf(named), site: site})
 		}
 		if as != nil {
 			for m := range as.Underlying().(*types.Interface).Methods() {
-				p.self.Impls[i].Shown = add(p.self.Impls[i].Shown, methodID(m))
+				d.summaries.own.Implementers[i].InterfaceMethods = appendUnique(d.summaries.own.Implementers[i].InterfaceMethods, methodID(m))
 			}
 		}
 	}
-	for n := range p.syntax {
+	for n := range d.code.Nodes {
 		if spec, ok := n.(*ast.TypeSpec); ok && spec.Name.IsExported() {
-			note(p.Info.TypeOf(spec.Name), nil, spec)
+			record(d.code.Info.TypeOf(spec.Name), nil, spec)
 		}
 		if id, ok := n.(*ast.Ident); ok {
-			for arg := range p.Info.Instances[id].TypeArgs.Types() {
-				note(arg, nil, id)
+			for arg := range d.code.Info.Instances[id].TypeArgs.Types() {
+				record(arg, nil, id)
 			}
 		}
-		for _, m := range p.moves(n) {
-			if m.to != nil && types.IsInterface(m.to) {
-				note(m.from, m.to, m.value)
+		for _, a := range flow.Assignments(d.code, n) {
+			if a.To != nil && types.IsInterface(a.To) {
+				record(a.From, a.To, a.Value)
 			}
 		}
 	}
 }
 
-func methodsOf(t types.Type) (methods []target) {
+func methodsOf(t types.Type) (methods []method) {
 	for s := range types.NewMethodSet(types.NewPointer(t)).Methods() {
 		m := s.Obj().(*types.Func)
-		methods = append(methods, target{ID: methodID(m), Pkg: pathOf(m), Key: funcKey(m.Origin())})
+		methods = append(methods, method{ID: methodID(m), Pkg: symbol.PkgPath(m), Key: symbol.FuncKey(m.Origin())})
 	}
 	return methods
-}
-
-// A move puts a value somewhere that has a type of its own.
-type move struct {
-	value    ast.Expr
-	from, to types.Type
-}
-
-// moves lists the moves that n makes: where Go converts to an interface unasked.
-func (p *program) moves(n ast.Node) (found []move) {
-	each := func(values []ast.Expr, to func(i int) types.Type) {
-		for i, e := range values {
-			if several, ok := p.Info.TypeOf(e).(*types.Tuple); ok {
-				for j := range several.Len() {
-					found = append(found, move{e, several.At(j).Type(), to(j)})
-				}
-			} else {
-				found = append(found, move{e, p.Info.TypeOf(elementValue(e)), to(i)})
-			}
-		}
-	}
-	switch n := n.(type) {
-	case *ast.AssignStmt:
-		each(n.Rhs, func(i int) types.Type { return p.Info.TypeOf(n.Lhs[i]) })
-	case *ast.ValueSpec:
-		each(n.Values, func(i int) types.Type { return p.Info.TypeOf(n.Names[i]) })
-	case *ast.ReturnStmt:
-		each(n.Results, func(i int) types.Type { return p.Enclosing(n).Sig.Results().At(i).Type() })
-	case *ast.SendStmt:
-		each([]ast.Expr{n.Value}, func(int) types.Type { return elemOf(p.Info.TypeOf(n.Chan)) })
-	case *ast.CompositeLit:
-		each(n.Elts, func(i int) types.Type {
-			if s, field := p.literalField(n, i); s != nil {
-				return s.Field(field).Type()
-			}
-			return elemOf(p.Info.TypeOf(n))
-		})
-	case *ast.CallExpr:
-		each(n.Args, func(i int) types.Type { return p.paramType(n, i) })
-	}
-	return found
-}
-
-// paramType returns the type that the i'th argument of a call or conversion takes on.
-func (p *program) paramType(c *ast.CallExpr, i int) types.Type {
-	fun := p.Info.Types[c.Fun]
-	sig, ok := flow.Core(fun.Type).(*types.Signature)
-	if !ok || fun.IsType() || sig.Params().Len() == 0 {
-		return fun.Type
-	}
-	last := sig.Params().Len() - 1
-	t := sig.Params().At(min(i, last)).Type()
-	if sig.Variadic() && i >= last && !c.Ellipsis.IsValid() {
-		return elemOf(t)
-	}
-	return t
-}
-
-// elemOf returns what a pointer or container holds, or nil.
-func elemOf(t types.Type) types.Type {
-	if container, ok := flow.Core(t).(interface{ Elem() types.Type }); ok {
-		return container.Elem()
-	}
-	return nil
 }

@@ -6,28 +6,27 @@ import (
 	"go/token"
 	"go/types"
 	"math"
-
-	"golang.org/x/tools/go/analysis"
 )
 
 // Go may fuse x*y + z into one operation with one rounding, and does on arm64.
 // It may do so across statements, fields and inlined calls; only a conversion
-// of the product forbids it.
+// of the product forbids it. So an unrounded product is an origin that the tracer
+// follows, and it is a hazard where it reaches an addition.
 
 // product returns the origin of x*y, which site computes, if fusing could change it.
-func (p *program) product(site ast.Node, x, y ast.Expr) []origin {
-	t := p.Info.TypeOf(x)
-	if !isFloat(t) || p.isPowerOfTwo(x) || p.isPowerOfTwo(y) || p.silenced(site, determinismName) {
+func (t *tracer) product(site ast.Node, x, y ast.Expr) []origin {
+	typ := t.code.Info.TypeOf(x)
+	if !isFloat(typ) || isPowerOfTwo(t.code.Info, x) || isPowerOfTwo(t.code.Info, y) || t.ignores.Silences(site, determinismName) {
 		return nil
 	}
-	name := text(&ast.BinaryExpr{X: x, Op: token.MUL, Y: y})
+	name := exprText(&ast.BinaryExpr{X: x, Op: token.MUL, Y: y})
 	if _, assigns := site.(*ast.AssignStmt); assigns {
-		name = text(&ast.BinaryExpr{X: x, Op: token.MUL, Y: grouped(y)})
+		name = exprText(&ast.BinaryExpr{X: x, Op: token.MUL, Y: parenthesized(y)})
 	}
-	return []origin{{Kind: fromProduct, Name: p.typeName(t) + "(" + name + ")", Where: p.where(site), site: site}}
+	return []origin{{Kind: fromProduct, Name: t.names.typeName(typ) + "(" + name + ")", Position: t.names.position(site), site: site}}
 }
 
-func grouped(e ast.Expr) ast.Expr {
+func parenthesized(e ast.Expr) ast.Expr {
 	if _, binary := e.(*ast.BinaryExpr); binary {
 		return &ast.ParenExpr{X: e}
 	}
@@ -35,8 +34,8 @@ func grouped(e ast.Expr) ast.Expr {
 }
 
 // isPowerOfTwo reports whether e is a constant that scales a float without rounding.
-func (p *program) isPowerOfTwo(e ast.Expr) bool {
-	v := p.Info.Types[e].Value
+func isPowerOfTwo(info *types.Info, e ast.Expr) bool {
+	v := info.Types[e].Value
 	if v == nil {
 		return false
 	}
@@ -61,56 +60,37 @@ func (t *tracer) addends(n ast.Node) (found []origin) {
 		operands = []ast.Expr{n.X}
 	case *ast.CallExpr:
 		// A call through an interface is seldom inlined, so nothing fuses across it.
-		if c := t.callAt(n); c.fn == nil || !isAbstract(c.fn) {
-			for _, added := range t.effectsOf(c).Adds {
+		if c := t.code.CallAt(n); c.Func == nil || !isAbstract(c.Func) {
+			for _, added := range t.effects.ofCall(c).AddsToFloat {
 				found = union(found, t.argument(c, added)...)
 			}
 		}
 	}
 	for _, e := range operands {
-		if isFloat(t.Info.TypeOf(e)) {
+		if isFloat(t.code.Info.TypeOf(e)) {
 			found = union(found, t.origins(e)...)
 		}
 	}
-	return whole(found)
+	return ofWholeValue(found)
 }
 
 // fusions lists the products that n adds to something.
-func (p *program) fusions(n ast.Node) (found []fault) {
-	for _, o := range p.tracer.addends(n) {
-		if o.Kind != fromProduct || p.silenced(n, determinismName) {
+func (hf *hazardFinder) fusions(n ast.Node) (found []hazard) {
+	for _, o := range hf.tracer.addends(n) {
+		if o.Kind != fromProduct || hf.ignores.Silences(n, determinismName) {
 			continue
 		}
-		f := fault{
-			What:  "a float product and the addition that it feeds may be fused, on some machines only",
-			Mend:  "round the product by writing " + o.Name,
-			Where: o.Where, site: o.site, fusable: true,
+		h := hazard{
+			Problem:  "a float product and the addition that it feeds may be fused, on some machines only",
+			Advice:   "round the product by writing " + o.Name,
+			Position: o.Position, site: o.site, isProduct: true,
 		}
-		if !p.Holds(o.site) {
-			f.Mend += " at " + o.Where
-			f.What = "a float product from another package and the addition that it feeds may be fused, on some machines only"
-			f.Where, f.site, f.fusable = p.where(n), n, false
+		if !hf.code.Contains(o.site) {
+			h.Advice += " at " + o.Position
+			h.Problem = "a float product from another package and the addition that it feeds may be fused, on some machines only"
+			h.Position, h.site, h.isProduct = hf.names.position(n), n, false
 		}
-		found = append(found, f)
+		found = append(found, h)
 	}
 	return found
-}
-
-// fixes offers the conversion, where the product's type needs no import.
-func (p *program) fixes(f fault) []analysis.SuggestedFix {
-	product, ok := f.site.(*ast.BinaryExpr)
-	if !ok || !f.fusable {
-		return nil
-	}
-	t := p.Info.TypeOf(product)
-	if named, ok := types.Unalias(t).(*types.Named); ok && named.Obj().Pkg() != p.pkg {
-		return nil
-	}
-	return []analysis.SuggestedFix{{
-		Message: "Round the product with a conversion",
-		TextEdits: []analysis.TextEdit{
-			{Pos: product.Pos(), End: product.Pos(), NewText: []byte(p.typeName(types.Unalias(t)) + "(")},
-			{Pos: product.End(), End: product.End(), NewText: []byte(")")},
-		},
-	}}
 }

@@ -25,16 +25,16 @@ func TestTheSuggestedFixRoundsTheProduct(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	mended, grown := string(source), 0
+	fixed, grown := string(source), 0
 	for _, action := range graph.Roots {
 		for _, d := range action.Diagnostics {
 			for _, edit := range d.SuggestedFixes[0].TextEdits {
 				at := pkgs[0].Fset.Position(edit.Pos).Offset + grown
-				mended, grown = mended[:at]+string(edit.NewText)+mended[at:], grown+len(edit.NewText)
+				fixed, grown = fixed[:at]+string(edit.NewText)+fixed[at:], grown+len(edit.NewText)
 			}
 		}
 	}
-	if !strings.Contains(mended, "_ = float32(in[0].Value*0.1) + 1") {
-		t.Errorf("the fix gives\n%s", mended)
+	if !strings.Contains(fixed, "_ = float32(in[0].Value*0.1) + 1") {
+		t.Errorf("the fix gives\n%s", fixed)
 	}
 }

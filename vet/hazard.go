@@ -1,48 +1,107 @@
 package vet
 
 import (
+	"fmt"
+	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
+
+	"github.com/biota/biota/vet/internal/flow"
+	"github.com/biota/biota/vet/internal/ignore"
+	"github.com/biota/biota/vet/internal/known"
+	"github.com/biota/biota/vet/internal/symbol"
 )
 
-// exactMath are the functions of package math whose results have one right answer.
-var exactMath = []string{
-	"Abs", "Ceil", "Copysign", "Dim", "FMA", "Float32bits", "Float32frombits", "Float64bits", "Float64frombits",
-	"Floor", "Frexp", "Ilogb", "Inf", "IsInf", "IsNaN", "Ldexp", "Logb", "Max", "Min", "Mod", "Modf", "NaN",
-	"Nextafter", "Nextafter32", "Pow10", "Remainder", "Round", "RoundToEven", "Signbit", "Sqrt", "Trunc",
+// A hazard is something that would make a game differ between runs or machines,
+// if its logic reached it.
+type hazard struct {
+	Problem, Advice, Position string
+	site                      ast.Node
+	// isProduct is set if site is a float product, which a conversion fixes.
+	isProduct bool
 }
 
-// hazard says what is wrong with using fn in game logic, and how to mend it.
-func hazard(fn *types.Func) (what, mend string) {
-	pkg, name, method := pathOf(fn), localName(fn), fn.Signature().Recv() != nil
-	shown := qualified(fn, name)
-	switch key := funcKey(fn); {
-	case key == "time.AfterFunc", key == "sync.WaitGroup.Go", key == "context.AfterFunc":
-		return shown + " " + startsGoroutine, mendGoroutine
-	case pkg == "time" && slices.Contains([]string{"Now", "Since", "Until", "After", "Tick", "NewTimer", "NewTicker"}, name):
-		return shown + " reads the wall clock", "count ticks with w.Tick(), or pass the time in as an input"
-	case isRand(pkg) && !method && !strings.HasPrefix(name, "New"), pkg == "crypto/rand" && !method, key == "hash/maphash.MakeSeed":
-		return shown + " draws random numbers that differ on each run", "use w.Rand(), which is part of the world"
-	case isRand(pkg) && (name == "Rand.NormFloat64" || name == "Rand.ExpFloat64" || name == "Zipf.Uint64"):
-		return shown + " uses math.Exp and math.Log, which differ between machines", "add up a few uniform numbers, or use package fixed"
-	case pkg == "math" && !slices.Contains(exactMath, name),
-		pkg == "math/cmplx" && !slices.Contains([]string{"Conj", "Inf", "IsInf", "IsNaN", "NaN"}, name):
-		return shown + " gives different results on different machines", "use package fixed, or only + - * / and math.Sqrt"
-	case key == "sync.Map.Range", pkg == "reflect" && (name == "Value.MapKeys" || name == "Value.MapRange"):
-		return shown + " " + followsMapOrder, "collect the keys and sort them"
-	case !method && readsDevice(pkg, name):
-		return shown + " reads this machine's controls, which no replay or peer has", "read them outside the step, into the game's input"
+// A hazardFinder finds the hazards in a package, whether or not game logic reaches them.
+type hazardFinder struct {
+	code     *flow.Package
+	names    *namer
+	ignores  ignore.Directives
+	tracer   *tracer
+	mapOrder *mapOrder
+}
+
+// hazardRules has a rule for each kind of hazard. A rule looks at one node, not at its children.
+var hazardRules = []func(*hazardFinder, ast.Node) []hazard{
+	(*hazardFinder).concurrency,
+	(*hazardFinder).mapIteration,
+	(*hazardFinder).nondeterministicFunc,
+	(*hazardFinder).globalWrites,
+	(*hazardFinder).fusions,
+}
+
+// at lists the hazards of n itself that no directive silences.
+func (hf *hazardFinder) at(n ast.Node) (found []hazard) {
+	for _, rule := range hazardRules {
+		found = append(found, rule(hf, n)...)
 	}
-	return "", ""
+	return slices.DeleteFunc(found, func(h hazard) bool { return hf.ignores.Silences(h.site, determinismName) })
 }
 
-const ebitenPath = "github.com/hajimehoshi/ebiten/v2"
+// one returns a list of one hazard.
+func (hf *hazardFinder) one(site ast.Node, problem, advice string) []hazard {
+	return []hazard{{Problem: problem, Advice: advice, Position: hf.names.position(site), site: site}}
+}
 
-var deviceWords = []string{"Pressed", "CursorPosition", "Wheel", "Gamepad", "Touch", "InputChars"}
+func (hf *hazardFinder) concurrency(n ast.Node) []hazard {
+	switch n := n.(type) {
+	case *ast.GoStmt:
+		return hf.one(n, "the go statement "+known.StartsGoroutine, known.GoroutineAdvice)
+	case *ast.SelectStmt:
+		if len(n.Body.List) > 1 {
+			return hf.one(n, "select depends on the timing of other goroutines", "read the channel outside the step and pass the result in as an input")
+		}
+	}
+	return nil
+}
 
-// readsDevice reports whether a function is one of Ebitengine's for input.
-func readsDevice(pkgPath, name string) bool {
-	return pkgPath == ebitenPath+"/inpututil" ||
-		pkgPath == ebitenPath && slices.ContainsFunc(deviceWords, func(word string) bool { return strings.Contains(name, word) })
+func (hf *hazardFinder) mapIteration(n ast.Node) []hazard {
+	switch n := n.(type) {
+	case *ast.RangeStmt:
+		if hf.mapOrder.showsInLoop(n) {
+			return hf.one(n, "the loop over "+exprText(n.X)+" "+known.FollowsMapOrder, hf.mapOrder.advice(n.X))
+		}
+	case *ast.CallExpr:
+		if hf.mapOrder.showsInIterator(hf.code.CallAt(n)) {
+			return hf.one(n, exprText(n)+" "+known.FollowsMapOrder, hf.mapOrder.advice(n.Args[0]))
+		}
+	}
+	return nil
+}
+
+func (hf *hazardFinder) nondeterministicFunc(n ast.Node) []hazard {
+	id, _ := n.(*ast.Ident)
+	if fn, ok := hf.code.Info.Uses[id].(*types.Func); ok {
+		if problem, advice := known.Nondeterminism(fn); problem != "" {
+			return hf.one(hf.code.WithQualifier(id), problem, advice)
+		}
+	}
+	return nil
+}
+
+func (hf *hazardFinder) globalWrites(n ast.Node) (found []hazard) {
+	for _, w := range hf.tracer.writes(n) {
+		if w.Kind != fromGlobal {
+			continue
+		}
+		writer, advice := "the assignment", "keep it in the world, in an object or a singleton; scratch space can be a service"
+		if w.via != nil {
+			writer = exprText(w.via.Fun)
+			if w.via.Func != nil && known.IsRand(symbol.PkgPath(w.via.Func)) {
+				advice = "use w.Rand(), which is part of the world"
+			}
+		}
+		problem := fmt.Sprintf("%s changes the global %s, which no snapshot or save holds", writer, w.Name)
+		found = append(found, hf.one(w.target, problem, advice)...)
+	}
+	return found
 }

@@ -3,133 +3,81 @@ package vet
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
+	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/biota/biota/vet/internal/flow"
+	"github.com/biota/biota/vet/internal/symbol"
 )
 
-// A key names a function, variable or type the same way in every package.
-
-func pathOf(obj types.Object) string {
-	if obj.Pkg() == nil {
-		return ""
-	}
-	return obj.Pkg().Path()
+// A namer spells positions, functions and types as seen from one package.
+type namer struct {
+	fset   *token.FileSet
+	pkg    *types.Package
+	module string
 }
 
-func objectKey(obj types.Object) string { return pathOf(obj) + "." + obj.Name() }
-
-// funcKey is "path.Func" or "path.Type.Method".
-func funcKey(fn *types.Func) string { return pathOf(fn) + "." + localName(fn) }
-
-// localName is "Func" or "Type.Method".
-func localName(fn *types.Func) string {
-	if recv := fn.Signature().Recv(); recv != nil {
-		if t := namedOf(recv.Type()); t != nil {
-			return t.Obj().Name() + "." + fn.Name()
-		}
+// position gives n's position as "dir/file.go:line:column", from the module's root.
+func (nm *namer) position(n ast.Node) string {
+	pos := nm.fset.Position(n.Pos())
+	dir := nm.pkg.Path()
+	if rest, ok := strings.CutPrefix(dir, nm.module); ok {
+		dir = strings.TrimPrefix(rest, "/")
 	}
-	return fn.Name()
+	return fmt.Sprintf("%s:%d:%d", path.Join(dir, filepath.Base(pos.Filename)), pos.Line, pos.Column)
 }
 
-// qualified puts the package's name before name, for a message.
-func qualified(obj types.Object, name string) string {
-	if obj.Pkg() == nil {
-		return name
+// positionIn puts the module before a position from another module's summary.
+func (nm *namer) positionIn(in *summary, position string) string {
+	if in.Module == nm.module {
+		return position
 	}
-	return obj.Pkg().Name() + "." + name
+	return in.Module + "/" + position
 }
 
-func (p *program) keyOf(f *flow.Func) string {
+func (nm *namer) line(n ast.Node) int { return nm.fset.Position(n.Pos()).Line }
+
+func (nm *namer) inTestFile(n ast.Node) bool {
+	return strings.HasSuffix(nm.fset.Position(n.Pos()).Filename, "_test.go")
+}
+
+// positionKey is the key of something that has no unique name.
+func (nm *namer) positionKey(n ast.Node) string { return nm.pkg.Path() + "@" + nm.position(n) }
+
+// funcKey is f's key in summaries.
+func (nm *namer) funcKey(f *flow.Func) string {
 	if f.Obj == nil || f.Obj.Name() == "init" || f.Obj.Name() == "_" {
-		return p.self.Path + "@" + p.where(f.Node)
+		return nm.positionKey(f.Node)
 	}
-	return funcKey(f.Obj)
+	return symbol.FuncKey(f.Obj)
 }
 
-func (p *program) nameOf(f *flow.Func) string {
+// funcName is f's name in messages.
+func (nm *namer) funcName(f *flow.Func) string {
 	switch {
 	case f.Obj != nil:
-		return qualified(f.Obj, localName(f.Obj))
+		return symbol.Qualified(f.Obj, symbol.LocalName(f.Obj))
 	case f.Outer != nil:
-		return strings.TrimSuffix(p.nameOf(f.Outer), ".func") + ".func"
+		return strings.TrimSuffix(nm.funcName(f.Outer), ".func") + ".func"
 	}
-	return p.pkg.Name() + ".func"
-}
-
-// namedOf returns the named type that t is or points at, or nil.
-func namedOf(t types.Type) *types.Named {
-	if ptr, ok := types.Unalias(t).(*types.Pointer); ok {
-		t = ptr.Elem()
-	}
-	named, _ := types.Unalias(t).(*types.Named)
-	return named
-}
-
-// namedKey is the key of namedOf(t), without type arguments, or "".
-func namedKey(t types.Type) string {
-	if named := namedOf(t); named != nil {
-		return objectKey(named.Obj())
-	}
-	return ""
-}
-
-// anyType stands in a key for a type parameter.
-const anyType = "?"
-
-// typeKey spells t without aliases or parameter names.
-func typeKey(t types.Type) string {
-	var parts []string
-	switch t := types.Unalias(t).(type) {
-	case *types.TypeParam:
-		return anyType
-	case *types.Basic:
-		return types.Typ[t.Kind()].Name()
-	case *types.Named:
-		if t.TypeArgs().Len() == 0 {
-			return objectKey(t.Obj())
-		}
-		for arg := range t.TypeArgs().Types() {
-			parts = append(parts, typeKey(arg))
-		}
-		return objectKey(t.Obj()) + "[" + strings.Join(parts, ",") + "]"
-	case *types.Signature:
-		return "func" + typeKey(t.Params()) + typeKey(t.Results())
-	case *types.Tuple:
-		for v := range t.Variables() {
-			parts = append(parts, typeKey(v.Type()))
-		}
-		return "(" + strings.Join(parts, ",") + ")"
-	case *types.Interface:
-		for m := range t.Methods() {
-			parts = append(parts, m.Name())
-		}
-		return "interface{" + strings.Join(parts, ";") + "}"
-	case *types.Map:
-		return "map[" + typeKey(t.Key()) + "]" + typeKey(t.Elem())
-	case *types.Array:
-		return fmt.Sprintf("[%d]%s", t.Len(), typeKey(t.Elem()))
-	case *types.Slice:
-		return "[]" + typeKey(t.Elem())
-	case *types.Pointer:
-		return "*" + typeKey(t.Elem())
-	}
-	return types.TypeString(t, nil)
+	return nm.pkg.Name() + ".func"
 }
 
 // typeName spells t as this package would.
-func (p *program) typeName(t types.Type) string {
+func (nm *namer) typeName(t types.Type) string {
 	return types.TypeString(t, func(pkg *types.Package) string {
-		if pkg == p.pkg {
+		if pkg == nm.pkg {
 			return ""
 		}
 		return pkg.Name()
 	})
 }
 
-// text quotes e for a message, cut short if it is long.
-func text(e ast.Expr) string {
+// exprText quotes e for a message, cut short if it is long.
+func exprText(e ast.Expr) string {
 	const most = 60
 	if s := []rune(types.ExprString(e)); len(s) > most {
 		return string(s[:most]) + "…"

@@ -23,12 +23,12 @@ const (
 type origin struct {
 	Kind originKind
 	Path flow.Path
-	// Inner is set for a value that was loaded through the first pointer.
-	Inner bool
-	// Name is the lookup's, the global's, or the text of the product.
-	Name  string
-	World string
-	Where string
+	// Loaded is set for a value that was loaded through the pointer, and is not the pointer itself.
+	Loaded bool
+	// Name is that of biota's method or of the global, or the text of the product.
+	Name     string
+	World    string // of a pointer to an object
+	Position string // of a product
 
 	// A parameter is param inside its function and Param in its effects. From
 	// leads from it to this value.
@@ -36,10 +36,10 @@ type origin struct {
 	From  flow.Path
 	param *types.Var
 
-	// site is the lookup or the product.
+	// site is the call that gave the pointer, or the product.
 	site ast.Node
 	// stale is a boundary that the pointer has been kept past.
-	stale *call
+	stale *flow.Call
 }
 
 // Bounds on the lists and paths that a summary holds, which keep recursive types
@@ -50,11 +50,12 @@ const (
 )
 
 // isPointer reports whether o is a pointer into an object's own storage.
-func (o origin) isPointer() bool { return (o.Kind == fromRead || o.Kind == fromWrite) && !o.Inner }
+func (o origin) isPointer() bool { return (o.Kind == fromRead || o.Kind == fromWrite) && !o.Loaded }
 
-// index is the step to one of several results, arguments or yielded values.
-func index(i int) flow.Path { return flow.Path(strconv.Itoa(i) + "/") }
+// indexStep is the step to one of several results, arguments or yielded values.
+func indexStep(i int) flow.Path { return flow.Path(strconv.Itoa(i) + "/") }
 
+// union adds to a the origins that it lacks, up to maxOrigins. It never writes to a's array.
 func union(a []origin, b ...origin) []origin {
 	for _, o := range b {
 		if len(a) < maxOrigins && !slices.Contains(a, o) {
@@ -64,18 +65,18 @@ func union(a []origin, b ...origin) []origin {
 	return a
 }
 
-// wrap returns the origins of something that holds, at path, a value with these.
-func wrap(origins []origin, path flow.Path) (wrapped []origin) {
+// nest returns the origins of something that holds, at path, a value with these.
+func nest(origins []origin, path flow.Path) (nested []origin) {
 	for _, o := range origins {
 		if o.Path = path + o.Path; o.Path.Len() <= maxSteps {
-			wrapped = append(wrapped, o)
+			nested = append(nested, o)
 		}
 	}
-	return wrapped
+	return nested
 }
 
-// unwrap returns the origins of the part at path of a value with these.
-func unwrap(origins []origin, path flow.Path) (parts []origin) {
+// project returns the origins of the part at path of a value with these.
+func project(origins []origin, path flow.Path) (parts []origin) {
 	for _, o := range origins {
 		if rest, ok := o.Path.Cut(path); ok {
 			o.Path = rest
@@ -86,7 +87,7 @@ func unwrap(origins []origin, path flow.Path) (parts []origin) {
 		if !ok || o.Kind == fromProduct || beyond.Transient() && o.Kind != fromGlobal {
 			continue
 		}
-		o.Path, o.Inner = "", true
+		o.Path, o.Loaded = "", true
 		if o.Kind == fromParam && (o.From+beyond).Len() <= maxSteps {
 			o.From += beyond
 		}
@@ -95,48 +96,48 @@ func unwrap(origins []origin, path flow.Path) (parts []origin) {
 	return parts
 }
 
-// whole keeps the origins of a value itself, leaving out those of its parts.
-func whole(origins []origin) []origin {
-	return keep(origins, func(o origin) bool { return o.Path == "" })
+// ofWholeValue keeps the origins of a value itself, leaving out those of its parts.
+func ofWholeValue(origins []origin) []origin {
+	return filter(origins, func(o origin) bool { return o.Path == "" })
 }
 
-func keep(origins []origin, wanted func(origin) bool) []origin {
+func filter(origins []origin, wanted func(origin) bool) []origin {
 	return slices.DeleteFunc(slices.Clone(origins), func(o origin) bool { return !wanted(o) })
 }
 
-// fitting drops the origins that a value of type t cannot have.
-func fitting(origins []origin, t types.Type) []origin {
+// allowedByType drops the origins that a value of type t cannot have.
+func allowedByType(origins []origin, t types.Type) []origin {
 	if len(origins) == 0 || t == nil {
 		return origins
 	}
-	pointers, floats := holds(t, isReference), holds(t, isFloat)
-	return keep(origins, func(o origin) bool {
+	pointers, floats := containsType(t, isReference), containsType(t, isFloat)
+	return filter(origins, func(o origin) bool {
 		return o.Path != "" || pointers && o.Kind != fromProduct || floats && (o.Kind == fromProduct || o.Kind == fromParam)
 	})
 }
 
-// holds reports whether t, or a field or array element within it, is such a type.
-func holds(t types.Type, such func(types.Type) bool) bool {
-	switch u := flow.Core(t).(type) {
+// containsType reports whether t, or a field or array element within it, matches.
+func containsType(t types.Type, matches func(types.Type) bool) bool {
+	switch u := flow.CoreType(t).(type) {
 	case *types.Struct:
 		for field := range u.Fields() {
-			if holds(field.Type(), such) {
+			if containsType(field.Type(), matches) {
 				return true
 			}
 		}
 		return false
 	case *types.Array:
-		return u.Len() > 0 && holds(u.Elem(), such)
+		return u.Len() > 0 && containsType(u.Elem(), matches)
 	}
-	return such(t)
+	return matches(t)
 }
 
 func isReference(t types.Type) bool {
-	_, basic := flow.Core(t).(*types.Basic)
+	_, basic := flow.CoreType(t).(*types.Basic)
 	return !basic
 }
 
 func isFloat(t types.Type) bool {
-	basic, ok := flow.Core(t).(*types.Basic)
+	basic, ok := flow.CoreType(t).(*types.Basic)
 	return ok && basic.Info()&types.IsFloat != 0
 }

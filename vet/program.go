@@ -1,133 +1,68 @@
 package vet
 
 import (
-	"cmp"
-	"fmt"
-	"go/ast"
-	"go/token"
-	"go/types"
-	"maps"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/biota/biota/vet/internal/flow"
+	"github.com/biota/biota/vet/internal/ignore"
+	"github.com/biota/biota/vet/internal/known"
 )
 
-// A summary is all that importers learn of a package. It names things by string
-// and holds no map, so that it encodes the same way each time. Unexported fields
-// within it point into syntax, and mean something only in the package itself.
-type summary struct {
-	Path, Module string
-	UsesBiota    bool
-	MakesSchema  bool
-	Effects      []effects // sorted by Key
-	Nodes        []node
-	Roots        []string
-	Impls        []impl
-	Registered   []typeUse
-}
-
-// summaries is the fact that a package exports: its own summary and those of all
-// its dependencies, since go vet passes on only the facts of direct imports.
-type summaries struct{ Packages []*summary }
-
-func (*summaries) AFact() {}
-
-// A program is one package and the summaries of what it depends on.
+// A program is what the checks know of one package and its dependencies. It only
+// holds the parts: each has its own state and methods, and names the parts that it uses.
 type program struct {
-	*flow.Package
-	fset  *token.FileSet
-	pkg   *types.Package
-	files []*ast.File
+	// mu is held by a running check. Checks run in parallel, and the parts cache on demand.
+	mu sync.Mutex
 
-	self    *summary
-	all     []*summary // sorted by Path; includes self
-	ignores []ignore
-
-	// mu guards what is worked out on demand, since the checks run in parallel.
-	mu      sync.Mutex
-	tracer  *tracer
-	byKey   map[string]*flow.Func
-	solver  solver
-	calls   map[*ast.CallExpr]*call
-	methods map[string][]target
+	code          *flow.Package     // syntax, types and control flow
+	names         *namer            // positions and names, for keys and messages
+	ignores       ignore.Directives // the biota:ignore comments
+	summaries     *summarySet       // what this package and its dependencies tell their importers
+	effects       *effectSolver     // what a call does with its operands
+	tracer        *tracer           // where a value may have come from
+	boundaries    *boundaryFinder   // which calls are boundaries, and of which world
+	owners        *ownership        // which uses of a ptr owner transfer or release it
+	registrations *registrations    // which types are registered, and which must be
+	graph         *callGraph        // what a function may call, across packages
 }
 
-// study summarizes a package. It returns nil for the standard library and biota,
-// which are described by tables instead.
-func study(pass *analysis.Pass) *program {
-	self := &summary{Path: pass.Pkg.Path()}
+// newProgram analyzes a package and exports its summary. It returns nil for the
+// standard library and biota, which package known describes instead.
+func newProgram(pass *analysis.Pass) *program {
+	path, module := pass.Pkg.Path(), ""
 	if pass.Module != nil {
-		self.Module = pass.Module.Path
+		module = pass.Module.Path
 	}
-	if isLibrary(self.Path) || isStandard(self.Path, self.Module) {
+	if known.IsBiota(path) || known.IsStandard(path, module) {
 		return nil
 	}
 	p := &program{
-		Package: flow.New(pass.Files, pass.TypesInfo),
-		fset:    pass.Fset, pkg: pass.Pkg, files: pass.Files,
-		self:    self,
-		ignores: findIgnores(pass.Fset, pass.Files),
-		byKey:   map[string]*flow.Func{},
-		calls:   map[*ast.CallExpr]*call{},
-		methods: map[string][]target{},
-	}
-	known := map[string]*summary{}
-	for _, imported := range pass.Pkg.Imports() {
-		self.UsesBiota = self.UsesBiota || isLibrary(imported.Path())
-		if fact := new(summaries); pass.ImportPackageFact(imported, fact) {
-			for _, s := range fact.Packages {
-				known[s.Path] = s
-				self.UsesBiota = self.UsesBiota || s.UsesBiota
-			}
-		}
-	}
-	known[self.Path] = self
-	p.all = slices.SortedFunc(maps.Values(known), func(a, b *summary) int { return cmp.Compare(a.Path, b.Path) })
-	for _, f := range p.Funcs {
-		p.byKey[p.keyOf(f)] = f
+		code:      flow.New(pass.Files, pass.TypesInfo),
+		names:     &namer{pass.Fset, pass.Pkg, module},
+		ignores:   ignore.Find(pass.Fset, pass.Files, ignorableChecks()),
+		summaries: importSummaries(pass, module),
 	}
 
-	p.findImpls()
-	p.solveEffects()
-	p.buildGraph()
-	pass.ExportPackageFact(&summaries{p.all})
+	// Each stage adds to the package's summary, and needs what the one before added.
+	dispatch := newDispatcher(p.code, p.summaries)
+	dispatch.recordImplementers()
+
+	p.effects = newEffectSolver(p.code, p.names, p.ignores, p.summaries, dispatch)
+	p.effects.solve()
+	p.tracer, p.boundaries, p.owners = p.effects.newTracer(), p.effects.boundaries, p.effects.owners
+
+	p.registrations = &registrations{p.code, p.names, p.ignores, p.summaries, p.effects}
+	builder := graphBuilder{
+		code: p.code, names: p.names, ignores: p.ignores, summaries: p.summaries, registrations: p.registrations,
+		funcs:   &funcValues{p.code, p.names, p.summaries, dispatch},
+		hazards: &hazardFinder{p.code, p.names, p.ignores, p.tracer, &mapOrder{p.code, p.effects}},
+		indexes: map[string]int{},
+	}
+	builder.build()
+	p.graph = &callGraph{p.code, p.summaries, dispatch}
+
+	pass.ExportPackageFact(&summariesFact{p.summaries.all})
 	return p
-}
-
-// summaryOf returns nil for the standard library and biota.
-func (p *program) summaryOf(pkgPath string) *summary {
-	i, ok := slices.BinarySearchFunc(p.all, pkgPath, func(s *summary, path string) int { return cmp.Compare(s.Path, path) })
-	if !ok {
-		return nil
-	}
-	return p.all[i]
-}
-
-// where gives a position as "dir/file.go:line:column", from the module's root.
-func (p *program) where(n ast.Node) string {
-	pos := p.fset.Position(n.Pos())
-	dir := p.self.Path
-	if rest, ok := strings.CutPrefix(dir, p.self.Module); ok {
-		dir = strings.TrimPrefix(rest, "/")
-	}
-	return fmt.Sprintf("%s:%d:%d", path.Join(dir, filepath.Base(pos.Filename)), pos.Line, pos.Column)
-}
-
-func (p *program) line(n ast.Node) int { return p.fset.Position(n.Pos()).Line }
-
-// syntax yields every node of the package.
-func (p *program) syntax(yield func(ast.Node) bool) {
-	for _, file := range p.files {
-		for n := range ast.Preorder(file) {
-			if !yield(n) {
-				return
-			}
-		}
-	}
 }

@@ -8,54 +8,71 @@ import (
 	"strings"
 
 	"github.com/biota/biota/vet/internal/flow"
+	"github.com/biota/biota/vet/internal/ignore"
+	"github.com/biota/biota/vet/internal/known"
+	"github.com/biota/biota/vet/internal/symbol"
 )
+
+// registrations matches the types that a program uses with those that it registers.
+// A registration goes in its package's summary and counts wherever it is. A use goes
+// in its function's node of the call graph, and counts only if that is reached.
+type registrations struct {
+	code      *flow.Package
+	names     *namer
+	ignores   ignore.Directives
+	summaries *summarySet
+	effects   *effectSolver
+}
 
 // A typeUse is a place that registers a type, or needs it registered.
 type typeUse struct {
-	Type, Name, API, Where string
-	site                   ast.Node
+	Type     string // its symbol key
+	Name     string // as the source spells it
+	API      string // biota's function or type that it is passed to
+	Position string
+	site     ast.Node
 }
 
-// noteTypes records what n registers, and returns what it needs registered.
-func (p *program) noteTypes(n ast.Node) (needs []typeUse) {
+// record adds what n registers to the summary, and returns what n needs registered.
+func (rs *registrations) record(n ast.Node) (needs []typeUse) {
 	id, ok := n.(*ast.Ident)
 	if !ok {
 		return nil
 	}
-	obj := p.Info.Uses[id]
+	obj := rs.code.Info.Uses[id]
 	if _, isFunc := obj.(*types.Func); !isFunc {
 		return nil
 	}
-	p.self.MakesSchema = p.self.MakesSchema || objectKey(obj) == biotaPath+".NewSchema"
+	rs.summaries.own.MakesSchema = rs.summaries.own.MakesSchema || symbol.Key(obj) == known.BiotaPath+".NewSchema"
 	use := func(arg typeArg) typeUse {
-		site := p.withQualifier(id)
-		return typeUse{typeKey(arg.t), p.typeName(arg.t), arg.api, p.where(site), site}
+		site := rs.code.WithQualifier(id)
+		return typeUse{symbol.TypeKey(arg.t), rs.names.typeName(arg.t), arg.api, rs.names.position(site), site}
 	}
-	for _, arg := range p.typeArgs(id) {
-		switch r := roles[arg.api]; {
-		case r.registers() && !p.callersSupply(id, arg.t):
-			p.self.Registered = append(p.self.Registered, use(arg))
-			for _, target := range handlesIn(arg.t, map[types.Type]bool{}) {
-				if p.needsRegistering(target) {
+	for _, arg := range typeArgsAt(rs.code, rs.effects, id) {
+		switch r := known.Generic(arg.api).TypeArg; {
+		case r.Registers() && !rs.isCallersTypeParam(id, arg.t):
+			rs.summaries.own.Registered = append(rs.summaries.own.Registered, use(arg))
+			for _, target := range handleTargets(arg.t, map[types.Type]bool{}) {
+				if rs.needsRegistration(target) {
 					needs = append(needs, use(target))
 				}
 			}
-		case !r.registers() && p.needsRegistering(arg) && !p.silenced(id, typeargName):
+		case !r.Registers() && rs.needsRegistration(arg) && !rs.ignores.Silences(id, typeargName):
 			needs = append(needs, use(arg))
 		}
 	}
 	return needs
 }
 
-func (p *program) needsRegistering(arg typeArg) bool {
-	return roles[arg.api] != needsInterface && p.misfit(arg) == "" && !strings.Contains(typeKey(arg.t), anyType)
+func (rs *registrations) needsRegistration(arg typeArg) bool {
+	return known.Generic(arg.api).TypeArg != known.NeedsInterface && typeArgProblem(rs.names, arg) == "" && !strings.Contains(symbol.TypeKey(arg.t), symbol.TypeParam)
 }
 
-// callersSupply reports whether t is a type parameter of the function round id,
-// which is then accounted for where that function is used.
-func (p *program) callersSupply(id *ast.Ident, t types.Type) bool {
+// isCallersTypeParam reports whether t is a type parameter of a function around id.
+// It is then accounted for where that function is used.
+func (rs *registrations) isCallersTypeParam(id *ast.Ident, t types.Type) bool {
 	param, _ := types.Unalias(t).(*types.TypeParam)
-	for f := p.Enclosing(id); f != nil; f = f.Outer {
+	for f := rs.code.Enclosing(id); f != nil; f = f.Outer {
 		if slices.Contains(slices.Collect(f.Sig.TypeParams().TypeParams()), param) {
 			return true
 		}
@@ -63,13 +80,13 @@ func (p *program) callersSupply(id *ast.Ident, t types.Type) bool {
 	return false
 }
 
-// handlesIn lists the types that the handles within t point at.
-func handlesIn(t types.Type, seen map[types.Type]bool) (found []typeArg) {
+// handleTargets lists the types that the handles within t point at.
+func handleTargets(t types.Type, seen map[types.Type]bool) (found []typeArg) {
 	if t == nil || seen[t] {
 		return nil
 	}
 	seen[t] = true
-	if named := namedOf(t); named != nil && pathOf(named.Obj()) == biotaPath {
+	if named := symbol.Named(t); named != nil && symbol.PkgPath(named.Obj()) == known.BiotaPath {
 		if name := named.Obj().Name(); name == "Ref" || name == "Own" {
 			return []typeArg{{named.TypeArgs().At(0), name}}
 		}
@@ -79,77 +96,48 @@ func handlesIn(t types.Type, seen map[types.Type]bool) (found []typeArg) {
 	case *types.Struct:
 		for i := range u.NumFields() {
 			if !flow.Field(u, i).Transient() {
-				found = append(found, handlesIn(u.Field(i).Type(), seen)...)
+				found = append(found, handleTargets(u.Field(i).Type(), seen)...)
 			}
 		}
 	case *types.Map:
-		found = handlesIn(u.Key(), seen)
+		found = handleTargets(u.Key(), seen)
 	}
-	return append(found, handlesIn(elemOf(t), seen)...)
+	return append(found, handleTargets(flow.ElemType(t), seen)...)
 }
 
-// checkRegistrations reports the types that this package's code needs and nothing
-// registers. It waits for a package that can see the whole schema.
-func (c *check) checkRegistrations() {
-	withLedger[reportedTypes](c, func(first func(string) bool) {
-		if !c.seesSchema() {
-			return
-		}
-		var roots []string
-		for _, n := range c.self.Nodes {
-			roots = append(roots, n.Key)
-		}
-		for _, s := range c.all {
-			roots = append(roots, s.Roots...)
-		}
-		for _, v := range c.reach(roots, func(edge) bool { return true }) {
-			for _, use := range v.Uses {
-				problem := c.unregistered(use)
-				switch {
-				case problem == "" || !first(v.in.Module+" "+use.Where+" "+use.Type):
-				case c.Holds(use.site):
-					c.report(use.site, problem)
-				default:
-					c.report(c.anchor(v), "this leads to "+c.located(v.in, use.Where)+", where "+problem)
-				}
-			}
-		}
-	})
-}
-
-// seesSchema reports whether this package makes a schema, or is a game or a
+// seesWholeSchema reports whether this package makes a schema, or is a game or a
 // program that imports one. The importers of any other may register its types.
-func (p *program) seesSchema() bool {
-	if !slices.ContainsFunc(p.all, func(s *summary) bool { return s.MakesSchema }) {
+func (rs *registrations) seesWholeSchema() bool {
+	if !slices.ContainsFunc(rs.summaries.all, func(s *summary) bool { return s.MakesSchema }) {
 		return false
 	}
-	for n := range p.syntax {
-		if lit, ok := n.(*ast.CompositeLit); ok && namedKey(p.Info.TypeOf(lit)) == gameKey {
+	for n := range rs.code.Nodes {
+		if lit, ok := n.(*ast.CompositeLit); ok && symbol.NamedKey(rs.code.Info.TypeOf(lit)) == known.GameKey {
 			return true
 		}
 	}
-	return p.self.MakesSchema || p.pkg.Name() == "main"
+	return rs.summaries.own.MakesSchema || rs.names.pkg.Name() == "main"
 }
 
-// unregistered says what is missing for use to work, or returns "".
-func (p *program) unregistered(use typeUse) string {
-	need, have := roles[use.API], ""
-	for _, s := range p.all {
+// problem says what is missing for use to work, or returns "".
+func (rs *registrations) problem(use typeUse) string {
+	need, have := known.Generic(use.API).TypeArg, ""
+	for _, s := range rs.summaries.all {
 		for _, reg := range s.Registered {
 			// A registration in generic code may be of any type that starts the same way.
-			prefix, _, generic := strings.Cut(reg.Type, anyType)
+			prefix, _, generic := strings.Cut(reg.Type, symbol.TypeParam)
 			if reg.Type != use.Type && (!generic || !strings.HasPrefix(use.Type, prefix)) {
 				continue
 			}
-			r := roles[reg.API]
-			if r == registersObject && need != needsSingleton || r == registersSingleton && need != needsObject {
+			r := known.Generic(reg.API).TypeArg
+			if r == known.RegistersObject && need != known.NeedsSingleton || r == known.RegistersSingleton && need != known.NeedsObject {
 				return ""
 			}
 			have = reg.API
 		}
 	}
 	register := "Register"
-	if need == needsSingleton {
+	if need == known.NeedsSingleton {
 		register = "RegisterSingleton"
 	}
 	if have == "" {

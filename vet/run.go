@@ -28,7 +28,7 @@ type Finding struct {
 	Pos token.Position
 	// Check is the name of the analyzer that found it.
 	Check string
-	// Message says what is wrong and how to mend it.
+	// Message says what is wrong and how to fix it.
 	Message string
 }
 
@@ -84,18 +84,18 @@ func load(ctx context.Context, config Config, patterns []string) ([]*packages.Pa
 	if len(pkgs) == 0 {
 		return nil, fmt.Errorf("no packages match %q: use a pattern such as ./... inside a Go module", strings.Join(patterns, " "))
 	}
-	var faults []error
+	var errs []error
 	for pkg := range packages.Postorder(pkgs) {
 		for _, e := range pkg.Errors {
 			if e.Pos == "" {
-				faults = append(faults, errors.New(e.Msg))
+				errs = append(errs, errors.New(e.Msg))
 			} else {
-				faults = append(faults, e)
+				errs = append(errs, e)
 			}
 		}
 	}
-	if len(faults) > 0 {
-		return nil, fmt.Errorf("the packages must build before they can be checked:\n%w", errors.Join(faults[:min(len(faults), 10)]...))
+	if len(errs) > 0 {
+		return nil, fmt.Errorf("the packages must build before they can be checked:\n%w", errors.Join(errs[:min(len(errs), 10)]...))
 	}
 	return pkgs, nil
 }

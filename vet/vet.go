@@ -11,14 +11,13 @@
 package vet
 
 import (
-	"go/ast"
 	"reflect"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 )
 
-// The checks' names, as findings and ignore comments give them.
+// The checks' names, as findings and ignore directives give them.
 const (
 	readonlyName    = "readonly"
 	keptName        = "kept"
@@ -28,60 +27,62 @@ const (
 	ignoreName      = "ignore"
 )
 
-var analyzers = []*analysis.Analyzer{
-	newCheck(readonlyName, "report writes through a pointer from Read or At", checkReadonly),
-	newCheck(keptName, "report pointers to objects that are kept past a boundary", checkKept),
-	newCheck(typeargName, "report type arguments that biota would refuse", checkTypeArgs, new(reportedTypes)),
-	newCheck(determinismName, "report game logic that can differ between runs or machines", checkDeterminism, new(reportedFaults)),
-	newCheck(ownerName, "report ptr owners that leak or are used after release", checkOwners),
-	newCheck(ignoreName, "report biota:ignore comments that give no reason", checkIgnores),
+// A check describes one analyzer. To add one, write check_name.go and add a row to checks.
+type check struct {
+	name, doc string
+	run       func(*program, *reporter)
+	facts     []analysis.Fact
 }
+
+var checks = []check{
+	{readonlyName, "report writes through a pointer from Read or At", checkReadonly, nil},
+	{keptName, "report pointers to objects that are kept past a boundary", checkKept, nil},
+	{typeargName, "report type arguments that biota would refuse", checkTypeArgs, []analysis.Fact{new(reportedTypes)}},
+	{determinismName, "report game logic that can differ between runs or machines", checkDeterminism, []analysis.Fact{new(reportedHazards)}},
+	{ownerName, "report ptr owners that leak or are used after release", checkOwners, nil},
+	{ignoreName, "report biota:ignore comments that give no reason", checkIgnores, nil},
+}
+
+var analyzers = newAnalyzers()
 
 // Analyzers returns the checks: readonly, kept, typearg, determinism, owner and ignore.
 func Analyzers() []*analysis.Analyzer { return slices.Clone(analyzers) }
 
-// summarize holds the facts that the checks share, so that each function is studied once.
+// summarize builds the program that the checks share, so that each function is analyzed once.
 var summarize = &analysis.Analyzer{
 	Name:       "biotasummary",
 	Doc:        "summarize what each function calls, and does with its arguments",
-	Run:        func(pass *analysis.Pass) (any, error) { return study(pass), nil },
+	Run:        func(pass *analysis.Pass) (any, error) { return newProgram(pass), nil },
 	ResultType: reflect.TypeFor[*program](),
-	FactTypes:  []analysis.Fact{new(summaries)},
+	FactTypes:  []analysis.Fact{new(summariesFact)},
 }
 
-// A check is one analyzer at work on one package.
-type check struct {
-	*program
-	pass *analysis.Pass
-	said map[finding]bool
-}
-
-type finding struct {
-	at      ast.Node
-	message string
-}
-
-func newCheck(name, doc string, run func(*check), facts ...analysis.Fact) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:      name,
-		Doc:       doc,
-		Requires:  []*analysis.Analyzer{summarize},
-		FactTypes: facts,
-		Run: func(pass *analysis.Pass) (any, error) {
-			if p := pass.ResultOf[summarize].(*program); p != nil {
-				p.mu.Lock()
-				defer p.mu.Unlock()
-				run(&check{p, pass, map[finding]bool{}})
-			}
-			return nil, nil
-		},
+func newAnalyzers() (all []*analysis.Analyzer) {
+	for _, c := range checks {
+		all = append(all, &analysis.Analyzer{
+			Name:      c.name,
+			Doc:       c.doc,
+			Requires:  []*analysis.Analyzer{summarize},
+			FactTypes: c.facts,
+			Run: func(pass *analysis.Pass) (any, error) {
+				if p := pass.ResultOf[summarize].(*program); p != nil {
+					p.mu.Lock()
+					defer p.mu.Unlock()
+					c.run(p, newReporter(pass, p.ignores))
+				}
+				return nil, nil
+			},
+		})
 	}
+	return all
 }
 
-// report makes a finding, once, unless a comment silences it.
-func (c *check) report(at ast.Node, message string, fixes ...analysis.SuggestedFix) {
-	if f := (finding{at, message}); !c.said[f] && !c.silenced(at, c.pass.Analyzer.Name) {
-		c.said[f] = true
-		c.pass.Report(analysis.Diagnostic{Pos: at.Pos(), End: at.End(), Message: message, SuggestedFixes: fixes})
+// ignorableChecks lists the names that an ignore directive may give.
+func ignorableChecks() (names []string) {
+	for _, c := range checks {
+		if c.name != ignoreName {
+			names = append(names, c.name)
+		}
 	}
+	return names
 }

@@ -94,14 +94,16 @@ func expectFrom(t *testing.T, check, dir string) {
 	}
 }
 
-func TestOnlyWritesThroughReadAreReported(t *testing.T)         { expectFrom(t, readonlyName, "readonly") }
-func TestOnlyPointersPastABoundaryAreReported(t *testing.T)     { expectFrom(t, keptName, "kept") }
-func TestOnlyRefusedTypeArgumentsAreReported(t *testing.T)      { expectFrom(t, typeargName, "typearg") }
-func TestOnlyFaultsThatLogicReachesAreReported(t *testing.T)    { expectFrom(t, determinismName, "logic") }
+func TestOnlyWritesThroughReadAreReported(t *testing.T)     { expectFrom(t, readonlyName, "readonly") }
+func TestOnlyPointersPastABoundaryAreReported(t *testing.T) { expectFrom(t, keptName, "kept") }
+func TestOnlyRefusedTypeArgumentsAreReported(t *testing.T)  { expectFrom(t, typeargName, "typearg") }
+func TestOnlyHazardsThatLogicReachesAreReported(t *testing.T) {
+	expectFrom(t, determinismName, "logic")
+}
 func TestOnlyLeakedOrReleasedOwnersAreReported(t *testing.T)    { expectFrom(t, ownerName, "owner") }
 func TestOnlyACommentWithAReasonSilences(t *testing.T)          { expect(t, "ignore") }
 func TestAProgramReportsOnlyWhatItsPackagesMissed(t *testing.T) { expect(t, "app") }
 
-func TestLibrariesAreNotBlamedForTheirCallers(t *testing.T) {
+func TestLibrariesGetNoFindingsForWhatTheirCallersDo(t *testing.T) {
 	expect(t, "ai", "assets", "mod", "model", "pets")
 }

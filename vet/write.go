@@ -2,9 +2,10 @@ package vet
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/biota/biota/vet/internal/flow"
 )
 
 // A write changes, or stores, something with a known origin.
@@ -12,44 +13,29 @@ type write struct {
 	origin
 	// target is what is assigned to, or the argument that via acts on.
 	target ast.Expr
-	via    *call
-}
-
-// assigned lists the expressions that n assigns to.
-func assigned(n ast.Node) []ast.Expr {
-	switch n := n.(type) {
-	case *ast.AssignStmt:
-		return n.Lhs
-	case *ast.IncDecStmt:
-		return []ast.Expr{n.X}
-	case *ast.RangeStmt:
-		if n.Tok == token.ASSIGN {
-			return slices.DeleteFunc([]ast.Expr{n.Key, n.Value}, func(e ast.Expr) bool { return e == nil })
-		}
-	}
-	return nil
+	via    *flow.Call
 }
 
 // writes lists the memory that n itself changes, by assignment or by a call.
 func (t *tracer) writes(n ast.Node) (found []write) {
-	for _, lhs := range assigned(n) {
-		for _, o := range t.place(t.Access(lhs)) {
+	for _, lhs := range flow.AssignedBy(n) {
+		for _, o := range t.memoryOf(t.code.Access(lhs)) {
 			found = append(found, write{o, lhs, nil})
 		}
 	}
 	if expr, ok := n.(*ast.CallExpr); ok {
-		c := t.callAt(expr)
-		for _, changed := range t.effectsOf(c).Writes {
-			for _, o := range whole(t.argument(c, changed)) {
-				found = append(found, write{o, c.operands[changed.Param].expr, c})
+		c := t.code.CallAt(expr)
+		for _, changed := range t.effects.ofCall(c).Writes {
+			for _, o := range ofWholeValue(t.argument(c, changed)) {
+				found = append(found, write{o, c.Operands[changed.Param].Expr, c})
 			}
 		}
 	}
 	return found
 }
 
-// stores lists the values that n assigns to the wanted targets.
-func (t *tracer) stores(n ast.Node, wanted func(lhs ast.Expr) bool) (found []write) {
+// assignedValues lists the values that n assigns to the wanted targets.
+func (t *tracer) assignedValues(n ast.Node, wanted func(lhs ast.Expr) bool) (found []write) {
 	var lhs, rhs []ast.Expr
 	switch n := n.(type) {
 	case *ast.AssignStmt:
@@ -71,7 +57,7 @@ func (t *tracer) stores(n ast.Node, wanted func(lhs ast.Expr) bool) (found []wri
 			stored = t.result(rhs[0], i)
 		}
 		if entry, ok := ast.Unparen(target).(*ast.IndexExpr); ok {
-			if _, isMap := t.Info.TypeOf(entry.X).Underlying().(*types.Map); isMap {
+			if _, isMap := t.code.Info.TypeOf(entry.X).Underlying().(*types.Map); isMap {
 				stored = union(stored, t.origins(entry.Index)...)
 			}
 		}
@@ -84,17 +70,17 @@ func (t *tracer) stores(n ast.Node, wanted func(lhs ast.Expr) bool) (found []wri
 
 // storesInGlobals lists the values that n itself leaves in a package-level variable.
 func (t *tracer) storesInGlobals(n ast.Node) []write {
-	found := t.stores(n, func(lhs ast.Expr) bool {
-		return slices.ContainsFunc(t.place(t.Access(lhs)), func(o origin) bool { return o.Kind == fromGlobal })
+	found := t.assignedValues(n, func(lhs ast.Expr) bool {
+		return slices.ContainsFunc(t.memoryOf(t.code.Access(lhs)), func(o origin) bool { return o.Kind == fromGlobal })
 	})
 	if expr, ok := n.(*ast.CallExpr); ok {
-		c := t.callAt(expr)
-		for _, kept := range t.effectsOf(c).Keeps {
+		c := t.code.CallAt(expr)
+		for _, kept := range t.effects.ofCall(c).StoresInGlobal {
 			for _, o := range t.argument(c, kept) {
-				found = append(found, write{o, c.operands[kept.Param].expr, c})
+				found = append(found, write{o, c.Operands[kept.Param].Expr, c})
 			}
 		}
 	}
 	// A copy of what a parameter points at is not the parameter.
-	return slices.DeleteFunc(found, func(w write) bool { return w.Inner && w.From == "" })
+	return slices.DeleteFunc(found, func(w write) bool { return w.Loaded && w.From == "" })
 }

@@ -11,6 +11,10 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 )
 
+// A function's control-flow graph is built on first use. Each basic block is reduced
+// to its events, in the order in which they happen: definitions and uses of local
+// variables, calls and returns. Blocks that can never run get none.
+
 // An Event is one thing that a function does. If Def is nil, Node says what:
 // an *ast.Ident uses a local variable, an *ast.CallExpr calls, an
 // *ast.ReturnStmt returns, and an *ast.RangeStmt asks for the next element.

@@ -1,5 +1,5 @@
-// Package flow answers questions about the order of things inside a function:
-// which assignments a use can see, and what can happen after what.
+// Package flow is the analysis within one function: what a call's callee is, which
+// definitions reach a use, and what can happen after what.
 //
 // It works on syntax rather than SSA form because SSA turns the body of a
 // range-over-func loop, where most game code sits, into a closure.
@@ -13,12 +13,14 @@ import (
 
 // Package indexes the syntax of one package. It is not safe for concurrent use.
 type Package struct {
-	Info *types.Info
+	Files []*ast.File
+	Info  *types.Info
 	// Funcs holds declarations and literals, in source order.
 	Funcs []*Func
 
 	parents map[ast.Node]ast.Node
 	funcs   map[ast.Node]*Func
+	calls   map[*ast.CallExpr]*Call // filled on demand
 }
 
 // Func is a function declaration or literal that has a body.
@@ -37,7 +39,7 @@ type Func struct {
 
 // New indexes files.
 func New(files []*ast.File, info *types.Info) *Package {
-	p := &Package{Info: info, parents: map[ast.Node]ast.Node{}, funcs: map[ast.Node]*Func{}}
+	p := &Package{Files: files, Info: info, parents: map[ast.Node]ast.Node{}, funcs: map[ast.Node]*Func{}, calls: map[*ast.CallExpr]*Call{}}
 	for _, file := range files {
 		ast.PreorderStack(file, nil, func(n ast.Node, stack []ast.Node) bool {
 			if len(stack) > 0 {
@@ -71,10 +73,21 @@ func (p *Package) add(f *Func) {
 	p.Funcs = append(p.Funcs, f)
 }
 
-// Holds reports whether n is part of this package.
-func (p *Package) Holds(n ast.Node) bool { return p.parents[n] != nil }
+// Nodes yields every node of the package.
+func (p *Package) Nodes(yield func(ast.Node) bool) {
+	for _, file := range p.Files {
+		for n := range ast.Preorder(file) {
+			if !yield(n) {
+				return
+			}
+		}
+	}
+}
 
-// Parent returns the node round n, skipping parentheses.
+// Contains reports whether n is part of this package.
+func (p *Package) Contains(n ast.Node) bool { return p.parents[n] != nil }
+
+// Parent returns the node around n, skipping parentheses.
 func (p *Package) Parent(n ast.Node) ast.Node {
 	for a := range p.Ancestors(n) {
 		if _, ok := a.(*ast.ParenExpr); !ok {
@@ -84,7 +97,7 @@ func (p *Package) Parent(n ast.Node) ast.Node {
 	return nil
 }
 
-// Ancestors yields the nodes round n, from the inside out.
+// Ancestors yields the nodes around n, from the inside out.
 func (p *Package) Ancestors(n ast.Node) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) {
 		for a := p.parents[n]; a != nil && yield(a); {
@@ -93,10 +106,18 @@ func (p *Package) Ancestors(n ast.Node) iter.Seq[ast.Node] {
 	}
 }
 
+// WithQualifier returns pkg.Name for the Name in it, and any other identifier as it is.
+func (p *Package) WithQualifier(id *ast.Ident) ast.Expr {
+	if sel, ok := p.Parent(id).(*ast.SelectorExpr); ok && sel.Sel == id {
+		return sel
+	}
+	return id
+}
+
 // FuncOf returns the function that n is, or nil.
 func (p *Package) FuncOf(n ast.Node) *Func { return p.funcs[n] }
 
-// Enclosing returns the innermost function round n, or nil.
+// Enclosing returns the innermost function around n, or nil.
 func (p *Package) Enclosing(n ast.Node) *Func {
 	for a := range p.Ancestors(n) {
 		switch a.(type) {

@@ -56,7 +56,7 @@ func (p *Package) Access(e ast.Expr) Access {
 			return a
 		}
 	case *ast.IndexExpr:
-		switch Core(p.Info.TypeOf(e.X)).(type) {
+		switch CoreType(p.Info.TypeOf(e.X)).(type) {
 		case *types.Array:
 			return p.Access(e.X).Step(Elem)
 		case *types.Slice, *types.Map, *types.Pointer:
@@ -82,10 +82,10 @@ func (a Access) Step(step Path) Access {
 // type that it arrives at.
 func (a Access) Fields(t types.Type, index []int) (Access, types.Type) {
 	for _, i := range index {
-		if ptr, ok := Core(t).(*types.Pointer); ok {
+		if ptr, ok := CoreType(t).(*types.Pointer); ok {
 			a, t = a.Deref(), ptr.Elem()
 		}
-		s, ok := Core(t).(*types.Struct)
+		s, ok := CoreType(t).(*types.Struct)
 		if !ok {
 			break
 		}
@@ -94,18 +94,18 @@ func (a Access) Fields(t types.Type, index []int) (Access, types.Type) {
 	return a, t
 }
 
-// Core returns t's underlying type. For a type parameter it is that of the first
+// CoreType returns t's underlying type. For a type parameter it is that of the first
 // type in its constraint, if that lists any.
-func Core(t types.Type) types.Type {
+func CoreType(t types.Type) types.Type {
 	if t == nil {
 		return nil
 	}
 	switch u := t.Underlying().(type) {
 	case *types.Union:
-		return Core(u.Term(0).Type())
+		return CoreType(u.Term(0).Type())
 	case *types.Interface:
 		for e := range u.EmbeddedTypes() {
-			if c := Core(e); !types.IsInterface(c) {
+			if c := CoreType(e); !types.IsInterface(c) {
 				return c
 			}
 		}

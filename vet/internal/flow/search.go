@@ -5,18 +5,22 @@ import (
 	"strings"
 )
 
-// A Reach is a definition that a use can see.
-type Reach struct {
+// Reaching definitions are found on demand, by walking the control-flow graph
+// backward from a use until a definition replaces the value. A walk visits each
+// block once. If it gets to the start of a literal, it goes on in the outer function.
+
+// A ReachingDef is a definition that a use can see.
+type ReachingDef struct {
 	*Def
 	// Marks holds the marked events that can come between the two.
 	Marks []*Event
 }
 
-// Reaching returns the definitions that can give the part at path of the local
+// ReachingDefs returns the definitions that can give the part at path of the local
 // variable id its value, or a part of that. Mark may be nil.
-func (p *Package) Reaching(id *ast.Ident, path Path, mark func(*Event) bool) []Reach {
+func (p *Package) ReachingDefs(id *ast.Ident, path Path, mark func(*Event) bool) []ReachingDef {
 	v := p.Local(id)
-	var found []Reach
+	var found []ReachingDef
 	for f := p.Enclosing(id); f != nil && v != nil; f = f.Outer {
 		use := f.At(id)
 		if use == nil {
@@ -24,21 +28,21 @@ func (p *Package) Reaching(id *ast.Ident, path Path, mark func(*Event) bool) []R
 		}
 		defs := f.DefsOf(v)
 		if len(defs) == 1 && mark == nil && f.Declares(v) && defs[0].Def.Path == "" {
-			return append(found, Reach{Def: defs[0].Def})
+			return append(found, ReachingDef{Def: defs[0].Def})
 		}
 		replaces := func(e *Event) bool { return e.Def != nil && e.Def.Var == v && e.Def.replaces(path) }
 		start := len(found)
 		var marks []*Event
-		open := use.back(func(e *Event) bool {
+		reachesEntry := use.backward(func(e *Event) bool {
 			if e.Def != nil && e.Def.Var == v && e.Def.overlaps(path) {
-				found = append(found, Reach{Def: e.Def})
+				found = append(found, ReachingDef{Def: e.Def})
 			} else if mark != nil && mark(e) {
 				marks = append(marks, e)
 			}
 			return !replaces(e)
 		})
 		for _, m := range marks {
-			m.back(func(e *Event) bool {
+			m.backward(func(e *Event) bool {
 				for i := start; i < len(found); i++ {
 					if found[i].Def == e.Def {
 						found[i].Marks = append(found[i].Marks, m)
@@ -47,17 +51,17 @@ func (p *Package) Reaching(id *ast.Ident, path Path, mark func(*Event) bool) []R
 				return !replaces(e)
 			})
 		}
-		if !open || f.Declares(v) {
+		if !reachesEntry || f.Declares(v) {
 			break
 		}
 	}
 	return found
 }
 
-// Sole returns the one value that the local variable e can hold, or nil.
-func (p *Package) Sole(e ast.Expr) *Def {
+// UniqueDef returns the one value that the local variable e can hold, or nil.
+func (p *Package) UniqueDef(e ast.Expr) *Def {
 	if id, ok := ast.Unparen(e).(*ast.Ident); ok {
-		if defs := p.Reaching(id, "", nil); len(defs) == 1 && defs[0].Path == "" && defs[0].Expr != nil {
+		if defs := p.ReachingDefs(id, "", nil); len(defs) == 1 && defs[0].Path == "" && defs[0].Expr != nil {
 			return defs[0].Def
 		}
 	}
@@ -76,9 +80,9 @@ func (d *Def) replaces(path Path) bool {
 	return whole && !d.weak && !strings.Contains(string(d.Path), string(Elem))
 }
 
-// back visits once each event that can come before e, going no further along a
+// backward visits once each event that can come before e, going no further along a
 // path where visit returns false. It reports whether it got to the function's start.
-func (e *Event) back(visit func(*Event) bool) (open bool) {
+func (e *Event) backward(visit func(*Event) bool) (reachesEntry bool) {
 	seen := map[*block]bool{}
 	var walk func(b *block, from, to int)
 	walk = func(b *block, from, to int) {
@@ -90,7 +94,7 @@ func (e *Event) back(visit func(*Event) bool) (open bool) {
 		if to > 0 {
 			return
 		}
-		open = open || len(b.preds) == 0
+		reachesEntry = reachesEntry || len(b.preds) == 0
 		for _, pred := range b.preds {
 			if seen[pred] {
 				continue
@@ -104,7 +108,7 @@ func (e *Event) back(visit func(*Event) bool) (open bool) {
 		}
 	}
 	walk(e.block, e.index, 0)
-	return open
+	return reachesEntry
 }
 
 // Forward visits the events that can come after e, going no further along a path

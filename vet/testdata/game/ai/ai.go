@@ -1,4 +1,4 @@
-// Package ai has faults, but no game logic of its own to report them in.
+// Package ai has hazards, but no game logic of its own to report them in.
 package ai
 
 import (

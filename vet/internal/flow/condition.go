@@ -1,4 +1,4 @@
-package vet
+package flow
 
 import (
 	"go/ast"
@@ -6,8 +6,11 @@ import (
 	"go/types"
 )
 
-// possible reports whether cond can have value, given what is known of its parts.
-func possible(cond ast.Expr, value bool, known func(ast.Expr) (value, ok bool)) bool {
+// Path-sensitive checks skip a branch that contradicts what they know, such as the
+// else of "if ok" inside an earlier "if ok". Conditions are compared by their text.
+
+// Possible reports whether cond can have value, given what is known of its parts.
+func Possible(cond ast.Expr, value bool, known func(ast.Expr) (value, ok bool)) bool {
 	cond = ast.Unparen(cond)
 	if is, ok := known(cond); ok {
 		return is == value
@@ -15,11 +18,11 @@ func possible(cond ast.Expr, value bool, known func(ast.Expr) (value, ok bool)) 
 	switch e := cond.(type) {
 	case *ast.UnaryExpr:
 		if e.Op == token.NOT {
-			return possible(e.X, !value, known)
+			return Possible(e.X, !value, known)
 		}
 	case *ast.BinaryExpr:
 		if e.Op == token.LAND || e.Op == token.LOR {
-			x, y := possible(e.X, value, known), possible(e.Y, value, known)
+			x, y := Possible(e.X, value, known), Possible(e.Y, value, known)
 			if value == (e.Op == token.LAND) {
 				return x && y
 			}
@@ -29,10 +32,10 @@ func possible(cond ast.Expr, value bool, known func(ast.Expr) (value, ok bool)) 
 	return true
 }
 
-// conditionsRound gives, by their text, the values of the if conditions that lead
-// to n, so that a later test of the same one is taken the same way. A loop ends
-// the list, since a condition may change from one round to the next.
-func (p *program) conditionsRound(n ast.Node) map[string]bool {
+// ConditionsAt gives, by their text, the values of the if conditions that lead to
+// n, so that a later test of the same one is taken the same way. A loop ends the
+// list, since a condition may change from one iteration to the next.
+func (p *Package) ConditionsAt(n ast.Node) map[string]bool {
 	known := map[string]bool{}
 	for outer := range p.Ancestors(n) {
 		switch s := outer.(type) {
@@ -56,7 +59,7 @@ func (p *program) conditionsRound(n ast.Node) map[string]bool {
 
 // changesAfter reports whether a variable in cond is assigned, or its name
 // declared again, later in the function than n.
-func (p *program) changesAfter(cond ast.Expr, n ast.Node) bool {
+func (p *Package) changesAfter(cond ast.Expr, n ast.Node) bool {
 	names := map[string]bool{}
 	for part := range ast.Preorder(cond) {
 		if v := p.Local(part); v != nil {
@@ -64,7 +67,7 @@ func (p *program) changesAfter(cond ast.Expr, n ast.Node) bool {
 		}
 	}
 	for later := range p.Enclosing(n).Nodes() {
-		for _, lhs := range assigned(later) {
+		for _, lhs := range AssignedBy(later) {
 			if later.Pos() > n.Pos() && names[types.ExprString(lhs)] {
 				return true
 			}

@@ -1,11 +1,10 @@
-package vet
+package known
 
 import (
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -17,7 +16,7 @@ import (
 // declared maps the exported names in one of the library's packages to their comments.
 func declared(t *testing.T, pkgPath string) map[string]string {
 	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join("..", strings.TrimPrefix(pkgPath, biotaPath), "*.go"))
+	paths, _ := filepath.Glob(filepath.Join("../../..", strings.TrimPrefix(pkgPath, BiotaPath), "*.go"))
 	names := map[string]string{}
 	for _, path := range slices.DeleteFunc(paths, func(p string) bool { return strings.HasSuffix(p, "_test.go") }) {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
@@ -41,13 +40,10 @@ func declared(t *testing.T, pkgPath string) map[string]string {
 	return names
 }
 
-func TestTheTablesNameOnlyWhatTheLibraryHas(t *testing.T) {
-	for pkgPath, listed := range boundaries {
-		if pkgPath == biotaPath {
-			listed = slices.AppendSeq(slices.AppendSeq(slices.Clone(listed), maps.Keys(lookups)), maps.Keys(roles))
-		}
+func TestTheTableNamesOnlyWhatTheLibraryHas(t *testing.T) {
+	for pkgPath, listed := range apis {
 		names := declared(t, pkgPath)
-		for _, name := range listed {
+		for name := range listed {
 			if _, ok := names[name]; !ok {
 				t.Errorf("%s has no %s", pkgPath, name)
 			}
@@ -55,12 +51,21 @@ func TestTheTablesNameOnlyWhatTheLibraryHas(t *testing.T) {
 	}
 }
 
+func TestCounterpartsComeInPairs(t *testing.T) {
+	for name, api := range apis[BiotaPath] {
+		other := Generic(api.Counterpart)
+		if api.Counterpart != "" && (other.Counterpart != name || (api.TypeArg == NeedsInterface) == (other.TypeArg == NeedsInterface)) {
+			t.Errorf("%s is %+v, but its counterpart is %+v", name, api, other)
+		}
+	}
+}
+
 func TestEveryDocumentedBoundaryIsKnown(t *testing.T) {
-	saysSo := regexp.MustCompile(`\b(is|as) a boundary`)
+	saysBoundary := regexp.MustCompile(`\b(is|as) a boundary`)
 	for _, dir := range append([]string{""}, libraryDirs...) {
-		pkgPath := path.Join(biotaPath, dir)
+		pkgPath := path.Join(BiotaPath, dir)
 		for name, comment := range declared(t, pkgPath) {
-			if saysSo.MatchString(comment) && !slices.Contains(boundaries[pkgPath], name) {
+			if saysBoundary.MatchString(comment) && !apis[pkgPath][name].Boundary {
 				t.Errorf("%s.%s is a boundary: add it to the table", pkgPath, name)
 			}
 		}

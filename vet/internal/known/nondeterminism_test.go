@@ -1,4 +1,4 @@
-package vet
+package known
 
 import (
 	"go/types"
@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestOnlyEbitenginesInputCallsReadADevice(t *testing.T) {
+func TestOnlyInputFunctionsOfEbitengineReadADevice(t *testing.T) {
 	for _, c := range []struct {
 		pkg, name string
 		want      bool
@@ -18,8 +18,8 @@ func TestOnlyEbitenginesInputCallsReadADevice(t *testing.T) {
 		{"game/input", "IsKeyPressed", false},
 	} {
 		fn := types.NewFunc(0, types.NewPackage(c.pkg, path.Base(c.pkg)), c.name, new(types.Signature))
-		if what, _ := hazard(fn); (what != "") != c.want {
-			t.Errorf("hazard of %s.%s is %q", c.pkg, c.name, what)
+		if problem, _ := Nondeterminism(fn); (problem != "") != c.want {
+			t.Errorf("the problem with %s.%s is %q", c.pkg, c.name, problem)
 		}
 	}
 }

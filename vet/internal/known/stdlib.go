@@ -1,0 +1,63 @@
+package known
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/biota/biota/vet/internal/flow"
+	"github.com/biota/biota/vet/internal/symbol"
+)
+
+// The checks do not analyze the standard library's source: its locks, pools and
+// caches would drown out the findings in the game.
+
+// IsStandard reports whether a package of the given module is in the standard library.
+func IsStandard(pkgPath, module string) bool {
+	first, _, _ := strings.Cut(pkgPath, "/")
+	return (module == "" || module == "std" || module == "cmd") && !strings.Contains(first, ".") && first != "command-line-arguments"
+}
+
+// writers are the functions, by package, that change what their first argument
+// or receiver points at. Each is matched as a prefix of "Func" or "Method".
+var writers = map[string][]string{
+	"bytes":          {"Write", "Reset", "Truncate", "Read", "Next"},
+	"container/heap": {"Init", "Push", "Pop", "Remove", "Fix"},
+	"container/list": {"Init", "Push", "Insert", "Move", "Remove"},
+	"maps":           {"Copy", "DeleteFunc", "Insert"},
+	"slices":         {"Sort", "Reverse", "Delete", "Insert", "Replace", "Compact"},
+	"sort":           {"Sort", "Stable", "Slice", "Ints", "Strings", "Float64s"},
+	"sync":           {"Store", "Swap", "CompareAnd", "LoadOrStore", "LoadAndDelete", "Delete", "Clear"},
+	"sync/atomic":    {"Add", "And", "Or", "Store", "Swap", "CompareAndSwap"},
+}
+
+// WritesFirstOperand reports whether fn changes what its receiver, or else its first argument, points at.
+func WritesFirstOperand(fn *types.Func) bool {
+	pkg, name, method := symbol.PkgPath(fn), fn.Name(), fn.Signature().Recv() != nil
+	switch {
+	case IsRand(pkg) && method, pkg == "strings" && strings.HasPrefix(symbol.LocalName(fn), "Builder.Write"):
+		return true
+	case strings.Contains(name, "Sorted"), pkg == "bytes" && !method:
+		return false
+	}
+	return slices.ContainsFunc(writers[pkg], func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// Sorts reports whether fn sorts its first operand in place.
+func Sorts(fn *types.Func) bool {
+	return (strings.HasPrefix(symbol.FuncKey(fn), "slices.Sort") || symbol.PkgPath(fn) == "sort") && WritesFirstOperand(fn)
+}
+
+// ElementIterators maps the functions that return an iterator over their argument's
+// elements to the path of the element: the result's index, then the yielded value's.
+var ElementIterators = map[string]flow.Path{
+	"slices.Values": "0/0/", "maps.Values": "0/0/", "slices.All": "0/1/", "slices.Backward": "0/1/",
+}
+
+// OnlyPrints reports whether c calls something that formats its arguments and keeps none.
+func OnlyPrints(c *flow.Call) bool {
+	return c.Func != nil && slices.Contains([]string{"fmt", "log", "testing"}, symbol.PkgPath(c.Func))
+}
+
+// IsRand reports whether a package is either version of math/rand.
+func IsRand(pkgPath string) bool { return pkgPath == "math/rand" || pkgPath == "math/rand/v2" }
