@@ -31,8 +31,8 @@ var (
 	ErrSchema = savefile.ErrSchema
 )
 
-// explain puts the package, and the file if there is one, before err.
-func explain(path string, err error) error {
+// wrapError puts the package, and the file if there is one, before err.
+func wrapError(path string, err error) error {
 	switch {
 	case err == nil:
 		return nil

@@ -20,9 +20,9 @@ import (
 	"github.com/biota/biota/save"
 )
 
-// bystander returns a function that loads a bad file into one world, and checks
+// failingLoader returns a function that loads a bad file into one world, and checks
 // that the world and its snapshot are as they were.
-func bystander(t *testing.T) func(file []byte) error {
+func failingLoader(t *testing.T) func(file []byte) error {
 	w := newWorld(t, zooSchema())
 	biota.Create(w, Critter{Name: "bystander"})
 	sum, snapshot := w.Checksum(), w.Snapshot()
@@ -36,7 +36,7 @@ func bystander(t *testing.T) func(file []byte) error {
 }
 
 func TestAnyFlippedBitIsDamageAndLeavesTheWorldAlone(t *testing.T) {
-	try := bystander(t)
+	try := failingLoader(t)
 	for _, format := range []save.Option{{}, save.Compress()} {
 		file := write(t, zoo(t), format, save.WithMeta(fixtureMeta))
 		for bit := range 8 * len(file) {
@@ -51,7 +51,7 @@ func TestAnyFlippedBitIsDamageAndLeavesTheWorldAlone(t *testing.T) {
 
 func TestAnyCutIsTruncationAndLeavesTheWorldAlone(t *testing.T) {
 	eachFormat(t, func(t *testing.T, format save.Option) {
-		try, file := bystander(t), write(t, zoo(t), format)
+		try, file := failingLoader(t), write(t, zoo(t), format)
 		wantError(t, try(nil), save.ErrEmpty)
 		if file[0] == '{' {
 			file = bytes.TrimSpace(file)
@@ -140,7 +140,7 @@ func TestImpossibleContentsBehindRightChecksumsAreDamage(t *testing.T) {
 }
 
 func TestEachKindOfBadFileIsNamed(t *testing.T) {
-	try, file := bystander(t), write(t, zoo(t))
+	try, file := failingLoader(t), write(t, zoo(t))
 	wantError(t, try([]byte(" \r\n")), save.ErrEmpty)
 	wantError(t, try(frame(2, noMeta)), save.ErrNewer, "format 2")
 	wantError(t, try([]byte(`{"moons": 1, "biota": 2}`)), save.ErrNewer, "format 2")

@@ -68,13 +68,13 @@ func metaOf(pairs map[string]string) (m Meta) {
 // ReadMeta returns what [WithMeta] stored. Of a binary save it reads and checks
 // only the start, so its cost does not depend on the world.
 func ReadMeta(src io.Reader, opts ...Option) (Meta, error) {
-	m, err := readMeta(src, gather(opts))
-	return m, explain("", err)
+	m, err := readMeta(src, applyOptions(opts))
+	return m, wrapError("", err)
 }
 
 // ReadFileMeta is [ReadMeta] for the file at path.
 func ReadFileMeta(path string, opts ...Option) (Meta, error) {
-	return fromFile(path, func(src io.Reader) (Meta, error) { return readMeta(src, gather(opts)) })
+	return fromFile(path, func(src io.Reader) (Meta, error) { return readMeta(src, applyOptions(opts)) })
 }
 
 func readMeta(src io.Reader, o *options) (Meta, error) {

@@ -20,7 +20,7 @@ type options struct {
 	maxBytes     int64
 }
 
-func gather(opts []Option) *options {
+func applyOptions(opts []Option) *options {
 	o := &options{maxBytes: savefile.DefaultLimit}
 	for _, opt := range opts {
 		if opt.apply != nil {
@@ -47,8 +47,8 @@ func WithMeta(m Meta) Option { return Option{func(o *options) { o.meta = m }} }
 // in the [Report]. Without it they are an [ErrSchema].
 func AllowUnknown() Option { return Option{func(o *options) { o.allowUnknown = true }} }
 
-// DropTypes is [AllowUnknown] for the named types alone, which the game has
-// given up. Handles to their objects load as dead ones, and interfaces that
+// DropTypes is [AllowUnknown] for the named types alone, which the game no
+// longer has. Handles to their objects load as dead ones, and interfaces that
 // held them as nil.
 func DropTypes(names ...string) Option {
 	names = slices.Clone(names)

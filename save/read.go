@@ -19,37 +19,37 @@ import (
 // It reads no byte past the end of a binary save, so that other data may follow.
 // JSON takes all of src.
 func Read(src io.Reader, w *biota.World, opts ...Option) (Report, error) {
-	report, err := read(src, bridge.Store(w), gather(opts), false)
-	return report, explain("", err)
+	report, err := read(src, bridge.Store(w), applyOptions(opts), false)
+	return report, wrapError("", err)
 }
 
 // ReadFile is [Read] for the file at path, which must hold nothing else.
 func ReadFile(path string, w *biota.World, opts ...Option) (Report, error) {
-	return fromFile(path, func(src io.Reader) (Report, error) { return read(src, bridge.Store(w), gather(opts), true) })
+	return fromFile(path, func(src io.Reader) (Report, error) { return read(src, bridge.Store(w), applyOptions(opts), true) })
 }
 
 func fromFile[T any](path string, read func(io.Reader) (T, error)) (result T, err error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return result, explain("", err)
+		return result, wrapError("", err)
 	}
 	defer f.Close()
 	result, err = read(f)
-	return result, explain(path, err)
+	return result, wrapError(path, err)
 }
 
-// loader is one load, into a blank world that takes the real one's place only
-// once all is well.
+// loader is the state of one load. It fills a blank world, which replaces the
+// contents of the real one only if nothing fails.
 type loader struct {
-	blank   *store.World
-	schema  *savefile.Schema
-	budget  *savefile.Budget
-	changes savefile.Changes
-	evolved bool // so what is wrong with a value is the conversion's doing
+	blank     *store.World
+	schema    *savefile.Schema
+	budget    *savefile.Budget
+	changes   savefile.Changes
+	converted bool // the file had another schema
 }
 
-// read loads a save into w. If alone, nothing may follow it in src.
-func read(src io.Reader, w *store.World, o *options, alone bool) (Report, error) {
+// read loads a save into w. If wholeFile is set, nothing may follow it in src.
+func read(src io.Reader, w *store.World, o *options, wholeFile bool) (Report, error) {
 	if err := w.CanLoad("loading"); err != nil {
 		return Report{}, err
 	}
@@ -65,14 +65,14 @@ func read(src io.Reader, w *store.World, o *options, alone bool) (Report, error)
 	l.changes.AllowUnknown, l.changes.DropTypes = o.allowUnknown, o.dropTypes
 	if !binary {
 		err = l.json(src)
-	} else if err = l.binary(src); err == nil && alone {
+	} else if err = l.binary(src); err == nil && wholeFile {
 		err = savefile.ExpectEnd(src)
 	}
 	if err != nil {
 		return Report{}, err
 	}
 	if err := w.Adopt(l.blank); err != nil {
-		return Report{}, l.blame(err)
+		return Report{}, l.classify(err)
 	}
 	return reportOf(&l.changes), nil
 }
@@ -93,7 +93,7 @@ func (l *loader) binary(src io.Reader) error {
 		}
 		return l.document(doc)
 	}
-	rest, err := l.fill(&r.Head, objects, r.Next)
+	rest, err := l.decode(&r.Head, objects, r.Next)
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (l *loader) json(src io.Reader) error {
 func (l *loader) document(doc *savefile.Document) (err error) {
 	head := doc.Head
 	var tables [][]byte
-	if l.evolved = !doc.Schema.Equal(l.schema); l.evolved {
+	if l.converted = !doc.Schema.Equal(l.schema); l.converted {
 		if head, tables, err = evolve.Convert(doc, l.blank.Schema(), &l.changes, l.budget); err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (l *loader) document(doc *savefile.Document) (err error) {
 			tables = append(tables, t.Data)
 		}
 	}
-	_, err = l.fill(&head, nil, func() (objects []byte, _ error) {
+	_, err = l.decode(&head, nil, func() (objects []byte, _ error) {
 		for len(objects) == 0 && len(tables) > 0 {
 			objects, tables = tables[0], tables[1:]
 		}
@@ -129,9 +129,10 @@ func (l *loader) document(doc *savefile.Document) (err error) {
 	return err
 }
 
-// blame gives an impossible value its kind of error.
-func (l *loader) blame(err error) error {
-	if l.evolved {
+// classify wraps the error of an invalid value. A converted file has already been
+// validated, so there the cause is the change of schema and not damage.
+func (l *loader) classify(err error) error {
+	if l.converted {
 		return savefile.Mark(ErrSchema, err)
 	}
 	return savefile.Damagedf("%w", err)

@@ -15,7 +15,7 @@ type Report struct {
 	Renamed   []string // types and fields: "Critter.HP to Health"
 	Converted []string // fields of another type: "Critter.Health from int16 to int32"
 	Migrated  []string // "Critter from version 1 to 3"
-	Dropped   []string // types and fields whose data was left behind: "Critter.Luck"
+	Dropped   []string // types and fields whose data was not loaded: "Critter.Luck"
 }
 
 // String gives one change a line, and is empty if there were none.
@@ -38,7 +38,7 @@ func reportOf(c *savefile.Changes) Report {
 	list := func(kind savefile.Change) []string {
 		items := c.List(kind)
 		for i, item := range items {
-			items[i] = savejson.Inert(item) // it may hold any key of a JSON file
+			items[i] = savejson.EscapeControls(item) // it may hold any key of a JSON file
 		}
 		slices.Sort(items)
 		return items

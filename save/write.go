@@ -23,16 +23,16 @@ import (
 // holds what could not be read back: a pointer cycle, an unregistered value or
 // a handle from another world. What it has written by then does not load.
 func Write(dst io.Writer, w *biota.World, opts ...Option) error {
-	return explain("", write(dst, bridge.Store(w), gather(opts)))
+	return wrapError("", write(dst, bridge.Store(w), applyOptions(opts)))
 }
 
 // WriteFile is [Write] to the file at path. Whatever goes wrong, and whenever
 // the process dies or the power fails, path holds the old save or the new one,
 // whole. Once it has returned nil, the new one is on the disk.
 func WriteFile(path string, w *biota.World, opts ...Option) error {
-	o := gather(opts)
+	o := applyOptions(opts)
 	o.json = o.json || strings.EqualFold(filepath.Ext(path), ".json")
-	return explain(path, atomicfile.Write(path, o.backup, func(dst io.Writer) error { return write(dst, bridge.Store(w), o) }))
+	return wrapError(path, atomicfile.Write(path, o.backup, func(dst io.Writer) error { return write(dst, bridge.Store(w), o) }))
 }
 
 func write(dst io.Writer, w *store.World, o *options) error {
@@ -52,7 +52,7 @@ func write(dst io.Writer, w *store.World, o *options) error {
 	return writeBinary(dst, w, &head)
 }
 
-// writeJSON goes by way of a binary save, so that the two cannot come to differ.
+// writeJSON converts a binary save, so that the two formats always hold the same state.
 func writeJSON(dst io.Writer, w *store.World, head savefile.Head) error {
 	var buf bytes.Buffer
 	compressed := head.Compressed
@@ -121,7 +121,7 @@ func writeTable(out *savefile.Writer, t *store.Table) error {
 			break
 		}
 		for end := slot + uint32(n); slot < end; {
-			room := out.Room()
+			room := out.StartObject()
 			if typ.Dense {
 				count := min(int(end-slot), (room+typ.MinSize-1)/typ.MinSize)
 				out.Buf = plan.AppendDense(out.Buf, typ, t.At(slot), count)

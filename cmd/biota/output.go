@@ -68,7 +68,7 @@ func (o *output) result(v any) error {
 }
 
 // inert spells out the characters that a terminal acts on.
-func inert(text string) string { return savejson.Inert(text) }
+func inert(text string) string { return savejson.EscapeControls(text) }
 
 // inertLines is inert for a message of several lines.
 func inertLines(text string) string {

@@ -1,5 +1,9 @@
-// Package atomicfile replaces a file so that a crash or a power cut leaves the
-// old contents or the new, whole.
+// Package atomicfile replaces a file so that a crash or a power cut leaves the old
+// contents or the new, whole.
+//
+// It writes a temporary file in the same folder, syncs it, renames it over the old
+// one and syncs the folder. Only the rename changes the path. A backup is made
+// before that, from a hard link or a copy, so the path is never missing.
 package atomicfile
 
 import (
@@ -14,8 +18,8 @@ import (
 	"time"
 )
 
-// system is the calls that change the disk, which a test fails in turn.
-type system struct {
+// fileSystem is the calls that change the disk, which a test fails in turn.
+type fileSystem struct {
 	create  func(path string, perm fs.FileMode) (file, error)
 	link    func(from, to string) error
 	rename  func(from, to string) error
@@ -27,23 +31,23 @@ type file interface {
 	Sync() error // F_FULLFSYNC on macOS, where fsync stops at the drive's cache
 }
 
-var disk = system{
+var disk = fileSystem{
 	create: func(path string, perm fs.FileMode) (file, error) {
 		return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	},
 	link: os.Link, rename: rename, syncDir: syncDir,
 }
 
-// Write replaces the file at path with what fill writes, and keeps its
-// permissions. If path is a symbolic link, the file that it leads to is
-// replaced. Unless backup is empty, the old file is kept there.
-func Write(path, backup string, fill func(io.Writer) error) error {
-	return disk.write(path, backup, fill)
+// Write replaces the file at path with what writeContents writes, and keeps its
+// permissions. If path is a symbolic link, its target is replaced. Unless backup is
+// empty, the old file is kept there.
+func Write(path, backup string, writeContents func(io.Writer) error) error {
+	return disk.write(path, backup, writeContents)
 }
 
-func (s system) write(path, backup string, fill func(io.Writer) error) error {
-	path = follow(path)
-	if backup != "" && samePlace(path, follow(backup)) {
+func (s fileSystem) write(path, backup string, writeContents func(io.Writer) error) error {
+	path = resolveLinks(path)
+	if backup != "" && samePath(path, resolveLinks(backup)) {
 		return errors.New("its backup has the same path, so none would be kept: give the backup another")
 	}
 	old, err := os.Stat(path)
@@ -55,21 +59,21 @@ func (s system) write(path, backup string, fill func(io.Writer) error) error {
 		return errors.New("it is a folder or a device: give the path of a file")
 	}
 	removeStale(path)
-	temp, err := s.stage(path, old, fill)
+	temp, err := s.writeTemp(path, old, writeContents)
 	if err != nil {
 		return err
 	}
 	if old != nil && backup != "" {
-		if err := s.keep(path, follow(backup), old); err != nil {
+		if err := s.writeBackup(path, resolveLinks(backup), old); err != nil {
 			os.Remove(temp)
 			return fmt.Errorf("keeping the old file: %w", err)
 		}
 	}
-	return s.publish(temp, path)
+	return s.renameAndSync(temp, path)
 }
 
-// samePlace does not compare the files, since a backup may be a link to the same one.
-func samePlace(a, b string) bool {
+// samePath does not compare the files, since a backup may be a link to the same one.
+func samePath(a, b string) bool {
 	dirA, nameA := filepath.Split(a)
 	dirB, nameB := filepath.Split(b)
 	infoA, errA := os.Stat(dirA + ".")
@@ -77,8 +81,8 @@ func samePlace(a, b string) bool {
 	return nameA == nameB && errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// follow resolves symbolic links, also one to a file that is yet to be made.
-func follow(path string) string {
+// resolveLinks resolves symbolic links, also one to a file that is yet to be made.
+func resolveLinks(path string) string {
 	for range 40 {
 		to, err := os.Readlink(path)
 		if err != nil {
@@ -93,8 +97,8 @@ func follow(path string) string {
 	return path
 }
 
-// stage writes and syncs a temporary file beside path.
-func (s system) stage(path string, old fs.FileInfo, fill func(io.Writer) error) (string, error) {
+// writeTemp writes and syncs a temporary file beside path.
+func (s fileSystem) writeTemp(path string, old fs.FileInfo, writeContents func(io.Writer) error) (string, error) {
 	temp, perm := tempName(path), fs.FileMode(0o666)
 	if old != nil {
 		perm = old.Mode().Perm()
@@ -105,9 +109,9 @@ func (s system) stage(path string, old fs.FileInfo, fill func(io.Writer) error) 
 	} else if err != nil {
 		return "", err
 	}
-	staged := false
-	defer func() { // also if fill panics
-		if !staged {
+	written := false
+	defer func() { // also if writeContents panics
+		if !written {
 			f.Close()
 			os.Remove(temp)
 		}
@@ -115,7 +119,7 @@ func (s system) stage(path string, old fs.FileInfo, fill func(io.Writer) error) 
 	if old != nil {
 		_ = os.Chmod(temp, perm) // undoes the umask; some file systems have no modes
 	}
-	if err := fill(f); err != nil {
+	if err := writeContents(f); err != nil {
 		return "", err
 	}
 	if err := f.Sync(); err != nil {
@@ -124,12 +128,12 @@ func (s system) stage(path string, old fs.FileInfo, fill func(io.Writer) error) 
 	if err := f.Close(); err != nil {
 		return "", err
 	}
-	staged = true
+	written = true
 	return temp, nil
 }
 
-// keep makes backup the same as path, which never goes missing meanwhile.
-func (s system) keep(path, backup string, old fs.FileInfo) error {
+// writeBackup makes backup the same as path, which never goes missing meanwhile.
+func (s fileSystem) writeBackup(path, backup string, old fs.FileInfo) error {
 	removeStale(backup)
 	temp := tempName(backup)
 	if s.link(path, temp) != nil { // FAT has no links, and none cross file systems
@@ -138,7 +142,7 @@ func (s system) keep(path, backup string, old fs.FileInfo) error {
 			return err
 		}
 		defer src.Close()
-		temp, err = s.stage(backup, old, func(dst io.Writer) error {
+		temp, err = s.writeTemp(backup, old, func(dst io.Writer) error {
 			_, err := io.Copy(dst, src)
 			return err
 		})
@@ -146,10 +150,10 @@ func (s system) keep(path, backup string, old fs.FileInfo) error {
 			return err
 		}
 	}
-	return s.publish(temp, backup)
+	return s.renameAndSync(temp, backup)
 }
 
-func (s system) publish(temp, path string) error {
+func (s fileSystem) renameAndSync(temp, path string) error {
 	err := s.rename(temp, path)
 	os.Remove(temp) // a rename onto another link to the same file leaves both
 	if err != nil {
@@ -172,11 +176,11 @@ func tempName(path string) string {
 	return fmt.Sprintf("%s%s%016x%s", dir, prefix, rand.Uint64(), tempSuffix)
 }
 
-// staleAfter is how long a temporary file lies untouched before its writer is
-// taken for dead. Were it alive, its rename would fail and lose nothing.
+// staleAfter is the age at which a temporary file counts as abandoned. If its writer
+// is still running, its rename fails and the old file stays.
 const staleAfter = 10 * time.Minute
 
-// removeStale clears away what killed writers of path have left.
+// removeStale removes the temporary files that killed writers of path have left.
 func removeStale(path string) {
 	dir, prefix := tempPrefix(path)
 	entries, _ := os.ReadDir(dir + ".")

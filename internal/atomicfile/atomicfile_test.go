@@ -46,8 +46,8 @@ func (f faultyFile) Write(b []byte) (n int, err error) {
 	return len(b), f.call("write", func() error { _, err := f.file.Write(b[n:]); return err })
 }
 
-func (f *faulty) system(links bool) system {
-	return system{
+func (f *faulty) fileSystem(links bool) fileSystem {
+	return fileSystem{
 		create: func(path string, perm fs.FileMode) (file, error) {
 			var made file
 			err := f.call("create", func() (err error) { made, err = disk.create(path, perm); return err })
@@ -103,7 +103,7 @@ func TestEachFailedCallLeavesTheOldFileOrTheNewWhole(t *testing.T) {
 				wantOneOf(t, backup, "older", "old")
 			}
 			f := &faulty{failAt: failAt, before: whole}
-			err := f.system(links).write(path, backup, pieces("brand ", "new"))
+			err := f.fileSystem(links).write(path, backup, pieces("brand ", "new"))
 			whole()
 			if left, _ := os.ReadDir(dir); len(left) != 2 || errors.Is(err, errInjected) != (failAt <= steps) {
 				t.Fatalf("failing call %d of %v gave %v and left %v", failAt, f.calls, err, left)

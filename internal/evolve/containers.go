@@ -9,21 +9,21 @@ import (
 
 func isList(t *savefile.Type) bool { return t.Kind == plan.Array || t.Kind == plan.Slice }
 
-// listPlan converts an array or a slice to either.
-type listPlan struct {
+// listConverter converts an array or a slice to either.
+type listConverter struct {
 	*converter
-	defaults savefile.Defaults
-	elem     *converter
-	own      []*converter // for each element of an array that has a default
-	verbatim bool         // the elements keep their bytes
+	defaults   savefile.Defaults
+	elem       *converter
+	perElement []*converter // for each element of an array that has a default
+	verbatim   bool         // the elements keep their bytes
 }
 
-func (c *converter) list() step {
+func (c *converter) list() convertFunc {
 	src, dst := c.src.Elem, c.dst.Elem
-	p := &listPlan{converter: c, defaults: c.to.PartDefaults(c.dst, c.outer), elem: c.part("[]", src, dst, nil)}
+	p := &listConverter{converter: c, defaults: c.to.PartDefaults(c.dst, c.inherited), elem: c.part("[]", src, dst, nil)}
 	p.verbatim = src.Sized && dst.Decl == nil && unchanged(src, dst) || src.MinSize+dst.MinSize == 0
 	for i := 0; i < len(p.defaults) && !p.verbatim; i++ {
-		p.own = append(p.own, c.part("[]", src, dst, p.defaults[i]))
+		p.perElement = append(p.perElement, c.part("[]", src, dst, p.defaults[i]))
 	}
 	if formOf(c.src) != formOf(c.dst) {
 		c.noteConverted()
@@ -31,23 +31,23 @@ func (c *converter) list() step {
 	return p.convert
 }
 
-func (p *listPlan) convert(in []byte) (rest []byte, f *plan.Fault) {
-	head := p.src.Len + 1
+func (p *listConverter) convert(in []byte) (rest []byte, f *plan.Fault) {
+	prefix := p.src.Len + 1
 	if p.src.Kind == plan.Slice {
-		head, in = savefile.Count(in)
+		prefix, in = savefile.Count(in)
 	}
-	have, want := max(head-1, 0), p.dst.Len
+	have, want := max(prefix-1, 0), p.dst.Len
 	if p.dst.Kind == plan.Slice {
-		p.out, want = savefile.AppendCount(p.out, head), have
+		p.out, want = savefile.AppendCount(p.out, prefix), have
 	}
-	if f := p.room(want, p.dst.Elem.MinSize); f != nil {
+	if f := p.checkBudget(want, p.dst.Elem.MinSize); f != nil {
 		return nil, f
 	}
 	if in, f = p.elements(in, min(have, want)); f != nil {
 		return nil, f
 	}
 	for i := have; i < want && f == nil; i++ {
-		f = p.fill(p.dst.Elem, p.defaults.At(i))
+		f = p.appendDefault(p.dst.Elem, p.defaults.At(i))
 	}
 	for i := want; i < have && p.src.Elem.MinSize > 0; i++ {
 		var v savefile.Value
@@ -62,7 +62,7 @@ func (p *listPlan) convert(in []byte) (rest []byte, f *plan.Fault) {
 	return in, f
 }
 
-func (p *listPlan) elements(in []byte, n int) (rest []byte, f *plan.Fault) {
+func (p *listConverter) elements(in []byte, n int) (rest []byte, f *plan.Fault) {
 	if p.verbatim {
 		size := n * p.src.Elem.MinSize
 		p.out = append(p.out, in[:size]...)
@@ -70,8 +70,8 @@ func (p *listPlan) elements(in []byte, n int) (rest []byte, f *plan.Fault) {
 	}
 	for i := range n {
 		elem := p.elem
-		if i < len(p.own) {
-			elem = p.own[i]
+		if i < len(p.perElement) {
+			elem = p.perElement[i]
 		}
 		if in, f = elem.run(in); f != nil {
 			return nil, f.In(index(i))
@@ -82,13 +82,14 @@ func (p *listPlan) elements(in []byte, n int) (rest []byte, f *plan.Fault) {
 
 func index(i int) string { return fmt.Sprintf("[%d]", i) }
 
-// entries leaves the keys in their old order, which the decoder does not mind.
-func (c *converter) entries() step {
+// entries converts a map. It leaves the keys in their old order, since the decoder
+// takes any.
+func (c *converter) entries() convertFunc {
 	key, elem := c.part("[]", c.src.Key, c.dst.Key, nil), c.part("[]", c.src.Elem, c.dst.Elem, nil)
 	return func(in []byte) (rest []byte, f *plan.Fault) {
-		head, in := savefile.Count(in)
-		c.out = savefile.AppendCount(c.out, head)
-		for range head - 1 {
+		prefix, in := savefile.Count(in)
+		c.out = savefile.AppendCount(c.out, prefix)
+		for range prefix - 1 {
 			entry := in
 			if in, f = key.run(in); f == nil {
 				in, f = elem.run(in)
@@ -103,19 +104,19 @@ func (c *converter) entries() step {
 }
 
 // pointer converts where either side is a pointer, or both.
-func (c *converter) pointer() step {
-	src, dst, outer := c.src, c.dst, c.outer
+func (c *converter) pointer() convertFunc {
+	src, dst, inherited := c.src, c.dst, c.inherited
 	from, to := src.Kind == plan.Pointer, dst.Kind == plan.Pointer
 	if from {
 		src = src.Elem
 	}
 	if to {
-		dst, outer = dst.Elem, c.to.PartDefaults(dst, outer).At(0)
+		dst, inherited = dst.Elem, c.to.PartDefaults(dst, inherited).At(0)
 	}
 	if from != to {
 		c.noteConverted()
 	}
-	elem := c.part("", src, dst, outer)
+	elem := c.part("", src, dst, inherited)
 	return func(in []byte) ([]byte, *plan.Fault) {
 		present := byte(1)
 		if from {
@@ -130,13 +131,13 @@ func (c *converter) pointer() step {
 		case to:
 			return in, nil
 		}
-		return in, c.fill(dst, outer)
+		return in, c.appendDefault(dst, inherited)
 	}
 }
 
-// dynamic converts an interface, with a step for each type met in it.
-func (c *converter) dynamic() step {
-	cases := map[int]step{}
+// iface converts an interface, with a function for each concrete type found in it.
+func (c *converter) iface() convertFunc {
+	cases := map[int]convertFunc{}
 	return func(in []byte) ([]byte, *plan.Fault) {
 		tag, in := savefile.Count(in)
 		if tag == 0 {
@@ -144,13 +145,13 @@ func (c *converter) dynamic() step {
 			return in, nil
 		}
 		if cases[tag] == nil {
-			cases[tag] = c.held(tag)
+			cases[tag] = c.concrete(tag)
 		}
 		return cases[tag](in)
 	}
 }
 
-func (c *converter) held(oldTag int) step {
+func (c *converter) concrete(oldTag int) convertFunc {
 	old, src := c.doc.Schema.TagDecl(oldTag), c.doc.Schema.Tagged(oldTag)
 	d, tag := c.successors[old], 0
 	if d != nil && d.Role == plan.Value {
@@ -171,8 +172,8 @@ func (c *converter) held(oldTag int) step {
 			return rest, nil
 		}
 	case tag != 0:
-		return refuse(misfit("%s holds a %s in the file, which no longer implements %s: give it the methods, or load with save.DropTypes(%[2]q)",
+		return failWith(schemaErrorf("%s holds a %s in the file, which no longer implements %s: give it the methods, or load with save.DropTypes(%[2]q)",
 			c.path, old.Name, c.dst.Plan.Go))
 	}
-	return refuse(misfit("%s holds a %s in the file, which is not a value type of the schema: %s", c.path, old.Name, savefile.TypeRemedy(old.Name)))
+	return failWith(schemaErrorf("%s holds a %s in the file, which is not a value type of the schema: %s", c.path, old.Name, savefile.TypeRemedy(old.Name)))
 }

@@ -1,5 +1,10 @@
 package evolve
 
+// A converter is a tree that mirrors a type, with a node for each field or element.
+// A node compares its old and new types when its first value arrives, and keeps the
+// function that it chose. Being lazy lets types be recursive, and means that a
+// change which no value in the file depends on is neither an error nor reported.
+
 import (
 	"fmt"
 
@@ -7,38 +12,37 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// step converts the checked value that starts in, adds it to the evolver's
-// output, and returns what follows it.
-type step func(in []byte) (rest []byte, f *plan.Fault)
+// convertFunc converts the value at the start of in, which has been validated,
+// appends it to conversion.out, and returns the rest of in.
+type convertFunc func(in []byte) (rest []byte, f *plan.Fault)
 
-// converter turns the values at one place of a type in the file into the
-// game's.
+// converter converts the values at one path in a type.
 type converter struct {
-	*evolver
-	run      step
-	src, dst *savefile.Type
-	outer    []byte // the default that has come down to it
+	*conversion
+	run       convertFunc
+	src, dst  *savefile.Type
+	inherited []byte // its share of the default of the type that holds it, or nil
 
-	parent      *converter
-	owner, path string // the nearest registered type, and the way from it
+	parent         *converter
+	typeName, path string // the nearest registered type, and the path from it
 }
 
 // converterCost is about how much memory a converter takes, its path aside.
 const converterCost = 300
 
-// converter returns one that is compiled when it first runs. name is the step
-// from the parent.
-func (e *evolver) converter(parent *converter, name string, src, dst *savefile.Type, outer []byte) *converter {
-	if outer != nil && (savefile.Value{Schema: e.to, Type: dst, Data: outer}).IsZero() {
-		outer = nil
+// converter returns a converter that is compiled when it first runs. name is what
+// it adds to the path of its parent.
+func (e *conversion) converter(parent *converter, name string, src, dst *savefile.Type, inherited []byte) *converter {
+	if inherited != nil && (savefile.Value{Schema: e.to, Type: dst, Data: inherited}).IsZero() {
+		inherited = nil
 	}
-	if known := e.known(parent, src, dst); known != nil && outer == nil {
-		return known
+	if cached := e.cached(parent, src, dst); cached != nil && inherited == nil {
+		return cached
 	}
-	c := &converter{evolver: e, src: src, dst: dst, outer: outer, parent: parent}
+	c := &converter{conversion: e, src: src, dst: dst, inherited: inherited, parent: parent}
 	if dst.Decl == nil {
-		c.owner, c.path = parent.owner, parent.path+name
-	} else if c.owner, c.path = dst.Decl.Name, dst.Decl.Name; outer == nil {
+		c.typeName, c.path = parent.typeName, parent.path+name
+	} else if c.typeName, c.path = dst.Decl.Name, dst.Decl.Name; inherited == nil {
 		e.declared[[2]*savefile.Type{src, dst}] = c
 	}
 	c.run = func(in []byte) ([]byte, *plan.Fault) {
@@ -51,25 +55,25 @@ func (e *evolver) converter(parent *converter, name string, src, dst *savefile.T
 	return c
 }
 
-// known finds the converter of a registered type, or that of a recursive type
-// further out.
-func (e *evolver) known(parent *converter, src, dst *savefile.Type) *converter {
+// cached returns the existing converter of a registered type, or the ancestor that a
+// recursive type repeats, or nil.
+func (e *conversion) cached(parent *converter, src, dst *savefile.Type) *converter {
 	if dst.Decl != nil {
 		return e.declared[[2]*savefile.Type{src, dst}]
 	}
 	for c := parent; c != nil; c = c.parent {
-		if c.src == src && c.dst == dst && c.outer == nil {
+		if c.src == src && c.dst == dst && c.inherited == nil {
 			return c
 		}
 	}
 	return nil
 }
 
-func (c *converter) part(name string, src, dst *savefile.Type, outer []byte) *converter {
-	return c.converter(c, name, src, dst, outer)
+func (c *converter) part(name string, src, dst *savefile.Type, inherited []byte) *converter {
+	return c.converter(c, name, src, dst, inherited)
 }
 
-func (c *converter) compile() step {
+func (c *converter) compile() convertFunc {
 	old, d := c.src.Decl, c.dst.Decl
 	switch {
 	case d == nil:
@@ -85,10 +89,10 @@ func (c *converter) compile() step {
 			return c.migration(1)
 		}
 	}
-	return c.byShape()
+	return c.byKind()
 }
 
-func (c *converter) byShape() step {
+func (c *converter) byKind() convertFunc {
 	src, dst := c.src, c.dst
 	is := func(kind plan.Kind) bool { return src.Kind == kind && dst.Kind == kind }
 	switch {
@@ -106,12 +110,12 @@ func (c *converter) byShape() step {
 	case is(plan.Map):
 		return c.entries()
 	case is(plan.Interface):
-		return c.dynamic()
+		return c.iface()
 	case src.Kind == plan.Pointer || dst.Kind == plan.Pointer && dst.Elem.Kind != plan.Pointer:
 		return c.pointer()
 	}
-	return refuse(misfit("%s is %s in the file and %s in the type: raise the biota.Version of %s and register biota.Migrate",
-		c.path, src.Form(), dst.Form(), c.owner))
+	return failWith(schemaErrorf("%s is %s in the file and %s in the type: raise the biota.Version of %s and register biota.Migrate",
+		c.path, src.Form(), dst.Form(), c.typeName))
 }
 
 // unchanged reports whether both are one basic type, whose bytes stay as they are.
@@ -119,8 +123,8 @@ func unchanged(src, dst *savefile.Type) bool {
 	return src.Kind != plan.Handle && src.Basic() >= 0 && src.Basic() == dst.Basic()
 }
 
-func refuse(err error) step {
-	return func([]byte) ([]byte, *plan.Fault) { return nil, &plan.Fault{Err: typeFault{err}} }
+func failWith(err error) convertFunc {
+	return func([]byte) ([]byte, *plan.Fault) { return nil, &plan.Fault{Err: typeError{err}} }
 }
 
 func (c *converter) noteConverted() {
@@ -140,17 +144,17 @@ func (c *converter) copy(in []byte) ([]byte, *plan.Fault) {
 	return rest, nil
 }
 
-// fill adds the default of a value that the file lacks.
-func (e *evolver) fill(t *savefile.Type, outer []byte) *plan.Fault {
+// appendDefault adds the default of a value that the file lacks.
+func (e *conversion) appendDefault(t *savefile.Type, inherited []byte) *plan.Fault {
 	var err error
-	if e.out, err = e.to.AppendDefault(e.out, t, outer, e.budget); err != nil {
+	if e.out, err = e.to.AppendDefault(e.out, t, inherited, e.budget); err != nil {
 		return &plan.Fault{Err: err}
 	}
 	return nil
 }
 
-// room checks that the output can grow by n values of at least the given size.
-func (e *evolver) room(n, size int) *plan.Fault {
+// checkBudget checks that the output can grow by n values of at least the given size.
+func (e *conversion) checkBudget(n, size int) *plan.Fault {
 	left := e.budget.Left - int64(len(e.out))
 	if left < 0 || size > 0 && int64(n) > left/int64(size) {
 		return &plan.Fault{Err: plan.ErrBudget}

@@ -1,8 +1,9 @@
-// Package evolve rewrites a save in the terms of a changed schema.
+// Package evolve converts a save to a schema that has changed since it was written.
 //
-// It goes from encoded values to encoded values, so that loading has one
-// decoder. How to convert each type is worked out when its first value is met:
-// a change that no data in the file depends on is neither a fault nor reported.
+// It matches the file's types and fields to the game's by name, and turns encoded
+// values into encoded values, so that loading needs only one decoder. Objects keep
+// their slots and generations. A value that has no place in the new schema is an
+// error unless the caller allows it to be dropped.
 package evolve
 
 import (
@@ -13,20 +14,20 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// evolver is one conversion of a document.
-type evolver struct {
+// conversion is the state of one call of [Convert].
+type conversion struct {
 	doc     *savefile.Document
 	to      *savefile.Schema
 	game    *plan.Schema
 	changes *savefile.Changes
 	budget  *savefile.Budget
 
-	successors map[*savefile.Decl]*savefile.Decl // of the file's types that have one
-	declared   map[[2]*savefile.Type]*converter
-	graves     graves
+	successors  map[*savefile.Decl]*savefile.Decl // the game's type for each of the file's that has one
+	declared    map[[2]*savefile.Type]*converter  // for registered types, by source and destination
+	deadHandles deadHandles
 
 	out     []byte // the object so far
-	ends    []int  // of the fields of the structs being converted
+	ends    []int  // a stack: where each field ends, in the structs being converted
 	scratch []byte
 }
 
@@ -37,7 +38,7 @@ func Convert(doc *savefile.Document, game *plan.Schema, changes *savefile.Change
 	if err != nil {
 		return savefile.Head{}, nil, err
 	}
-	e := &evolver{
+	e := &conversion{
 		doc: doc, to: to, game: game, changes: changes, budget: budget,
 		successors: map[*savefile.Decl]*savefile.Decl{}, declared: map[[2]*savefile.Type]*converter{},
 	}
@@ -45,26 +46,26 @@ func Convert(doc *savefile.Document, game *plan.Schema, changes *savefile.Change
 	if err != nil {
 		return savefile.Head{}, nil, err
 	}
-	head := doc.Head
-	head.Schema, head.Slots = to, make([][]savefile.Run, len(to.Objects))
+	prefix := doc.Head
+	prefix.Schema, prefix.Slots = to, make([][]savefile.Run, len(to.Objects))
 	for i, d := range to.Objects {
-		if head.Slots[i], err = e.slots(sources[d], d); err != nil {
+		if prefix.Slots[i], err = e.slots(sources[d], d); err != nil {
 			return savefile.Head{}, nil, err
 		}
 	}
-	e.graves.slots = head.Slots
+	e.deadHandles.slots = prefix.Slots
 	objects := make([][]byte, len(to.Objects))
 	for i, d := range to.Objects {
 		if objects[i], err = e.table(sources[d], d); err != nil {
 			return savefile.Head{}, nil, err
 		}
 	}
-	return head, objects, nil
+	return prefix, objects, nil
 }
 
 // matchTypes finds the successor of each type in the file, and returns the
 // table that each of the game's is filled from.
-func (e *evolver) matchTypes() (map[*savefile.Decl]*savefile.Table, error) {
+func (e *conversion) matchTypes() (map[*savefile.Decl]*savefile.Table, error) {
 	taken := map[*savefile.Decl]bool{}
 	for _, old := range e.doc.Schema.Decls {
 		d := e.to.Lookup(old.Name)
@@ -87,19 +88,19 @@ func (e *evolver) matchTypes() (map[*savefile.Decl]*savefile.Table, error) {
 			}
 		case t.Len() == 0 || e.changes.MayDropType(t.Name):
 		case d != nil:
-			return nil, misfit("%s is an object type in the file and a value type in the schema: load with save.DropTypes(%[1]q) to give up its objects", t.Name)
+			return nil, schemaErrorf("%s is an object type in the file and a value type in the schema: load with save.DropTypes(%[1]q) to give up its objects", t.Name)
 		default:
-			return nil, misfit("%s is in the file but not in the schema: %s", t.Name, savefile.TypeRemedy(t.Name))
+			return nil, schemaErrorf("%s is in the file but not in the schema: %s", t.Name, savefile.TypeRemedy(t.Name))
 		}
 	}
 	return sources, nil
 }
 
-func (e *evolver) slots(src *savefile.Table, d *savefile.Decl) ([]savefile.Run, error) {
+func (e *conversion) slots(src *savefile.Table, d *savefile.Decl) ([]savefile.Run, error) {
 	switch {
 	case d.Role == plan.Singleton:
 		if src != nil && (len(src.States) != 1 || src.States[0] != savefile.SingletonRun.State) {
-			return nil, misfit("%s is a singleton in the schema, but the file has had other objects of it than one that the world owns: give the singleton a new name", d.Name)
+			return nil, schemaErrorf("%s is a singleton in the schema, but the file has had other objects of it than one that the world owns: give the singleton a new name", d.Name)
 		}
 		return []savefile.Run{savefile.SingletonRun}, nil
 	case src == nil:
@@ -108,13 +109,13 @@ func (e *evolver) slots(src *savefile.Table, d *savefile.Decl) ([]savefile.Run, 
 	return append([]savefile.Run(nil), e.doc.Slots[src.Number-1]...), nil
 }
 
-func (e *evolver) table(src *savefile.Table, d *savefile.Decl) (objects []byte, err error) {
+func (e *conversion) table(src *savefile.Table, d *savefile.Decl) (objects []byte, err error) {
 	if src == nil {
 		if d.Role != plan.Singleton {
 			return nil, nil
 		}
 		e.changes.Note(savefile.Defaulted, d.Name)
-		return d.First(e.budget)
+		return d.InitialValue(e.budget)
 	}
 	if objects, err = e.budget.Grow(nil, len(src.Data)); err != nil {
 		return nil, err
@@ -123,7 +124,7 @@ func (e *evolver) table(src *savefile.Table, d *savefile.Decl) (objects []byte, 
 	for slot := range src.Live {
 		e.out = e.out[:0]
 		if _, f := c.run(src.At(slot).Data); f != nil {
-			return nil, e.explain(f, d, src.ID(slot).Named(src.Name))
+			return nil, e.objectError(f, d, src.ID(slot).Named(src.Name))
 		}
 		if objects, err = e.budget.Grow(objects, len(e.out)); err != nil {
 			return nil, err
@@ -133,20 +134,21 @@ func (e *evolver) table(src *savefile.Table, d *savefile.Decl) (objects []byte, 
 	return objects, nil
 }
 
-// typeFault is a fault of a type rather than of one value, with its own path.
-type typeFault struct{ error }
+// typeError is an error in a type and not in one value. Its text has the path
+// already.
+type typeError struct{ error }
 
-func (e *evolver) explain(f *plan.Fault, d *savefile.Decl, object string) error {
-	var whole typeFault
+func (e *conversion) objectError(f *plan.Fault, d *savefile.Decl, object string) error {
+	var ofType typeError
 	switch {
-	case errors.As(f.Err, &whole):
-		return whole.error
+	case errors.As(f.Err, &ofType):
+		return ofType.error
 	case errors.Is(f, savefile.ErrTooLarge) || errors.Is(f, plan.ErrBudget):
 		return e.budget.Exceeded()
 	}
-	return misfit("%w (in %s)", f.In(d.Name), object)
+	return schemaErrorf("%w (in %s)", f.In(d.Name), object)
 }
 
-func misfit(format string, args ...any) error {
+func schemaErrorf(format string, args ...any) error {
 	return savefile.Mark(savefile.ErrSchema, fmt.Errorf(format, args...))
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// structPlan converts a struct's fields in the file's order, and then puts them
+// structConverter converts a struct's fields in the file's order, and then puts them
 // in the game's.
-type structPlan struct {
+type structConverter struct {
 	*converter
 	parts    []*converter // for each field in the file; nil to leave it out
 	sources  []int        // for each of the game's, its index in the file or -1
@@ -17,16 +17,16 @@ type structPlan struct {
 	inOrder  bool
 }
 
-func (c *converter) fields() step {
-	p := &structPlan{converter: c, parts: make([]*converter, len(c.src.Fields)), defaults: make([][]byte, len(c.dst.Fields))}
-	outers := c.to.PartDefaults(c.dst, c.outer)
+func (c *converter) fields() convertFunc {
+	p := &structConverter{converter: c, parts: make([]*converter, len(c.src.Fields)), defaults: make([][]byte, len(c.dst.Fields))}
+	inherited := c.to.PartDefaults(c.dst, c.inherited)
 	for i, field := range c.dst.Fields {
 		at, path := sourceOf(c.src, field), c.path+"."+field.Name
 		p.sources = append(p.sources, at)
 		if at < 0 {
 			var err error
-			if p.defaults[i], err = c.to.AppendDefault(nil, field.Type, outers.At(i), c.budget); err != nil {
-				return refuse(err)
+			if p.defaults[i], err = c.to.AppendDefault(nil, field.Type, inherited.At(i), c.budget); err != nil {
+				return failWith(err)
 			}
 			c.changes.Note(savefile.Defaulted, path)
 			continue
@@ -35,11 +35,11 @@ func (c *converter) fields() step {
 		if old.Name != field.Name {
 			c.changes.Note(savefile.Renamed, c.path+"."+old.Name+" to "+field.Name)
 		}
-		p.parts[at] = c.part("."+field.Name, old.Type, field.Type, outers.At(i))
+		p.parts[at] = c.part("."+field.Name, old.Type, field.Type, inherited.At(i))
 	}
 	for i, old := range c.src.Fields {
 		if p.parts[i] == nil && old.Type.MinSize > 0 && !c.changes.MayDropField(c.dst, c.path, old.Name) {
-			return refuse(misfit("%s.%s is in the file but not in the type: %s", c.path, old.Name, savefile.FieldRemedy(c.owner, c.path, old.Name)))
+			return failWith(schemaErrorf("%s.%s is in the file but not in the type: %s", c.path, old.Name, savefile.FieldRemedy(c.typeName, c.path, old.Name)))
 		}
 	}
 	p.inOrder = slices.IsSorted(p.sources) && !slices.Contains(p.sources, -1)
@@ -56,7 +56,7 @@ func sourceOf(src *savefile.Type, field savefile.Field) int {
 	return -1
 }
 
-func (p *structPlan) convert(in []byte) (rest []byte, f *plan.Fault) {
+func (p *structConverter) convert(in []byte) (rest []byte, f *plan.Fault) {
 	start, base := len(p.out), len(p.ends)
 	p.ends = append(p.ends, 0)
 	for i, part := range p.parts {
@@ -81,5 +81,5 @@ func (p *structPlan) convert(in []byte) (rest []byte, f *plan.Fault) {
 			p.out = append(p.out, p.scratch[ends[at]:ends[at+1]]...)
 		}
 	}
-	return in, p.room(0, 0)
+	return in, p.checkBudget(0, 0)
 }

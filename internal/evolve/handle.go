@@ -17,7 +17,7 @@ func (c *converter) handle(in []byte) ([]byte, *plan.Fault) {
 			return nil, plan.Faultf("leads to %v, but now must lead to a %s: use biota.Migrate, or drop the field", v, c.dst.Plan.Target)
 		default:
 			var err error
-			if id, err = c.bury(id); err != nil {
+			if id, err = c.deadHandleFor(id); err != nil {
 				return nil, &plan.Fault{Err: err}
 			}
 		}
@@ -26,39 +26,40 @@ func (c *converter) handle(in []byte) ([]byte, *plan.Fault) {
 	return rest, nil
 }
 
-// graves makes dead handles for those whose type is gone, since nil would make
-// them equal to each other. They are the past generations of an empty slot that
-// is added to a table.
-type graves struct {
+// deadHandles makes replacements for handles whose type was dropped. Nil would not
+// do: different handles must stay different, since they may be keys of one map. So
+// an empty slot is added to a table that the field allows, and each old handle
+// becomes one of that slot's past generations, which can never be alive again.
+type deadHandles struct {
 	slots [][]savefile.Run
 	last  map[int]plan.ID // by type number
-	made  map[grave]plan.ID
+	made  map[deadKey]plan.ID
 }
 
-type grave struct {
+type deadKey struct {
 	old    plan.ID
 	number int
 }
 
-// bury returns the dead handle that stands for old, or nil if c's can lead to no
-// table that has room.
-func (c *converter) bury(old plan.ID) (plan.ID, error) {
+// deadHandleFor returns the dead handle that replaces old. It is nil if the field
+// allows only singletons, or the table is full.
+func (c *converter) deadHandleFor(old plan.ID) (plan.ID, error) {
 	for _, d := range c.to.Objects {
 		if d.Role != plan.Singleton && c.dst.Allows(d.Number) {
-			return c.graves.dig(grave{old, d.Number}, c.budget)
+			return c.deadHandles.allocate(deadKey{old, d.Number}, c.budget)
 		}
 	}
 	return 0, nil
 }
 
-func (g *graves) dig(key grave, budget *savefile.Budget) (plan.ID, error) {
-	if id, ok := g.made[key]; ok {
+func (h *deadHandles) allocate(key deadKey, budget *savefile.Budget) (plan.ID, error) {
+	if id, ok := h.made[key]; ok {
 		return id, nil
 	}
-	if g.made == nil {
-		g.made, g.last = map[grave]plan.ID{}, map[int]plan.ID{}
+	if h.made == nil {
+		h.made, h.last = map[deadKey]plan.ID{}, map[int]plan.ID{}
 	}
-	runs, id := &g.slots[key.number-1], g.last[key.number]
+	runs, id := &h.slots[key.number-1], h.last[key.number]
 	if id == 0 || id.Gen() == plan.MaxGen {
 		slot := savefile.CountSlots(*runs)
 		if slot == plan.MaxSlots {
@@ -68,6 +69,6 @@ func (g *graves) dig(key grave, budget *savefile.Budget) (plan.ID, error) {
 	}
 	id++
 	(*runs)[len(*runs)-1].State = savefile.MakeState(id.Gen(), savefile.Dead)
-	g.made[key], g.last[key.number] = id, id
+	h.made[key], h.last[key.number] = id, id
 	return id, budget.Spend(64)
 }

@@ -10,17 +10,17 @@ import (
 
 // migration converts a value to the type that the game's function takes, with
 // its handles renumbered, and encodes what the function returns.
-func (c *converter) migration(from int) step {
+func (c *converter) migration(from int) convertFunc {
 	d := c.dst.Decl
 	i, err := d.Migration(from)
 	if err != nil {
-		return refuse(fmt.Errorf("%s %w", d.Name, err))
+		return failWith(fmt.Errorf("%s %w", d.Name, err))
 	}
 	c.changes.Note(savefile.Migrated, fmt.Sprintf("%s from version %d to %d", d.Name, from, d.Version))
 	m := d.Plan.Migrations[i]
-	// By shape, since a migration may take the registered type itself.
-	old := &converter{evolver: c.evolver, src: c.src, dst: d.Old[i], owner: c.owner, path: c.path}
-	old.run = old.byShape() // which the parts of a type that holds itself call too
+	// Not compile, which would migrate again if the function takes the registered type itself.
+	old := &converter{conversion: c.conversion, src: c.src, dst: d.Old[i], typeName: c.typeName, path: c.path}
+	old.run = old.byKind() // set, since the parts of a recursive type call it too
 	encoder := plan.Encoder{Schema: c.game}
 	return func(in []byte) (rest []byte, f *plan.Fault) {
 		start := len(c.out)
@@ -36,13 +36,13 @@ func (c *converter) migration(from int) step {
 			c.out, f = encoder.Append(c.out[:start], c.dst.Plan, after)
 		}
 		if f == nil {
-			f = c.room(0, 0)
+			f = c.checkBudget(0, 0)
 		}
 		return rest, f
 	}
 }
 
-// apply turns a panic into a fault, since what set it off came from a file.
+// apply turns a panic into a fault, since data from a file may have caused it.
 func apply(m plan.Migration, after, before unsafe.Pointer) (f *plan.Fault) {
 	defer func() {
 		if r := recover(); r != nil {

@@ -29,7 +29,7 @@ func (c *converter) number(in []byte) ([]byte, *plan.Fault) {
 	case src.Kind == plan.Uint && isInteger(dst):
 		c.out, fits = dst.AppendInteger(c.out, v.Uint(), false)
 	case src.Kind != plan.Float || !math.IsNaN(v.Float()):
-		fits = c.across(exact(v))
+		fits = c.betweenKinds(toBigFloat(v))
 	}
 	if !fits {
 		return nil, plan.Faultf("holds %v, which does not fit its new type, %s: keep the wider type, or use biota.Migrate", v, c.dst.Form())
@@ -44,7 +44,7 @@ func (c *converter) float(f float64, width int) bool {
 
 const fixedBits = 32
 
-func exact(v savefile.Value) *big.Float {
+func toBigFloat(v savefile.Value) *big.Float {
 	x := new(big.Float).SetPrec(128)
 	switch v.Type.Kind {
 	case plan.Float:
@@ -60,8 +60,8 @@ func exact(v savefile.Value) *big.Float {
 	return x.SetMantExp(x.SetInt64(v.Int()), -fixedBits)
 }
 
-// across converts between integers, floats and fixed.Num.
-func (c *converter) across(x *big.Float) (fits bool) {
+// betweenKinds converts between integers, floats and fixed.Num.
+func (c *converter) betweenKinds(x *big.Float) (fits bool) {
 	if c.dst.Kind == plan.Float {
 		f, accuracy := x.Float64()
 		if c.dst.Width == 4 {
@@ -77,7 +77,7 @@ func (c *converter) across(x *big.Float) (fits bool) {
 	if c.dst.Kind == plan.Fixed {
 		x.SetMantExp(x, fixedBits).Add(x, big.NewFloat(0.5*float64(x.Sign())))
 	}
-	whole, _ := x.Int(nil)
-	c.out, fits = c.dst.AppendBig(c.out, whole)
+	integer, _ := x.Int(nil)
+	c.out, fits = c.dst.AppendBig(c.out, integer)
 	return fits
 }

@@ -1,5 +1,14 @@
 package savefile
 
+// A save is streamed, and damage must be found before any byte is trusted. So a file
+// is a header and then blocks of at most 1 MiB, each with one checksum for its
+// lengths and one for its data. The checksums run on from block to block, which
+// catches a block that is missing or out of place.
+//
+// A chunk is the data of one or more blocks, and is what the parsers see. The first
+// chunk is the metadata, and the others hold the head and the objects. No object
+// spans two chunks, so the decoder never runs out of input in the middle of one.
+
 import (
 	"encoding/binary"
 	"hash/crc32"
@@ -13,22 +22,20 @@ const Magic = "\x89BSV\r\n\x1a\n"
 // Format is the version that is written, and the newest that is read.
 const Format = 1
 
-// A file is a header and blocks. Blocks join into chunks: the first holds the
-// metadata, and the rest the head and whole objects.
 const (
-	sumSize       = 4
-	headerSize    = len(Magic) + 2 + sumSize
-	blockHeadSize = 1 + 4 + 4 + sumSize
-	maxBlock      = 1 << 20
-	chunkGoal     = 128 << 10 // fits a core's cache, and is zstd's own block
+	sumSize         = 4
+	headerSize      = len(Magic) + 2 + sumSize
+	blockHeaderSize = 1 + 4 + 4 + sumSize
+	maxBlock        = 1 << 20
+	chunkTarget     = 128 << 10 // fits a core's cache, and is zstd's own block
 )
 
 // A block's flags.
 const (
-	compressed = 1 << iota
-	continued  // the chunk goes on in the next block
-	last
-	knownFlags = compressed | continued | last
+	flagCompressed = 1 << iota
+	flagContinued  // the chunk goes on in the next block
+	flagLast
+	knownFlags = flagCompressed | flagContinued | flagLast
 )
 
 var le = binary.LittleEndian
@@ -47,10 +54,11 @@ func (s *runningSum) add(b []byte) uint32 {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// recycle returns a buffer to the pool, unless one large object has bloated it.
-func recycle(home *[]byte, buf []byte) {
+// recycle returns buf to the pool in pooled, the pointer that the pool gave out. A
+// buffer that one large object has grown is left to the collector.
+func recycle(pooled *[]byte, buf []byte) {
 	if cap(buf) <= 2*maxBlock {
-		*home = buf[:0]
-		buffers.Put(home)
+		*pooled = buf[:0]
+		buffers.Put(pooled)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// Change is one way in which loading fits a file to a schema.
+// Change is one way in which loading adapts a file to a schema.
 type Change int
 
 // The changes, as save.Report describes them.
@@ -22,7 +22,7 @@ const (
 	changeKinds
 )
 
-// Changes says what loading may leave behind, and records what it did.
+// Changes says what loading may drop, and records the changes that it made.
 type Changes struct {
 	AllowUnknown bool
 	DropTypes    []string
@@ -43,8 +43,8 @@ func (c *Changes) Note(kind Change, what string) (isNew bool) {
 // List returns the changes of one kind, sorted.
 func (c *Changes) List(kind Change) []string { return slices.Sorted(maps.Keys(c.notes[kind])) }
 
-// MayDropType reports whether values of a type that the schema lacks may be
-// left behind, and if so notes that they were.
+// MayDropType reports whether the values of a type that the schema lacks may be
+// dropped, and if so records that they were.
 func (c *Changes) MayDropType(name string) bool {
 	ok := c.AllowUnknown || slices.Contains(c.DropTypes, name)
 	if ok {
@@ -62,8 +62,8 @@ func (c *Changes) MayDropField(t *Type, path, name string) bool {
 	return ok
 }
 
-// Migration returns the index of the migration that brings d up from a version.
-// The error reads on from the type's name.
+// Migration returns the index of d's migration from a version. The caller puts the
+// type's name before the error.
 func (d *Decl) Migration(from int) (int, error) {
 	if from > d.Version {
 		return 0, Mark(ErrNewer, fmt.Errorf("has version %d in the file, newer than this program's %d: update the program", from, d.Version))
@@ -77,9 +77,9 @@ func (d *Decl) Migration(from int) (int, error) {
 }
 
 // FieldRemedy says what to do about a field that the struct at path lacks. The
-// path starts at the registered type owner.
-func FieldRemedy(owner, path, name string) string {
-	within := strings.ReplaceAll(strings.TrimPrefix(path, owner)+"."+name, "[]", "")
+// path starts at the registered type typeName.
+func FieldRemedy(typeName, path, name string) string {
+	within := strings.ReplaceAll(strings.TrimPrefix(path, typeName)+"."+name, "[]", "")
 	return fmt.Sprintf("tag its new name `biota:\"was=%s\"`, or register biota.Dropped(%q)", name, within[1:])
 }
 

@@ -1,5 +1,10 @@
 package savefile
 
+// Encoded values carry no type information and few lengths, so walking a bad one
+// could read out of bounds or recurse without end. The checker walks each value
+// once, against its type, and tests every length, tag, handle and map key. A value
+// that passes is safe for [Value], which checks nothing.
+
 import (
 	"bytes"
 	"encoding/binary"
@@ -9,12 +14,11 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// checker steps over encoded values that it does not trust. All other walks
-// rely on what it has passed.
+// checker validates the encoded values at the start of data, and consumes them.
 type checker struct {
 	schema *Schema
 	data   []byte
-	doc    *Document // whose slots the handles must fit; nil in a default
+	doc    *Document // whose slots the handles must match; nil when checking a default
 	depth  int
 }
 
@@ -48,7 +52,7 @@ func (c *checker) value(t *Type) *plan.Fault {
 		}
 		return nil
 	case t.Kind == plan.Array:
-		return c.many(t.Elem, t.Len)
+		return c.elements(t.Elem, t.Len)
 	case t.Sized:
 		return c.leaf(t)
 	}
@@ -94,21 +98,21 @@ func (c *checker) handle(t *Type, id plan.ID) *plan.Fault {
 	return nil
 }
 
-func (c *checker) indirect(t *Type, head int) *plan.Fault {
+func (c *checker) indirect(t *Type, prefix int) *plan.Fault {
 	switch {
 	case t.Kind == plan.Slice:
-		return c.many(t.Elem, head-1)
+		return c.elements(t.Elem, prefix-1)
 	case t.Kind == plan.Map:
-		return c.entries(t, head-1)
-	case t.Kind == plan.Pointer && head == 1:
+		return c.entries(t, prefix-1)
+	case t.Kind == plan.Pointer && prefix == 1:
 		return c.value(t.Elem)
-	case t.Kind == plan.Interface && t.Allows(head):
-		return c.value(c.schema.Tagged(head))
+	case t.Kind == plan.Interface && t.Allows(prefix):
+		return c.value(c.schema.Tagged(prefix))
 	}
-	return plan.Faultf("starts with %d, which this %s cannot", head, t.Form())
+	return plan.Faultf("starts with %d, which this %s cannot", prefix, t.Form())
 }
 
-func (c *checker) many(t *Type, n int) *plan.Fault {
+func (c *checker) elements(t *Type, n int) *plan.Fault {
 	if t.MinSize > 0 && n > len(c.data)/t.MinSize {
 		return &plan.Fault{Err: plan.ErrShort}
 	}

@@ -18,7 +18,8 @@ func (c *cursor) fail(format string, args ...any) {
 	c.data = nil
 }
 
-// spend pays for n things of the given size, and returns n or else 0.
+// spend charges n items of the given size to the budget. It returns n, or 0 on an
+// error.
 func (c *cursor) spend(n, size int) int {
 	if c.err == nil {
 		c.err = c.budget.Spend(int64(n) * int64(size))
@@ -30,8 +31,8 @@ func (c *cursor) spend(n, size int) int {
 	return n
 }
 
-// number reads a uvarint that is at most limit.
-func (c *cursor) number(limit int) int {
+// uvarint reads a uvarint that is at most limit.
+func (c *cursor) uvarint(limit int) int {
 	n, size := binary.Uvarint(c.data)
 	if size <= 0 || limit < 0 || n > uint64(limit) {
 		c.fail("ends early, or holds a number that is out of range")
@@ -41,9 +42,9 @@ func (c *cursor) number(limit int) int {
 	return int(n)
 }
 
-// count reads how many things follow, each at least a byte long and taking
-// size bytes of memory.
-func (c *cursor) count(size int) int { return c.spend(c.number(len(c.data)-1), size) }
+// count reads the length of a list whose items each take at least a byte of input,
+// and charges size bytes of memory for each.
+func (c *cursor) count(size int) int { return c.spend(c.uvarint(len(c.data)-1), size) }
 
 func (c *cursor) take(n int) []byte {
 	if n > len(c.data) {
@@ -55,7 +56,7 @@ func (c *cursor) take(n int) []byte {
 	return b
 }
 
-func (c *cursor) word() uint64 {
+func (c *cursor) uint64() uint64 {
 	if b := c.take(8); b != nil {
 		return le.Uint64(b)
 	}

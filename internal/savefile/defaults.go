@@ -1,5 +1,12 @@
 package savefile
 
+// This file finds the value of a field that a file lacks. The Default of a
+// registered type reaches its parts through structs, arrays and pointers, and the
+// share that reaches a part is that part's inherited default. If that is not zero,
+// it wins. Otherwise the Default of the part's own type applies, if it is registered
+// with one, and otherwise zero. Defaults are encoded values throughout, and nil
+// means zero.
+
 import (
 	"slices"
 	"time"
@@ -7,15 +14,10 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// A value that a file lacks comes from the default of the registered type that
-// it lies in, by way of structs, arrays and pointers. Where that leaves it zero,
-// a registered type's own default applies. "Outer" is the encoded default that
-// has come down to a value, or nil.
-
-// effective returns the default of a value of type t, or nil for zero.
-func (s *Schema) effective(t *Type, outer []byte) []byte {
-	if outer != nil && !(Value{s, t, outer}).IsZero() {
-		return outer
+// resolveDefault returns the default of a value of type t, or nil for zero.
+func (s *Schema) resolveDefault(t *Type, inherited []byte) []byte {
+	if inherited != nil && !(Value{s, t, inherited}).IsZero() {
+		return inherited
 	}
 	if t.Decl != nil {
 		return t.Decl.Default
@@ -23,7 +25,7 @@ func (s *Schema) effective(t *Type, outer []byte) []byte {
 	return nil
 }
 
-// Defaults is what comes down to each part of a value.
+// Defaults is the inherited default of each part of a value.
 type Defaults [][]byte
 
 // At returns the default of the i-th part, or nil.
@@ -35,8 +37,8 @@ func (d Defaults) At(i int) []byte {
 }
 
 // PartDefaults splits the default of a Struct, an Array or a Pointer.
-func (s *Schema) PartDefaults(t *Type, outer []byte) (parts Defaults) {
-	v := Value{s, t, s.effective(t, outer)}
+func (s *Schema) PartDefaults(t *Type, inherited []byte) (parts Defaults) {
+	v := Value{s, t, s.resolveDefault(t, inherited)}
 	switch {
 	case len(v.Data) == 0:
 	case t.Kind == plan.Pointer:
@@ -49,21 +51,22 @@ func (s *Schema) PartDefaults(t *Type, outer []byte) (parts Defaults) {
 	return parts
 }
 
-// AppendDefault adds the default of a value of type t, if b then fits the budget.
-func (s *Schema) AppendDefault(b []byte, t *Type, outer []byte, budget *Budget) (_ []byte, err error) {
-	whole := s.effective(t, outer)
-	if err := budget.Holds(int64(len(b)) + int64(max(t.MinSize, len(whole)))); err != nil || t.MinSize == 0 {
+// AppendDefault appends the default of a value of type t, or fails if b would exceed
+// the budget.
+func (s *Schema) AppendDefault(b []byte, t *Type, inherited []byte, budget *Budget) (_ []byte, err error) {
+	value := s.resolveDefault(t, inherited)
+	if err := budget.Check(int64(len(b)) + int64(max(t.MinSize, len(value)))); err != nil || t.MinSize == 0 {
 		return b, err
 	}
 	switch {
 	case t.Kind == plan.Struct:
-		parts := s.PartDefaults(t, whole)
+		parts := s.PartDefaults(t, value)
 		for i := 0; i < len(t.Fields) && err == nil; i++ {
 			b, err = s.AppendDefault(b, t.Fields[i].Type, parts.At(i), budget)
 		}
 		return b, err
-	case whole != nil:
-		return append(b, whole...), nil
+	case value != nil:
+		return append(b, value...), nil
 	case t.Kind == plan.Array:
 		for i := 0; i < t.Len && err == nil; i++ {
 			b, err = s.AppendDefault(b, t.Elem, nil, budget)
@@ -73,12 +76,12 @@ func (s *Schema) AppendDefault(b []byte, t *Type, outer []byte, budget *Budget) 
 	return t.appendZero(b), nil
 }
 
-// First returns what a singleton holds in a new world.
-func (d *Decl) First(budget *Budget) ([]byte, error) {
+// InitialValue returns what a singleton holds in a new world.
+func (d *Decl) InitialValue(budget *Budget) ([]byte, error) {
 	if d.Default != nil {
 		return d.Default, nil
 	}
-	if err := budget.Holds(int64(d.Type.MinSize)); err != nil {
+	if err := budget.Check(int64(d.Type.MinSize)); err != nil {
 		return nil, err
 	}
 	return d.Type.appendZero(nil), nil

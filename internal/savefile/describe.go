@@ -20,41 +20,41 @@ func Describe(game *plan.Schema) (*Schema, error) {
 	return s, err
 }
 
-// DescribeAt is [Describe], but gives each type that has a migration in olds
-// the version and the shape that the migration takes.
-func DescribeAt(game *plan.Schema, olds map[*plan.Decl]plan.Migration) (*Schema, error) {
+// DescribeAt is [Describe], except that each type in oldVersions has the version and
+// the fields that its migration takes as input.
+func DescribeAt(game *plan.Schema, oldVersions map[*plan.Decl]plan.Migration) (*Schema, error) {
 	var decls []*Decl
 	for _, d := range slices.Concat(game.Objects, game.Values) {
 		decls = append(decls, &Decl{Name: d.Name, Role: d.Role, Version: d.Version, Plan: d})
 	}
-	s := Number(decls)
+	s := NewSchema(decls)
 	b := describer{game, map[*plan.Type]*Type{}}
 	for _, d := range s.Decls {
 		b.types[d.Plan.Type] = d.Type
 	}
 	for _, d := range s.Decls {
-		if m, ok := olds[d.Plan]; ok {
+		if m, ok := oldVersions[d.Plan]; ok {
 			d.Version = m.From
-			b.fill(d.Type, m.Old)
+			b.define(d.Type, m.Old)
 			continue
 		}
-		b.fill(d.Type, d.Plan.Type)
+		b.define(d.Type, d.Plan.Type)
 		for _, m := range d.Plan.Migrations {
-			d.Old = append(d.Old, b.of(m.Old))
+			d.Old = append(d.Old, b.typeOf(m.Old))
 		}
 		if d.Plan.Default != nil {
 			e := plan.Encoder{Schema: game}
 			d.Default, _ = e.Append([]byte{}, d.Plan.Type, d.Plan.Default) // NewWorld has checked it
 		}
 	}
-	err := s.Complete()
-	if err == nil && len(olds) > 0 {
-		if err := s.restateDefaults(game); err != nil {
+	err := s.CheckTypes()
+	if err == nil && len(oldVersions) > 0 {
+		if err := s.reencodeDefaults(game); err != nil {
 			return nil, err
 		}
 	}
 	if err == nil {
-		err = s.Seal()
+		err = s.Finish()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the schema cannot be saved: %w", err)
@@ -62,17 +62,17 @@ func DescribeAt(game *plan.Schema, olds map[*plan.Decl]plan.Migration) (*Schema,
 	for _, d := range s.Decls {
 		for _, path := range d.Plan.Dropped {
 			for _, t := range append([]*Type{d.Type}, d.Old...) {
-				t.drop(path)
+				t.markDropped(path)
 			}
 		}
 	}
 	return s, nil
 }
 
-// restateDefaults fits the defaults, which are encoded as the types are now, to
-// the older shapes that s gives some of their parts.
-func (s *Schema) restateDefaults(game *plan.Schema) error {
-	present, err := Describe(game)
+// reencodeDefaults converts the defaults, which are encoded for the current types,
+// to the older versions that s has for some of their parts.
+func (s *Schema) reencodeDefaults(game *plan.Schema) error {
+	current, err := Describe(game)
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (s *Schema) restateDefaults(game *plan.Schema) error {
 			continue
 		}
 		var older *Decl
-		if d.Default, older = s.restate([]byte{}, Value{present, present.Decls[i].Type, d.Default}, d.Type); older != nil {
+		if d.Default, older = s.reencode([]byte{}, Value{current, current.Decls[i].Type, d.Default}, d.Type); older != nil {
 			return Mark(ErrSchema, fmt.Errorf(`the Default of %s sets a %s, which cannot be taken back to version %d: bring the file's %[2]s up to date, and leave it out of "versions"`,
 				d.Name, older.Name, older.Version))
 		}
@@ -89,18 +89,19 @@ func (s *Schema) restateDefaults(game *plan.Schema) error {
 	return nil
 }
 
-// restate adds v as a value of type t. Only zero has an older form, so it returns
-// the older type of any other.
-func (s *Schema) restate(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
+// reencode appends v as a value of type t. Migrations run forwards only, so a part
+// whose type is an older version must be zero. If one is not, reencode returns its
+// type.
+func (s *Schema) reencode(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
 	switch {
 	case v.IsZero():
 		return t.appendZero(b), nil
 	case t.Decl != nil && t.Decl.Version != t.Decl.Plan.Version:
 		return nil, t.Decl
 	case t.Kind == plan.Pointer:
-		return s.restate(append(b, 1), v.Elem(), t.Elem)
+		return s.reencode(append(b, 1), v.Elem(), t.Elem)
 	case t.Kind == plan.Interface:
-		return s.restate(AppendCount(b, v.Tag()), v.Elem(), s.Tagged(v.Tag()))
+		return s.reencode(AppendCount(b, v.Tag()), v.Elem(), s.Tagged(v.Tag()))
 	case t.Kind == plan.Slice || t.Kind == plan.Map:
 		b = AppendCount(b, v.Len()+1)
 	case t.Kind != plan.Struct && t.Kind != plan.Array:
@@ -112,12 +113,12 @@ func (s *Schema) restate(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
 		case plan.Struct:
 			elem = t.Fields[part.Index].Type
 		case plan.Map:
-			b, older = s.restate(b, part.Key, t.Key)
+			b, older = s.reencode(b, part.Key, t.Key)
 		case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
 			plan.Time, plan.Handle, plan.Array, plan.Slice, plan.Pointer, plan.Interface:
 		}
 		if older == nil {
-			b, older = s.restate(b, part.Value, elem)
+			b, older = s.reencode(b, part.Value, elem)
 		}
 		if older != nil {
 			return nil, older
@@ -126,22 +127,23 @@ func (s *Schema) restate(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
 	return b, nil
 }
 
+// describer turns each plan.Type into a Type once, which also ends recursive types.
 type describer struct {
 	game  *plan.Schema
 	types map[*plan.Type]*Type
 }
 
-func (b *describer) of(p *plan.Type) *Type {
+func (b *describer) typeOf(p *plan.Type) *Type {
 	t := b.types[p]
 	if t == nil {
 		t = new(Type)
 		b.types[p] = t
-		b.fill(t, p)
+		b.define(t, p)
 	}
 	return t
 }
 
-func (b *describer) fill(t *Type, p *plan.Type) {
+func (b *describer) define(t *Type, p *plan.Type) {
 	t.Plan, t.Kind, t.Width, t.Len, t.Strong, t.Poly = p, p.Kind, p.Width, p.Len, p.Strong, p.Poly
 	switch p.Kind {
 	case plan.Handle:
@@ -160,31 +162,31 @@ func (b *describer) fill(t *Type, p *plan.Type) {
 	case plan.Struct:
 		for _, f := range p.Fields {
 			if !f.Skip {
-				t.Fields = append(t.Fields, Field{f.Name, b.of(f.Type), f.Was})
+				t.Fields = append(t.Fields, Field{f.Name, b.typeOf(f.Type), f.Was})
 			}
 		}
 	case plan.Map:
-		t.Key = b.of(p.Key)
+		t.Key = b.typeOf(p.Key)
 		fallthrough
 	case plan.Array, plan.Slice, plan.Pointer:
-		t.Elem = b.of(p.Elem)
+		t.Elem = b.typeOf(p.Elem)
 	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String, plan.Time: // have no parts
 	}
 }
 
-// drop notes that the struct at a dotted path has given up a field. The path
-// passes through arrays, slices, maps and pointers without naming them.
-func (t *Type) drop(path string) {
+// markDropped records a field that biota.Dropped names. The dotted path passes
+// through arrays, slices, maps and pointers without naming them.
+func (t *Type) markDropped(path string) {
 	name, rest, nested := strings.Cut(strings.ReplaceAll(path, "[]", ""), ".")
 	for hops := 0; t.Elem != nil && hops < MaxTypeDepth; hops++ {
 		if t.Key != nil {
-			t.Key.drop(path)
+			t.Key.markDropped(path)
 		}
 		t = t.Elem
 	}
 	if !nested {
 		t.Dropped = append(t.Dropped, name)
 	} else if i := t.FieldIndex(name); i >= 0 {
-		t.Fields[i].Type.drop(rest)
+		t.Fields[i].Type.markDropped(rest)
 	}
 }

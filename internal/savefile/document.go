@@ -154,7 +154,7 @@ func (d *Document) Write(dst io.Writer) error {
 			if t.Type.MinSize == 0 || w.err != nil {
 				break
 			}
-			w.Room()
+			w.StartObject()
 			w.Buf = append(w.Buf, t.At(slot).Data...)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// Head is all of a save but its objects.
+// Head is the part of a save that comes before its objects.
 type Head struct {
 	Meta       map[string]string // the game's own; a value may hold any bytes
 	Compressed bool
@@ -17,7 +17,7 @@ type Head struct {
 	Slots      [][]Run    // for each of Schema.Objects
 }
 
-// State is a slot's generation and flags.
+// State is a slot's generation and flags, as a file stores them.
 type State uint32
 
 // The flags of a State. With neither, the object lives while an Own leads to it.
@@ -46,7 +46,7 @@ type Run struct {
 // SingletonRun is the only slot of every singleton.
 var SingletonRun = Run{MakeState(1, Held), 1}
 
-// AppendRun adds n slots to runs.
+// AppendRun adds n slots to runs, and extends the last run if it has the same state.
 func AppendRun(runs []Run, state State, n uint32) []Run {
 	if last := len(runs) - 1; last >= 0 && runs[last].State == state {
 		runs[last].N += n
@@ -90,7 +90,7 @@ func parseMeta(chunk []byte, budget *Budget) (meta map[string]string, err error)
 }
 
 func (h *Head) append(b []byte) []byte {
-	b = le.AppendUint64(AppendText(b, h.Schema.code), h.Tick)
+	b = le.AppendUint64(AppendText(b, h.Schema.encoded), h.Tick)
 	if h.Rand == nil {
 		b = append(b, 0)
 	} else {
@@ -115,14 +115,14 @@ func (h *Head) parse(chunk []byte, known *Schema, budget *Budget) (rest []byte, 
 	if c.err != nil {
 		return nil, c.err
 	}
-	if h.Schema = known; known == nil || string(code) != string(known.code) {
+	if h.Schema = known; known == nil || string(code) != string(known.encoded) {
 		if h.Schema, err = parseSchema(code, budget); err != nil {
 			return nil, err
 		}
 	}
-	h.Tick = c.word()
-	if c.number(1) == 1 {
-		h.Rand = &[2]uint64{c.word(), c.word()}
+	h.Tick = c.uint64()
+	if c.uvarint(1) == 1 {
+		h.Rand = &[2]uint64{c.uint64(), c.uint64()}
 	}
 	h.Slots = make([][]Run, len(h.Schema.Objects))
 	for i, d := range h.Schema.Objects {
@@ -135,9 +135,9 @@ func (c *cursor) runs(d *Decl) []Run {
 	runs := make([]Run, c.count(8))
 	room := plan.MaxSlots
 	for i := range runs {
-		word, n := c.number(int(maxState)<<1|1), 1
+		word, n := c.uvarint(int(maxState)<<1|1), 1
 		if word&1 != 0 {
-			n = c.number(plan.MaxSlots)
+			n = c.uvarint(plan.MaxSlots)
 		}
 		state := State(word >> 1)
 		if room -= n; room < 0 || n == 0 || state&(Dead|Held) == Dead|Held || state.Live() && state.Gen() == 0 {

@@ -20,11 +20,12 @@ type Reader struct {
 	offset int64
 	sum    runningSum
 	ended  bool
-	head   [max(headerSize, blockHeadSize)]byte
+	header [max(headerSize, blockHeaderSize)]byte
 
-	chunk, packed []byte
-	paid          int // the longest chunk so far
-	home          *[]byte
+	chunk   []byte
+	frame   []byte  // a block as zstd wrote it
+	charged int     // to the budget: the length of the longest chunk so far
+	pooled  *[]byte // for recycle
 }
 
 // Sniff reports whether src starts as a binary save does, or as one would but
@@ -50,8 +51,8 @@ func Sniff(src io.Reader) (binary bool, whole io.Reader, err error) {
 
 // NewReader reads the header and the metadata of what [Sniff] has accepted.
 func NewReader(src io.Reader, budget *Budget) (*Reader, error) {
-	r := &Reader{src: src, budget: budget, home: buffers.Get().(*[]byte)}
-	r.chunk = *r.home
+	r := &Reader{src: src, budget: budget, pooled: buffers.Get().(*[]byte)}
+	r.chunk = *r.pooled
 	if err := r.readHeader(); err != nil {
 		return nil, err
 	}
@@ -66,8 +67,8 @@ func NewReader(src io.Reader, budget *Budget) (*Reader, error) {
 }
 
 func (r *Reader) readHeader() error {
-	b := r.head[:headerSize]
-	if err := r.fill(b); err != nil {
+	b := r.header[:headerSize]
+	if err := r.readFull(b); err != nil {
 		return err
 	}
 	if string(b[:len(Magic)]) != Magic {
@@ -90,8 +91,8 @@ func CheckFormat(format uint64) error {
 	return nil
 }
 
-// ReadHead reads the schema and the slots, and returns the objects that share
-// their chunk. A file whose schema is known, byte for byte, gets that one.
+// ReadHead reads the schema and the slots, and returns the objects in the rest of
+// their chunk. If the file's schema equals known, r.Schema is known itself.
 func (r *Reader) ReadHead(known *Schema) (objects []byte, err error) {
 	chunk, err := r.Next()
 	if err != nil {
@@ -100,7 +101,7 @@ func (r *Reader) ReadHead(known *Schema) (objects []byte, err error) {
 	return r.parse(chunk, known, r.budget)
 }
 
-// Next returns the next chunk, which is good until the next call.
+// Next returns the next chunk, which is valid until the next call.
 func (r *Reader) Next() ([]byte, error) {
 	if r.ended {
 		return nil, Damagedf("it holds less than it declares")
@@ -111,8 +112,8 @@ func (r *Reader) Next() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if flags&continued == 0 {
-			r.ended = flags&last != 0
+		if flags&flagContinued == 0 {
+			r.ended = flags&flagLast != 0
 			return r.chunk, nil
 		}
 	}
@@ -123,41 +124,41 @@ func (r *Reader) Finish(rest []byte) error {
 	if len(rest) > 0 || !r.ended {
 		return Damagedf("it holds more than it declares")
 	}
-	recycle(r.home, r.chunk)
+	recycle(r.pooled, r.chunk)
 	r.chunk = nil
 	return nil
 }
 
 // readBlock adds a block's data to the chunk.
 func (r *Reader) readBlock() (flags byte, err error) {
-	at, head := r.offset, r.head[:blockHeadSize]
-	if err := r.read(head); err != nil {
+	at, header := r.offset, r.header[:blockHeaderSize]
+	if err := r.readChecked(header); err != nil {
 		return 0, err
 	}
-	flags = head[0]
-	stored, size := le.Uint32(head[1:]), le.Uint32(head[5:])
-	packed := flags&compressed != 0
-	if flags&^knownFlags != 0 || flags&(continued|last) == continued|last || size == 0 || size > maxBlock || stored > size || !packed && stored != size {
+	flags = header[0]
+	stored, size := le.Uint32(header[1:]), le.Uint32(header[5:])
+	isCompressed := flags&flagCompressed != 0
+	if flags&^knownFlags != 0 || flags&(flagContinued|flagLast) == flagContinued|flagLast || size == 0 || size > maxBlock || stored > size || !isCompressed && stored != size {
 		return 0, Damagedf("the block at byte %d has impossible flags or lengths", at)
 	}
 	start := len(r.chunk)
 	end := start + int(size)
-	if err := r.budget.Spend(int64(max(end-r.paid, 0))); err != nil {
+	if err := r.budget.Spend(int64(max(end-r.charged, 0))); err != nil {
 		return 0, err
 	}
-	r.paid = max(r.paid, end)
+	r.charged = max(r.charged, end)
 	r.chunk = slices.Grow(r.chunk, int(size)+sumSize)[:end]
-	if !packed {
-		return flags, r.read(r.chunk[start : end+sumSize])
+	if !isCompressed {
+		return flags, r.readChecked(r.chunk[start : end+sumSize])
 	}
 	r.Compressed = true
-	r.packed = slices.Grow(r.packed[:0], int(stored)+sumSize)[:stored+sumSize]
-	if err := r.read(r.packed); err != nil {
+	r.frame = slices.Grow(r.frame[:0], int(stored)+sumSize)[:stored+sumSize]
+	if err := r.readChecked(r.frame); err != nil {
 		return 0, err
 	}
-	unpacker := unpackers.Get().(*zstd.Decoder)
-	defer unpackers.Put(unpacker)
-	data, err := unpacker.DecodeAll(r.packed[:stored], r.chunk[start:start:end])
+	decoder := decoders.Get().(*zstd.Decoder)
+	defer decoders.Put(decoder)
+	data, err := decoder.DecodeAll(r.frame[:stored], r.chunk[start:start:end])
 	if err != nil || len(data) != int(size) {
 		return 0, Damagedf("the block at byte %d does not decompress to its %d bytes", at, size)
 	}
@@ -165,15 +166,15 @@ func (r *Reader) readBlock() (flags byte, err error) {
 	return flags, nil
 }
 
-// read fills b, whose last bytes are a checksum.
-func (r *Reader) read(b []byte) error {
-	if err := r.fill(b); err != nil {
+// readChecked fills b and verifies the checksum that it ends with.
+func (r *Reader) readChecked(b []byte) error {
+	if err := r.readFull(b); err != nil {
 		return err
 	}
 	return r.verify(b)
 }
 
-func (r *Reader) fill(b []byte) error {
+func (r *Reader) readFull(b []byte) error {
 	n, err := io.ReadFull(r.src, b)
 	r.offset += int64(n)
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {

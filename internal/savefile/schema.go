@@ -13,15 +13,15 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// Schema is the types of a save. It does not change once [Schema.Seal] has
+// Schema is the types of a save. It does not change once [Schema.Finish] has
 // returned.
 type Schema struct {
 	Decls   []*Decl // by name
 	Objects []*Decl // those with a table, singletons included; Objects[i].Number is i+1
 	Values  []*Decl // those that interfaces hold
 
-	tagged []*Type // T and *T for each of Values
-	code   []byte
+	tagged  []*Type // T and *T for each of Values
+	encoded []byte  // the schema as a file stores it
 }
 
 // Decl is a registered type.
@@ -35,7 +35,7 @@ type Decl struct {
 
 	// Only a schema from [Describe] knows these.
 	Plan *plan.Decl
-	Old  []*Type // what each of Plan.Migrations takes
+	Old  []*Type // the input of each of Plan.Migrations
 }
 
 // Lookup returns the type that has the name, or once had it, or nil.
@@ -77,7 +77,7 @@ func (d *Decl) Tag(pointer bool) int {
 }
 
 // Equal reports whether the two schemas are the same in a file.
-func (s *Schema) Equal(other *Schema) bool { return string(s.code) == string(other.code) }
+func (s *Schema) Equal(other *Schema) bool { return string(s.encoded) == string(other.encoded) }
 
 // FormatID prints an ID as Type#slot.generation, or nil.
 func (s *Schema) FormatID(id plan.ID) string {
@@ -107,9 +107,10 @@ func SplitID(text string) (name string, slot, gen uint32, ok bool) {
 	return text[:hash], uint32(s), uint32(g), true
 }
 
-// Number orders decls by name and numbers them. A schema's types may refer to
-// those numbers, so this comes before they are filled in.
-func Number(decls []*Decl) *Schema {
+// NewSchema sorts decls by name and numbers them. The caller then defines each
+// Decl.Type, which may refer to those numbers, calls [Schema.CheckTypes], sets the
+// defaults and calls [Schema.Finish].
+func NewSchema(decls []*Decl) *Schema {
 	s := &Schema{Decls: slices.SortedFunc(slices.Values(decls), func(a, b *Decl) int { return strings.Compare(a.Name, b.Name) })}
 	for _, d := range s.Decls {
 		d.Type = &Type{Decl: d}
@@ -125,9 +126,9 @@ func Number(decls []*Decl) *Schema {
 	return s
 }
 
-// Complete checks a schema from [Number] whose types have been filled in, and
-// measures them. Defaults may be set afterwards, before [Schema.Seal].
-func (s *Schema) Complete() error {
+// CheckTypes validates the types of a schema from [NewSchema], and computes their
+// sizes.
+func (s *Schema) CheckTypes() error {
 	if len(s.Objects) > plan.MaxTypes {
 		return fmt.Errorf("there are more than %d object types", plan.MaxTypes)
 	}
@@ -147,8 +148,8 @@ func (s *Schema) Complete() error {
 	return measure(roots)
 }
 
-// Seal checks the defaults and makes the schema ready to be written.
-func (s *Schema) Seal() error {
+// Finish validates the defaults and encodes the schema.
+func (s *Schema) Finish() error {
 	for _, d := range s.Decls {
 		if d.Default == nil {
 			continue
@@ -162,7 +163,7 @@ func (s *Schema) Seal() error {
 		}
 	}
 	var ok bool
-	if s.code, ok = s.encode(); !ok {
+	if s.encoded, ok = s.encode(); !ok {
 		return errors.New("its types lie too deep inside one another")
 	}
 	return nil

@@ -9,7 +9,8 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// Type is the shape of a value in a save: a [plan.Type] without Go.
+// Type describes a value in a save. It is a [plan.Type] that needs no Go type, so a
+// tool can read a save without the game.
 type Type struct {
 	Kind   plan.Kind
 	Width  int // of a bool, number or handle
@@ -18,7 +19,7 @@ type Type struct {
 	Key    *Type // of a Map
 	Elem   *Type // of an Array, Slice, Map or Pointer
 
-	// Accepts lists, in rising order, the type numbers that a Handle may lead to
+	// Accepts lists, in ascending order, the type numbers that a Handle may lead to
 	// or the tags that an Interface may hold.
 	Accepts []int
 	Bare    bool // an ID, which may lead to anything
@@ -29,15 +30,15 @@ type Type struct {
 
 	MinSize int  // of its encoding; 0 only if it holds nothing at all
 	Sized   bool // every encoding has MinSize bytes
-	Opaque  bool // Sized, and any bytes will do: it has no bool, time or handle
+	Opaque  bool // Sized, and any bytes are a valid value: it has no bool, time or handle
 	Handles bool // it may hold one at some depth; an interface always may
 
 	// Only a schema from [Describe] knows these.
 	Plan    *plan.Type
-	Dropped []string // fields that a Struct has given up
+	Dropped []string // the fields of a Struct that biota.Dropped names
 
-	height int  // of the structs and arrays in it; 0 until it is measured
-	key    bool // it may be a map's key
+	height   int  // how deep structs and arrays nest in it; 0 until it is measured
+	validKey bool // it may be a map's key
 }
 
 // Field is one field of a struct.
@@ -82,11 +83,11 @@ func (t *Type) Basic() int {
 	})
 }
 
-// Form names t's outermost layer, as the schema of a JSON save does.
+// Form names t without its parts, such as int32, own or slice, as the schema of a
+// JSON save does.
 func (t *Type) Form() string { return formName(t.code()) }
 
-// Allows reports whether a Handle may lead to the type with the number n, or an
-// Interface hold the tag n.
+// Allows reports whether n is in t.Accepts. A bare ID allows every type.
 func (t *Type) Allows(n int) bool {
 	_, ok := slices.BinarySearch(t.Accepts, n)
 	return ok || t.Bare
@@ -118,19 +119,20 @@ func (t *Type) Parts(yield func(*Type) bool) {
 	}
 }
 
-// measure checks the types that roots reach, and works out what follows from
-// their shapes.
+// measure validates the types that roots reach, and sets MinSize, Sized, Opaque and
+// Handles. Types may be recursive through slices, maps and pointers, so it visits
+// them breadth first, and then passes Handles up from each handle to its parents.
 func measure(roots []*Type) error {
-	holders := map[*Type][]*Type{}
+	parents := map[*Type][]*Type{}
 	var all, withHandles []*Type
-	reach := func(t, holder *Type) {
-		if holders[t] == nil {
+	visit := func(t, parent *Type) {
+		if parents[t] == nil {
 			all = append(all, t)
 		}
-		holders[t] = append(holders[t], holder)
+		parents[t] = append(parents[t], parent)
 	}
 	for _, t := range roots {
-		reach(t, nil)
+		visit(t, nil)
 	}
 	for i := 0; i < len(all); i++ {
 		t := all[i]
@@ -138,7 +140,7 @@ func measure(roots []*Type) error {
 			return err
 		}
 		for part := range t.Parts {
-			reach(part, t)
+			visit(part, t)
 		}
 		if t.Kind == plan.Handle || t.Kind == plan.Interface {
 			withHandles = append(withHandles, t)
@@ -147,45 +149,45 @@ func measure(roots []*Type) error {
 	for i := 0; i < len(withHandles); i++ {
 		if t := withHandles[i]; t != nil && !t.Handles {
 			t.Handles = true
-			withHandles = append(withHandles, holders[t]...)
+			withHandles = append(withHandles, parents[t]...)
 		}
 	}
 	for _, t := range all {
-		if t.Kind == plan.Map && !t.Key.key {
+		if t.Kind == plan.Map && !t.Key.validKey {
 			return errors.New("a map has a key that holds a float, a time or something that may be nil")
 		}
 	}
 	return nil
 }
 
-var errTooTall = fmt.Errorf("structs and arrays lie more than %d deep inside one another", maxHeight)
+var errNestedTooDeep = fmt.Errorf("structs and arrays lie more than %d deep inside one another", maxHeight)
 
 func (t *Type) measure(depth int) error {
 	if t.height > 0 {
 		return nil
 	}
 	if depth > maxHeight { // which also ends a struct that holds itself
-		return errTooTall
+		return errNestedTooDeep
 	}
 	if t.Kind != plan.Struct && t.Kind != plan.Array {
 		t.measureLeaf()
 		return nil
 	}
 	size, height := int64(0), 1
-	t.Sized, t.Opaque, t.key = true, true, true
+	t.Sized, t.Opaque, t.validKey = true, true, true
 	for part := range t.Parts {
 		if err := part.measure(depth + 1); err != nil {
 			return err
 		}
 		size, height = size+int64(part.MinSize), max(height, part.height+1)
-		t.Sized, t.Opaque, t.key = t.Sized && part.Sized, t.Opaque && part.Opaque, t.key && part.key
+		t.Sized, t.Opaque, t.validKey = t.Sized && part.Sized, t.Opaque && part.Opaque, t.validKey && part.validKey
 	}
 	if t.Kind == plan.Array {
 		size *= int64(t.Len)
 	}
 	switch {
 	case height > maxHeight:
-		return errTooTall
+		return errNestedTooDeep
 	case size > maxSize:
 		return errors.New("a struct or an array is larger than 2 GiB")
 	case size == 0:
@@ -203,9 +205,9 @@ func (t *Type) measureLeaf() {
 	case plan.Float, plan.Complex:
 		t.Opaque = true
 	case plan.Int, plan.Uint, plan.Fixed:
-		t.Opaque, t.key = true, true
+		t.Opaque, t.validKey = true, true
 	case plan.Bool, plan.String, plan.Handle:
-		t.key = true
+		t.validKey = true
 	case plan.Refused, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 	}
 }

@@ -6,42 +6,43 @@ import (
 )
 
 // Writer writes a binary save. For each object that has any bytes, in order,
-// the caller calls [Writer.Room] and then appends the object to Buf.
+// the caller calls [Writer.StartObject] and then appends the object to Buf.
 type Writer struct {
 	Buf []byte
 
 	dst      io.Writer
-	start    int // of the open chunk in Buf; room for a block's head lies before it
+	start    int // of the open chunk in Buf; space for a block header lies before it
 	sum      runningSum
 	compress bool
-	packing  []*packing // in the file's order, so who finishes first changes nothing
-	home     *[]byte
+	jobs     []*compressJob // in file order, so the bytes do not depend on which ends first
+	pooled   *[]byte
 	err      error
 }
 
-// NewWriter starts a save. It must be ended by [Writer.Close], or be dropped.
+// NewWriter starts a save, which [Writer.Close] completes. A Writer that is
+// abandoned needs no cleanup.
 func NewWriter(dst io.Writer, h *Head) *Writer {
-	w := &Writer{dst: dst, home: buffers.Get().(*[]byte)}
-	w.Buf = le.AppendUint16(append((*w.home)[:0], Magic...), Format)
+	w := &Writer{dst: dst, pooled: buffers.Get().(*[]byte)}
+	w.Buf = le.AppendUint16(append((*w.pooled)[:0], Magic...), Format)
 	w.Buf = le.AppendUint32(w.Buf, w.sum.add(w.Buf))
-	w.open()
+	w.startBlock()
 	w.Buf = appendMeta(w.Buf, h.Meta)
-	w.seal(0)
+	w.endChunk(0)
 	w.compress = h.Compressed
-	w.open()
+	w.startBlock()
 	w.Buf = h.append(w.Buf)
 	return w
 }
 
-// Room ends the chunk if it is full, and returns how many bytes would fill it.
-// The last object may run over.
-func (w *Writer) Room() int {
-	if len(w.Buf)-w.start >= chunkGoal {
-		w.seal(0)
+// StartObject ends the chunk if it is full, and returns how many more bytes would
+// fill it. An object may be longer than that.
+func (w *Writer) StartObject() int {
+	if len(w.Buf)-w.start >= chunkTarget {
+		w.endChunk(0)
 		w.flush()
-		w.open()
+		w.startBlock()
 	}
-	return chunkGoal - (len(w.Buf) - w.start)
+	return chunkTarget - (len(w.Buf) - w.start)
 }
 
 // Err returns the first error of the destination.
@@ -49,15 +50,15 @@ func (w *Writer) Err() error { return w.err }
 
 // Close ends the save, and returns [Writer.Err].
 func (w *Writer) Close() error {
-	w.seal(last)
+	w.endChunk(flagLast)
 	w.flush()
-	recycle(w.home, w.Buf)
+	recycle(w.pooled, w.Buf)
 	w.Buf = nil
 	return w.err
 }
 
-func (w *Writer) open() {
-	w.Buf = append(w.Buf, make([]byte, blockHeadSize)...)
+func (w *Writer) startBlock() {
+	w.Buf = append(w.Buf, make([]byte, blockHeaderSize)...)
 	w.start = len(w.Buf)
 }
 
@@ -71,47 +72,49 @@ func (w *Writer) flush() {
 	w.Buf = w.Buf[:0]
 }
 
-// seal turns the open chunk into blocks: in place, if it is one plain block.
-func (w *Writer) seal(flags byte) {
+// endChunk turns the open chunk into blocks. It copies nothing if that is one
+// uncompressed block.
+func (w *Writer) endChunk(flags byte) {
 	if size := len(w.Buf) - w.start; !w.compress && size <= maxBlock {
 		w.endBlock(flags, size)
 		return
 	}
-	home := buffers.Get().(*[]byte)
-	chunk := append((*home)[:0], w.Buf[w.start:]...)
-	defer recycle(home, chunk)
-	w.Buf = w.Buf[:w.start-blockHeadSize]
+	pooled := buffers.Get().(*[]byte)
+	chunk := append((*pooled)[:0], w.Buf[w.start:]...)
+	defer recycle(pooled, chunk)
+	w.Buf = w.Buf[:w.start-blockHeaderSize]
 	for ; len(chunk) > maxBlock; chunk = chunk[maxBlock:] {
-		w.block(continued, chunk[:maxBlock])
+		w.submitBlock(flagContinued, chunk[:maxBlock])
 		w.flush()
 	}
-	w.block(flags, chunk)
+	w.submitBlock(flags, chunk)
 }
 
-func (w *Writer) block(flags byte, data []byte) {
+// submitBlock appends a block now, or once it is compressed.
+func (w *Writer) submitBlock(flags byte, data []byte) {
 	if !w.compress {
-		w.store(flags, data, len(data))
+		w.appendBlock(flags, data, len(data))
 		return
 	}
-	w.packing = append(w.packing, pack(flags, data))
-	for len(w.packing) > maxPacking || flags&last != 0 && len(w.packing) > 0 {
-		w.packing[0].writeTo(w)
-		w.packing = slices.Delete(w.packing, 0, 1)
+	w.jobs = append(w.jobs, startCompressing(flags, data))
+	for len(w.jobs) > maxCompressJobs || flags&flagLast != 0 && len(w.jobs) > 0 {
+		w.jobs[0].writeTo(w)
+		w.jobs = slices.Delete(w.jobs, 0, 1)
 	}
 }
 
-// store adds a block that holds size bytes once it is decompressed.
-func (w *Writer) store(flags byte, stored []byte, size int) {
-	w.open()
+// appendBlock adds a block that holds size bytes once it is decompressed.
+func (w *Writer) appendBlock(flags byte, stored []byte, size int) {
+	w.startBlock()
 	w.Buf = append(w.Buf, stored...)
 	w.endBlock(flags, size)
 }
 
 func (w *Writer) endBlock(flags byte, size int) {
-	head, stored := w.Buf[w.start-blockHeadSize:w.start], w.Buf[w.start:]
-	head[0] = flags
-	le.PutUint32(head[1:], uint32(len(stored)))
-	le.PutUint32(head[5:], uint32(size))
-	le.PutUint32(head[9:], w.sum.add(head[:9]))
+	header, stored := w.Buf[w.start-blockHeaderSize:w.start], w.Buf[w.start:]
+	header[0] = flags
+	le.PutUint32(header[1:], uint32(len(stored)))
+	le.PutUint32(header[5:], uint32(size))
+	le.PutUint32(header[9:], w.sum.add(header[:9]))
 	w.Buf = le.AppendUint32(w.Buf, w.sum.add(stored))
 }

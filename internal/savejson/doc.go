@@ -3,4 +3,7 @@
 //
 // It has a parser of its own because a mistake must be reported with its line,
 // column and path, and because a save may nest deeper than encoding/json allows.
+//
+// Reading normalizes the text (text.go), checks and indexes its syntax (syntax.go),
+// gives each object a slot (slots.go) and encodes the values (readvalue.go).
 package savejson

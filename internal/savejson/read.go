@@ -27,8 +27,8 @@ type Options struct {
 	Progress func(share float64)
 }
 
-// envelope is the values of the outermost keys.
-type envelope struct{ meta, compress, tick, rand, schema, versions, objects, free node }
+// topLevel is the values of the file's outermost keys.
+type topLevel struct{ meta, compress, tick, rand, schema, versions, objects, free node }
 
 // Read reads and checks all of src.
 func Read(src io.Reader, o Options) (doc *savefile.Document, err error) {
@@ -40,13 +40,13 @@ func Read(src io.Reader, o Options) (doc *savefile.Document, err error) {
 	if file.schema.pos > 0 {
 		r.readSchema(file.schema)
 	} else {
-		r.borrowSchema(o, file.versions)
+		r.useCallersSchema(o, file.versions)
 	}
-	if r.carried && file.versions.pos > 0 {
+	if r.ownSchema && file.versions.pos > 0 {
 		r.fail(file.versions, `gives the versions: leave "versions" out`)
 	}
 	head := r.head(file)
-	r.enrol(file.objects, file.free)
+	r.assignSlots(file.objects, file.free)
 	return r.document(head), nil
 }
 
@@ -57,41 +57,41 @@ func ReadMeta(src io.Reader, budget *savefile.Budget) (meta map[string]string, e
 	return r.meta(file.meta), nil
 }
 
-func open(src io.Reader, budget *savefile.Budget, report func(float64)) (*reader, envelope) {
+func open(src io.Reader, budget *savefile.Budget, report func(float64)) (*reader, topLevel) {
 	text, err := readSource(src, budget)
 	must(err)
 	t, root, err := parse(text, budget, report)
 	must(err)
 	r := &reader{tree: t, budget: budget}
-	r.start("the file")
-	if r.kind(root) != '{' {
+	r.startPath("the file")
+	if r.firstByte(root) != '{' {
 		must(errNotJSON)
 	}
 	// The format comes first, since a newer one may have keys that this one lacks.
 	ours := false
 	for key, value := range r.members(root) {
-		if alike(r.name(key), "biota") {
-			r.start("the format")
-			format := r.whole(value, plan.Uint, 8)
+		if looselyEqual(r.name(key), "biota") {
+			r.startPath("the format")
+			format := r.integer(value, plan.Uint, 8)
 			if format == 0 {
 				r.mismatch(value, "1")
 			}
 			must(savefile.CheckFormat(format))
 			ours = true
 		}
-		ours = ours || alike(r.name(key), "objects")
+		ours = ours || looselyEqual(r.name(key), "objects")
 	}
 	if !ours {
 		must(fmt.Errorf(`%w: it is JSON, but has neither the key "biota" nor "objects"`, savefile.ErrForeign))
 	}
-	r.start("the file")
-	v := r.record(root, "biota", "meta", "compress", "tick", "rand", "schema", "versions", "objects", "free")
-	return r, envelope{v[1], v[2], v[3], v[4], v[5], v[6], r.need(root, v[7], "objects"), v[8]}
+	r.startPath("the file")
+	v := r.knownKeys(root, "biota", "meta", "compress", "tick", "rand", "schema", "versions", "objects", "free")
+	return r, topLevel{v[1], v[2], v[3], v[4], v[5], v[6], r.require(root, v[7], "objects"), v[8]}
 }
 
-// borrowSchema takes the caller's schema, with the old shapes of the types that
-// the file says are older.
-func (r *reader) borrowSchema(o Options, versions node) {
+// useCallersSchema takes the schema from o, with the older version of each type that
+// the file's "versions" names.
+func (r *reader) useCallersSchema(o Options, versions node) {
 	var err error
 	if r.schema = o.Schema; o.Game != nil {
 		r.schema, err = savefile.Describe(o.Game)
@@ -102,15 +102,15 @@ func (r *reader) borrowSchema(o Options, versions node) {
 	if versions.pos == 0 {
 		return
 	}
-	olds, seen := map[*plan.Decl]plan.Migration{}, map[*savefile.Decl]node{}
+	oldVersions, seen := map[*plan.Decl]plan.Migration{}, map[*savefile.Decl]node{}
 	for key, value := range r.members(versions) {
-		r.start("the list of versions")
+		r.startPath("the list of versions")
 		d, version := r.decl(key), r.count(value)
 		if d == nil {
 			continue
 		}
 		if seen[d].pos > 0 {
-			r.twice(key, seen[d])
+			r.failDuplicate(key, seen[d])
 		}
 		if seen[d] = value; version == d.Version {
 			continue
@@ -119,10 +119,10 @@ func (r *reader) borrowSchema(o Options, versions node) {
 		if err != nil {
 			must(fmt.Errorf("%s: %s %w", r.position(int(value.pos)), d.Name, err))
 		}
-		olds[d.Plan] = d.Plan.Migrations[i]
+		oldVersions[d.Plan] = d.Plan.Migrations[i]
 	}
-	if len(olds) > 0 {
-		r.schema, err = savefile.DescribeAt(o.Game, olds)
+	if len(oldVersions) > 0 {
+		r.schema, err = savefile.DescribeAt(o.Game, oldVersions)
 		must(err)
 	}
 }
@@ -131,32 +131,32 @@ func (r *reader) meta(n node) map[string]string {
 	if n.pos == 0 {
 		return nil
 	}
-	r.start("meta")
+	r.startPath("meta")
 	meta, seen := map[string]string{}, map[string]node{}
 	for key, value := range r.pairs(n) {
 		name := string(r.anyBytes(key))
 		if seen[name].pos > 0 {
-			r.twice(key, seen[name])
+			r.failDuplicate(key, seen[name])
 		}
 		must(r.budget.Spend(int64(192 + len(name) + len(r.raw(value)))))
-		r.push(step{key: key})
+		r.push(pathStep{key: key})
 		meta[name], seen[name] = string(r.anyBytes(value)), value
 		r.pop()
 	}
 	return meta
 }
 
-func (r *reader) head(file envelope) savefile.Head {
+func (r *reader) head(file topLevel) savefile.Head {
 	h := savefile.Head{Schema: r.schema, Meta: r.meta(file.meta)}
-	if r.start("compress"); file.compress.pos > 0 {
+	if r.startPath("compress"); file.compress.pos > 0 {
 		h.Compressed = r.boolean(file.compress)
 	}
-	if r.start("tick"); file.tick.pos > 0 {
-		h.Tick = r.whole(file.tick, plan.Uint, 8)
+	if r.startPath("tick"); file.tick.pos > 0 {
+		h.Tick = r.integer(file.tick, plan.Uint, 8)
 	}
-	if r.start("rand"); file.rand.pos > 0 {
+	if r.startPath("rand"); file.rand.pos > 0 {
 		const want = "a state of 32 hex digits, as a save has it,"
-		b, err := hex.DecodeString(r.word(file.rand, want))
+		b, err := hex.DecodeString(r.literal(file.rand, want))
 		if err != nil || len(b) != 16 {
 			r.mismatch(file.rand, want)
 		}
@@ -169,7 +169,7 @@ func (r *reader) head(file envelope) savefile.Head {
 func (r *reader) document(h savefile.Head) *savefile.Document {
 	for i, d := range r.schema.Objects {
 		if d.Role == plan.Singleton && r.tables[i] == nil {
-			r.tables[i] = []slot{{state: savefile.SingletonRun.State, decided: true}}
+			r.tables[i] = []slot{{state: savefile.SingletonRun.State, heldGiven: true}}
 		}
 	}
 	h.Slots = r.runs()
@@ -183,13 +183,13 @@ func (r *reader) document(h savefile.Head) *savefile.Document {
 		for at := range t.Live {
 			must(t.Add(at, r.object(t.Decl, r.tables[i][at].value), r.budget))
 			done++
-			r.progress.step(decoding, done, total)
+			r.progress.update(decoding, done, total)
 		}
 	}
-	// Where the file does not say, the world holds what no Own leads to.
+	// Where the file does not say, the world owns each object that no Own leads to.
 	for i, t := range doc.Tables {
 		for at := range t.Live {
-			if s := &r.tables[i][at]; s.owned && !s.decided {
+			if s := &r.tables[i][at]; s.owned && !s.heldGiven {
 				s.state &^= savefile.Held
 				t.States[at] = s.state
 			}
@@ -200,17 +200,17 @@ func (r *reader) document(h savefile.Head) *savefile.Document {
 }
 
 func (r *reader) object(d *savefile.Decl, value node) []byte {
-	r.path, r.out = append(r.path[:0], step{name: d.Name, decl: d}), r.out[:0]
+	r.path, r.out = append(r.path[:0], pathStep{name: d.Name, decl: d}), r.out[:0]
 	switch {
 	case value.pos > 0:
 		r.value(value, d.Type, nil)
 	case d.Role == plan.Singleton:
-		first, err := d.First(r.budget)
+		first, err := d.InitialValue(r.budget)
 		must(err)
 		r.changes.Note(savefile.Defaulted, d.Name)
 		return first
 	default:
-		r.fill(d.Type, nil, "")
+		r.appendDefault(d.Type, nil, "")
 	}
 	return r.out
 }

@@ -14,23 +14,23 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// reader gives meaning to a tree. A mistake may be found at any depth, so it
-// travels as a panic with a failure, which [catch] turns into an error.
+// reader turns a tree into a document. An error may be found at any depth, so it
+// travels as a panic with a failure, which [catch] turns back into an error.
 type reader struct {
 	*tree
-	budget  *savefile.Budget
-	changes *savefile.Changes
-	schema  *savefile.Schema
-	carried bool // the schema is the file's own
+	budget    *savefile.Budget
+	changes   *savefile.Changes
+	schema    *savefile.Schema
+	ownSchema bool // the schema is the file's own
 
-	path  []step
+	path  []pathStep
 	depth int
 	out   []byte
-	roster
+	slotTable
 }
 
-// step is one move along the path to the value being read.
-type step struct {
+// pathStep is one field, index or key in the path to the value being read.
+type pathStep struct {
 	name  string // a field, or where the path starts
 	index int
 	key   node
@@ -55,17 +55,18 @@ func must(err error) {
 	}
 }
 
-// fail reports a mistake at n. The text reads on from the path.
+// fail reports a mistake at n. The message is the position, the path and then
+// format.
 func (r *reader) fail(n node, format string, args ...any) {
 	r.failAs(savefile.ErrInvalid, n, format, args...)
 }
 
 func (r *reader) failAs(kind error, n node, format string, args ...any) {
-	must(savefile.Mark(kind, fmt.Errorf("%s: %s %w", r.position(int(n.pos)), r.spell(r.path, true), fmt.Errorf(format, args...))))
+	must(savefile.Mark(kind, fmt.Errorf("%s: %s %w", r.position(int(n.pos)), r.formatPath(r.path, true), fmt.Errorf(format, args...))))
 }
 
-// spell writes a path out, with or without its indexes and keys.
-func (r *reader) spell(path []step, exact bool) string {
+// formatPath writes a path out, with or without its indexes and keys.
+func (r *reader) formatPath(path []pathStep, exact bool) string {
 	const shown = 12
 	var b strings.Builder
 	for i, s := range path[:min(len(path), shown)] {
@@ -90,9 +91,9 @@ func (r *reader) spell(path []step, exact bool) string {
 	return b.String()
 }
 
-func (r *reader) start(name string) { r.path = append(r.path[:0], step{name: name}) }
-func (r *reader) push(s step)       { r.path = append(r.path, s) }
-func (r *reader) pop()              { r.path = r.path[:len(r.path)-1] }
+func (r *reader) startPath(name string) { r.path = append(r.path[:0], pathStep{name: name}) }
+func (r *reader) push(s pathStep)       { r.path = append(r.path, s) }
+func (r *reader) pop()                  { r.path = r.path[:len(r.path)-1] }
 
 // excerpt shows n in a message.
 func (r *reader) excerpt(n node) string {
@@ -114,7 +115,7 @@ func (r *reader) mismatch(n node, want string) {
 	r.fail(n, "is %s, where %s belongs", r.excerpt(n), want)
 }
 
-func (r *reader) isNull(n node) bool { return r.kind(n) == 'n' && string(r.raw(n)) == "null" }
+func (r *reader) isNull(n node) bool { return r.firstByte(n) == 'n' && string(r.raw(n)) == "null" }
 
 // items yields the items of a list, or nothing if n is missing.
 func (r *reader) items(n node) iter.Seq2[int, node] {
@@ -122,7 +123,7 @@ func (r *reader) items(n node) iter.Seq2[int, node] {
 		if n.pos == 0 {
 			return
 		}
-		if r.kind(n) != '[' {
+		if r.firstByte(n) != '[' {
 			r.mismatch(n, "a list in [ ]")
 		}
 		i := -1
@@ -139,7 +140,7 @@ func (r *reader) length(n node) (count int) {
 
 // tuple returns the items of a list that must have one or two.
 func (r *reader) tuple(n node, length int, want string) (items [2]node) {
-	if r.kind(n) != '[' || r.length(n) != length {
+	if r.firstByte(n) != '[' || r.length(n) != length {
 		r.mismatch(n, want)
 	}
 	for i, item := range r.items(n) {
@@ -151,7 +152,7 @@ func (r *reader) tuple(n node, length int, want string) (items [2]node) {
 // members yields the keys and values of an object.
 func (r *reader) members(n node) iter.Seq2[node, node] {
 	return func(yield func(key, value node) bool) {
-		if r.kind(n) != '{' {
+		if r.firstByte(n) != '{' {
 			r.mismatch(n, "an object in { }")
 		}
 		var key node
@@ -169,7 +170,7 @@ func (r *reader) members(n node) iter.Seq2[node, node] {
 
 // pairs yields the entries of a map: an object, or a list of [key, value].
 func (r *reader) pairs(n node) iter.Seq2[node, node] {
-	if r.kind(n) != '[' {
+	if r.firstByte(n) != '[' {
 		return r.members(n)
 	}
 	return func(yield func(key, value node) bool) {
@@ -181,33 +182,34 @@ func (r *reader) pairs(n node) iter.Seq2[node, node] {
 	}
 }
 
-// record returns the value of each of the keys that an object may have.
-func (r *reader) record(n node, keys ...string) []node {
+// knownKeys returns the value of each of keys in the object n, which may have no
+// others.
+func (r *reader) knownKeys(n node, keys ...string) []node {
 	values := make([]node, len(keys))
 	for key, value := range r.members(n) {
 		name := r.bytes(key)
 		i := slices.IndexFunc(keys, func(k string) bool { return k == string(name) })
 		if i < 0 {
-			i = slices.IndexFunc(keys, func(k string) bool { return alike(k, string(name)) })
+			i = slices.IndexFunc(keys, func(k string) bool { return looselyEqual(k, string(name)) })
 		}
 		if i < 0 {
 			r.fail(key, "has the unknown key %s: use %s", r.excerpt(key), strings.Join(keys, ", "))
 		}
 		if values[i].pos > 0 {
-			r.twice(key, values[i])
+			r.failDuplicate(key, values[i])
 		}
 		values[i] = value
 	}
 	return values
 }
 
-func (r *reader) twice(key, first node) {
+func (r *reader) failDuplicate(key, first node) {
 	r.fail(key, "has the duplicate key %s, whose first value is at %s: keep one", r.excerpt(key), r.position(int(first.pos)))
 }
 
-// alike reports whether two names differ only in letter case and in how their
+// looselyEqual reports whether two names differ only in letter case and in how their
 // words are joined.
-func alike(a, b string) bool { return fold(a) == fold(b) }
+func looselyEqual(a, b string) bool { return fold(a) == fold(b) }
 
 func fold(name string) string {
 	return strings.Map(func(c rune) rune {
@@ -220,7 +222,7 @@ func fold(name string) string {
 
 // bytes returns what the string n holds, which the caller must not change.
 func (r *reader) bytes(n node) []byte {
-	if r.kind(n) != '"' {
+	if r.firstByte(n) != '"' {
 		r.mismatch(n, "text in double quotes")
 	}
 	raw := r.raw(n)
@@ -241,18 +243,18 @@ func (r *reader) name(n node) string { return string(r.bytes(n)) }
 
 // anyBytes is bytes for a value that need not be text.
 func (r *reader) anyBytes(n node) []byte {
-	if r.kind(n) != '{' {
+	if r.firstByte(n) != '{' {
 		return r.bytes(n)
 	}
-	b, err := base64.StdEncoding.DecodeString(r.name(r.need(n, r.record(n, "base64")[0], "base64")))
+	b, err := base64.StdEncoding.DecodeString(r.name(r.require(n, r.knownKeys(n, "base64")[0], "base64")))
 	if err != nil {
 		r.fail(n, "is not base64: %w", err)
 	}
 	return b
 }
 
-// need returns the value of a key that the object n must have.
-func (r *reader) need(n, value node, key string) node {
+// require returns the value of a key that the object n must have.
+func (r *reader) require(n, value node, key string) node {
 	if value.pos == 0 {
 		r.fail(n, "lacks the key %q", key)
 	}

@@ -14,39 +14,39 @@ type schemaReader struct {
 }
 
 func (r *reader) readSchema(n node) {
-	r.start("this part of the schema")
+	r.startPath("this part of the schema")
 	var decls []*savefile.Decl
-	var shapes, defaults []node
+	var definitions, defaults []node
 	for _, item := range r.items(n) {
 		must(r.budget.Spend(3 * savefile.TypeCost))
-		parts := r.record(item, "name", "role", "version", "type", "default")
-		d := &savefile.Decl{Name: r.name(r.need(item, parts[0], "name")), Role: r.role(parts[1]), Version: 1}
+		parts := r.knownKeys(item, "name", "role", "version", "type", "default")
+		d := &savefile.Decl{Name: r.name(r.require(item, parts[0], "name")), Role: r.role(parts[1]), Version: 1}
 		if parts[2].pos > 0 {
 			d.Version = r.count(parts[2])
 		}
-		decls, shapes, defaults = append(decls, d), append(shapes, r.need(item, parts[3], "type")), append(defaults, parts[4])
+		decls, definitions, defaults = append(decls, d), append(definitions, r.require(item, parts[3], "type")), append(defaults, parts[4])
 	}
-	r.schema, r.carried = savefile.Number(decls), true
+	r.schema, r.ownSchema = savefile.NewSchema(decls), true
 	s := schemaReader{r, map[int]*savefile.Type{}}
 	for i, d := range decls {
-		s.shape(shapes[i], d.Type, 1)
+		s.definition(definitions[i], d.Type, 1)
 	}
-	r.start("the schema")
-	if err := r.schema.Complete(); err != nil {
+	r.startPath("the schema")
+	if err := r.schema.CheckTypes(); err != nil {
 		r.fail(n, "is impossible: %w", err)
 	}
 	for i, d := range decls {
 		if defaults[i].pos > 0 {
-			r.start("the default of " + d.Name)
+			r.startPath("the default of " + d.Name)
 			r.out = []byte{}
 			r.value(defaults[i], d.Type, nil)
 			must(r.budget.Spend(2 * int64(len(r.out))))
 			d.Default = r.out
 		}
 	}
-	r.start("the schema")
+	r.startPath("the schema")
 	r.out = nil
-	if err := r.schema.Seal(); err != nil {
+	if err := r.schema.Finish(); err != nil {
 		r.fail(n, "is impossible: %w", err)
 	}
 }
@@ -56,7 +56,7 @@ func (r *reader) role(n node) plan.Role {
 		return plan.Object
 	}
 	for _, role := range [...]plan.Role{plan.Object, plan.Singleton, plan.Value} {
-		if alike(r.name(n), savefile.RoleName(role)) {
+		if looselyEqual(r.name(n), savefile.RoleName(role)) {
 			return role
 		}
 	}
@@ -76,9 +76,9 @@ const (
 	firstForm
 )
 
-func (r *schemaReader) use(n node, depth int) *savefile.Type {
-	if r.kind(n) == '{' {
-		parts := r.record(n, typeKeys...)
+func (r *schemaReader) reference(n node, depth int) *savefile.Type {
+	if r.firstByte(n) == '{' {
+		parts := r.knownKeys(n, typeKeys...)
 		if named := parts[namedKey]; named.pos > 0 {
 			return r.declared(named).Type
 		}
@@ -92,21 +92,21 @@ func (r *schemaReader) use(n node, depth int) *savefile.Type {
 	}
 	must(r.budget.Spend(savefile.TypeCost))
 	t := new(savefile.Type)
-	r.shape(n, t, depth)
+	r.definition(n, t, depth)
 	return t
 }
 
-func (r *schemaReader) shape(n node, t *savefile.Type, depth int) {
+func (r *schemaReader) definition(n node, t *savefile.Type, depth int) {
 	if depth > savefile.MaxTypeDepth {
 		r.fail(n, "has types that lie too deep inside one another")
 	}
-	if r.kind(n) != '{' {
+	if r.firstByte(n) != '{' {
 		if !t.SetForm(r.name(n)) || t.Basic() < 0 {
 			r.mismatch(n, "a type such as int32")
 		}
 		return
 	}
-	parts := r.record(n, typeKeys...)
+	parts := r.knownKeys(n, typeKeys...)
 	given := func(n node) bool { return n.pos > 0 }
 	form := firstForm + slices.IndexFunc(parts[firstForm:], given)
 	if form < firstForm || slices.ContainsFunc(parts[form+1:], given) {
@@ -121,26 +121,26 @@ func (r *schemaReader) shape(n node, t *savefile.Type, depth int) {
 		for _, item := range r.items(body) {
 			must(r.budget.Spend(savefile.TypeCost))
 			pair := r.tuple(item, 2, "a field as [name, type]")
-			t.Fields = append(t.Fields, savefile.Field{Name: r.name(pair[0]), Type: r.use(pair[1], depth+1)})
+			t.Fields = append(t.Fields, savefile.Field{Name: r.name(pair[0]), Type: r.reference(pair[1], depth+1)})
 		}
 	case plan.Handle, plan.Interface:
 		r.accepted(body, t)
 	case plan.Array:
-		t.Len, t.Elem = r.count(r.need(n, parts[lengthKey], "length")), r.use(body, depth+1)
+		t.Len, t.Elem = r.count(r.require(n, parts[lengthKey], "length")), r.reference(body, depth+1)
 	case plan.Map:
-		t.Key = r.use(r.need(n, parts[keyKey], "key"), depth+1)
+		t.Key = r.reference(r.require(n, parts[keyKey], "key"), depth+1)
 		fallthrough
 	case plan.Slice, plan.Pointer:
-		t.Elem = r.use(body, depth+1)
+		t.Elem = r.reference(body, depth+1)
 	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String, plan.Time: // have no body
 	}
 }
 
 func (r *schemaReader) accepted(body node, t *savefile.Type) {
 	add := func(n node) {
-		pointer := t.Kind == plan.Interface && r.kind(n) == '{'
+		pointer := t.Kind == plan.Interface && r.firstByte(n) == '{'
 		if pointer {
-			n = r.need(n, r.record(n, "pointer")[0], "pointer")
+			n = r.require(n, r.knownKeys(n, "pointer")[0], "pointer")
 		}
 		switch d := r.declared(n); {
 		case (d.Role == plan.Value) != (t.Kind == plan.Interface):

@@ -10,9 +10,9 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// value adds the encoding of n to r.out. outer is the default that has come
-// down to it.
-func (r *reader) value(n node, t *savefile.Type, outer []byte) {
+// value appends the encoding of n to r.out. inherited is its share of the default of
+// the type that holds it, or nil.
+func (r *reader) value(n node, t *savefile.Type, inherited []byte) {
 	if t.Decl != nil {
 		r.path[len(r.path)-1].decl = t.Decl
 	}
@@ -38,22 +38,22 @@ func (r *reader) value(n node, t *savefile.Type, outer []byte) {
 	case plan.String:
 		r.out = savefile.AppendText(r.out, r.anyBytes(n))
 	case plan.Time:
-		r.out = savefile.AppendTime(r.out, r.instant(n))
+		r.out = savefile.AppendTime(r.out, r.timestamp(n))
 	case plan.Handle:
 		r.out = savefile.AppendWord(r.out, uint64(r.handle(n, t)), 8)
 	case plan.Struct:
-		r.fields(n, t, outer)
+		r.fields(n, t, inherited)
 	case plan.Array:
 		if count := r.length(n); count != t.Len && (count > 0 || t.MinSize > 0) {
 			r.fail(n, "has %d items, and must have %d", count, t.Len)
 		}
-		r.elements(n, t.Elem, r.schema.PartDefaults(t, outer))
+		r.elements(n, t.Elem, r.schema.PartDefaults(t, inherited))
 	case plan.Slice, plan.Map, plan.Pointer, plan.Interface, plan.Refused:
-		r.indirect(n, t, outer)
+		r.indirect(n, t, inherited)
 	}
 }
 
-func (r *reader) indirect(n node, t *savefile.Type, outer []byte) {
+func (r *reader) indirect(n node, t *savefile.Type, inherited []byte) {
 	if r.depth++; r.depth > plan.MaxDepth {
 		r.fail(n, "%w", plan.ErrTooDeep)
 	}
@@ -61,15 +61,15 @@ func (r *reader) indirect(n node, t *savefile.Type, outer []byte) {
 	case t.Kind == plan.Map:
 		r.entries(n, t)
 	case t.Kind == plan.Interface:
-		r.dynamic(n, t)
+		r.iface(n, t)
 	case t.Kind == plan.Pointer:
 		if t.Elem.Nilable() {
 			n = r.tuple(n, 1, "null, or one value in [ ],")[0]
 		}
 		r.out = append(r.out, 1)
-		r.value(n, t.Elem, r.schema.PartDefaults(t, outer).At(0))
-	case t.Elem.MinSize == 0 && r.kind(n) != '[':
-		count := r.whole(n, plan.Uint, 8)
+		r.value(n, t.Elem, r.schema.PartDefaults(t, inherited).At(0))
+	case t.Elem.MinSize == 0 && r.firstByte(n) != '[':
+		count := r.integer(n, plan.Uint, 8)
 		if count >= math.MaxInt {
 			r.mismatch(n, "a slice's length")
 		}
@@ -83,19 +83,19 @@ func (r *reader) indirect(n node, t *savefile.Type, outer []byte) {
 
 func (r *reader) elements(n node, elem *savefile.Type, defaults savefile.Defaults) {
 	for i, item := range r.items(n) {
-		r.push(step{index: i})
+		r.push(pathStep{index: i})
 		r.value(item, elem, defaults.At(i))
 		r.pop()
-		must(r.budget.Holds(int64(len(r.out))))
+		must(r.budget.Check(int64(len(r.out))))
 	}
 }
 
-func (r *reader) fields(n node, t *savefile.Type, outer []byte) {
-	held := 32 * int64(len(t.Fields)) // for values and defaults, at each depth
-	must(r.budget.Spend(held))
+func (r *reader) fields(n node, t *savefile.Type, inherited []byte) {
+	scratch := 32 * int64(len(t.Fields)) // for values and defaults, at each depth
+	must(r.budget.Spend(scratch))
 	var few [16]node
 	values := append(few[:0], make([]node, len(t.Fields))...)
-	next := 0 // which is right unless a person has been at the file
+	next := 0 // the likely field, since a generated file has them in order
 	for key, value := range r.members(n) {
 		i := next
 		if name := r.bytes(key); i >= len(t.Fields) || t.Fields[i].Name != string(name) {
@@ -104,41 +104,41 @@ func (r *reader) fields(n node, t *savefile.Type, outer []byte) {
 			}
 		}
 		if values[i].pos > 0 {
-			r.twice(key, values[i])
+			r.failDuplicate(key, values[i])
 		}
 		values[i], next = value, i+1
 	}
-	defaults := r.schema.PartDefaults(t, outer)
+	defaults := r.schema.PartDefaults(t, inherited)
 	for i, f := range t.Fields {
 		if values[i].pos > 0 {
-			r.push(step{name: f.Name})
+			r.push(pathStep{name: f.Name})
 			r.value(values[i], f.Type, defaults.At(i))
 			r.pop()
 		} else if f.Type.MinSize > 0 {
-			r.fill(f.Type, defaults.At(i), "."+f.Name)
+			r.appendDefault(f.Type, defaults.At(i), "."+f.Name)
 		}
 	}
-	r.budget.Left += held
+	r.budget.Left += scratch
 }
 
-// fill adds the default of what the file leaves out.
-func (r *reader) fill(t *savefile.Type, outer []byte, step string) {
+// appendDefault adds the default of what the file leaves out.
+func (r *reader) appendDefault(t *savefile.Type, inherited []byte, suffix string) {
 	var err error
-	r.out, err = r.schema.AppendDefault(r.out, t, outer, r.budget)
+	r.out, err = r.schema.AppendDefault(r.out, t, inherited, r.budget)
 	must(err)
 	_, path := r.typePath()
-	if r.changes.Note(savefile.Defaulted, path+step) {
-		must(r.budget.Spend(int64(64 + len(path) + len(step))))
+	if r.changes.Note(savefile.Defaulted, path+suffix) {
+		must(r.budget.Spend(int64(64 + len(path) + len(suffix))))
 	}
 }
 
-// typePath returns the nearest registered type, and the way from it.
+// typePath returns the nearest registered type, and the path from it.
 func (r *reader) typePath() (owner, path string) {
 	i := len(r.path) - 1
 	for r.path[i].decl == nil {
 		i--
 	}
-	return r.path[i].decl.Name, r.spell(r.path[i:], false)
+	return r.path[i].decl.Name, r.formatPath(r.path[i:], false)
 }
 
 // field returns the index of the field that key means, or -1 to drop it.
@@ -146,21 +146,21 @@ func (r *reader) field(key node, t *savefile.Type) int {
 	name := r.name(key)
 	i := t.FieldIndex(name)
 	if i < 0 {
-		i = r.only(key, len(t.Fields), func(i int) []string { return append([]string{t.Fields[i].Name}, t.Fields[i].Was...) })
+		i = r.looseMatch(key, len(t.Fields), func(i int) []string { return append([]string{t.Fields[i].Name}, t.Fields[i].Was...) })
 	}
 	owner, path := r.typePath()
 	if i >= 0 {
-		if !alike(t.Fields[i].Name, name) {
+		if !looselyEqual(t.Fields[i].Name, name) {
 			r.changes.Note(savefile.Renamed, path+"."+name+" to "+t.Fields[i].Name)
 		}
 		return i
 	}
-	if given := slices.IndexFunc(t.Dropped, func(old string) bool { return alike(old, name) }); given >= 0 {
+	if given := slices.IndexFunc(t.Dropped, func(old string) bool { return looselyEqual(old, name) }); given >= 0 {
 		name = t.Dropped[given]
 	}
 	if !r.changes.MayDropField(t, path, name) {
 		has := listNames(len(t.Fields), func(i int) string { return t.Fields[i].Name })
-		if r.carried {
+		if r.ownSchema {
 			r.fail(key, "has no field %s in the file's own schema, but %s", r.excerpt(key), has)
 		}
 		r.failAs(savefile.ErrSchema, key, "has no field %s, but %s: correct the key, or %s", r.excerpt(key), has, savefile.FieldRemedy(owner, path, fieldName(name)))
@@ -168,7 +168,8 @@ func (r *reader) field(key node, t *savefile.Type) int {
 	return -1
 }
 
-// fieldName keeps what a file calls a field from acting on a terminal.
+// fieldName makes a name from a file safe to print: a long one, or one with control
+// characters, becomes "...".
 func fieldName(name string) string {
 	if len(name) > 64 || strings.ContainsFunc(name, IsControl) {
 		return "..."
@@ -176,9 +177,9 @@ func fieldName(name string) string {
 	return name
 }
 
-// only returns which of n things has a name that is alike to key, or -1. Two
-// are a mistake.
-func (r *reader) only(key node, n int, names func(i int) []string) int {
+// looseMatch returns which of n candidates has a name that loosely equals key, or
+// -1. Two matches are an error.
+func (r *reader) looseMatch(key node, n int, names func(i int) []string) int {
 	found, name := -1, fold(r.name(key))
 	for i := range n {
 		if !slices.ContainsFunc(names(i), func(other string) bool { return fold(other) == name }) {
@@ -217,7 +218,7 @@ func (r *reader) entries(n node, t *savefile.Type) {
 	var entries []entry
 	start := len(r.out)
 	for key, value := range r.pairs(n) {
-		r.push(step{key: key})
+		r.push(pathStep{key: key})
 		r.value(key, t.Key, nil)
 		r.pop()
 		must(r.budget.Spend(int64(64 + len(r.out) - start)))
@@ -228,10 +229,10 @@ func (r *reader) entries(n node, t *savefile.Type) {
 	r.out = savefile.AppendCount(r.out, len(entries)+1)
 	for i, e := range entries {
 		if i > 0 && bytes.Equal(e.code, entries[i-1].code) {
-			r.twice(e.key, entries[i-1].value)
+			r.failDuplicate(e.key, entries[i-1].value)
 		}
 		r.out = append(r.out, e.code...)
-		r.push(step{key: e.key})
+		r.push(pathStep{key: e.key})
 		r.value(e.value, t.Elem, nil)
 		r.pop()
 	}
@@ -240,12 +241,12 @@ func (r *reader) entries(n node, t *savefile.Type) {
 	}
 }
 
-func (r *reader) dynamic(n node, t *savefile.Type) {
-	if r.kind(n) != '{' {
+func (r *reader) iface(n node, t *savefile.Type) {
+	if r.firstByte(n) != '{' {
 		r.mismatch(n, `null or {"type": ..., "value": ...}`)
 	}
-	parts := r.record(n, "type", "pointer", "value")
-	name, pointer, value := r.need(n, parts[0], "type"), parts[1], parts[2]
+	parts := r.knownKeys(n, "type", "pointer", "value")
+	name, pointer, value := r.require(n, parts[0], "type"), parts[1], parts[2]
 	d := r.decl(name)
 	if d == nil {
 		r.out = append(r.out, 0)
@@ -259,16 +260,16 @@ func (r *reader) dynamic(n node, t *savefile.Type) {
 		r.fail(name, "cannot hold this %s, only %s", d.Name, listNames(len(t.Accepts), func(i int) string { return r.schema.TagName(t.Accepts[i]) }))
 	}
 	r.out = savefile.AppendCount(r.out, tag)
-	held := r.schema.Tagged(tag)
+	concrete := r.schema.Tagged(tag)
 	if value.pos > 0 {
-		r.value(value, held, nil)
+		r.value(value, concrete, nil)
 		return
 	}
-	if held.Kind == plan.Pointer {
+	if concrete.Kind == plan.Pointer {
 		r.out = append(r.out, 1)
 	}
 	r.path[len(r.path)-1].decl = d
-	r.fill(d.Type, nil, "")
+	r.appendDefault(d.Type, nil, "")
 }
 
 // decl returns the type that the string n names, or nil if it is to be dropped.
@@ -276,7 +277,7 @@ func (r *reader) decl(n node) *savefile.Decl {
 	name, decls := r.name(n), r.schema.Decls
 	d := r.schema.Lookup(name)
 	if d == nil {
-		if i := r.only(n, len(decls), func(i int) []string { return []string{decls[i].Name} }); i >= 0 {
+		if i := r.looseMatch(n, len(decls), func(i int) []string { return []string{decls[i].Name} }); i >= 0 {
 			return decls[i]
 		}
 		return r.unknownType(n, name)
@@ -292,7 +293,7 @@ func (r *reader) unknownType(n node, name string) *savefile.Decl {
 		return nil
 	}
 	has := listNames(len(r.schema.Decls), func(i int) string { return r.schema.Decls[i].Name })
-	if r.carried {
+	if r.ownSchema {
 		r.fail(n, "has the type %q, and the file's own schema has only %s", fieldName(name), has)
 	}
 	r.failAs(savefile.ErrSchema, n, "has the type %q, and the schema has only %s: correct it, or %s", fieldName(name), has, savefile.TypeRemedy(fieldName(name)))

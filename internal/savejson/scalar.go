@@ -16,9 +16,9 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// word returns a number or a bool, which may be in quotes.
-func (r *reader) word(n node, want string) string {
-	switch r.kind(n) {
+// literal returns a number or a bool, which may be in quotes.
+func (r *reader) literal(n node, want string) string {
+	switch r.firstByte(n) {
 	case '{', '[':
 		r.mismatch(n, want)
 	case '"':
@@ -29,21 +29,21 @@ func (r *reader) word(n node, want string) string {
 
 func (r *reader) boolean(n node) bool {
 	const want = "true or false"
-	word := r.word(n, want)
-	if !strings.EqualFold(word, "true") && !strings.EqualFold(word, "false") {
+	literal := r.literal(n, want)
+	if !strings.EqualFold(literal, "true") && !strings.EqualFold(literal, "false") {
 		r.mismatch(n, want)
 	}
-	return len(word) == len("true")
+	return len(literal) == len("true")
 }
 
 // decimal returns a number's text. It refuses what another reader might take
 // for octal or hex.
 func (r *reader) decimal(n node) string {
-	word := r.word(n, "a number")
-	if digits := strings.TrimLeft(word, "+-"); len(digits) > 1 && digits[0] == '0' && !strings.Contains(".eE", digits[1:2]) || strings.Contains(word, "_") {
+	literal := r.literal(n, "a number")
+	if digits := strings.TrimLeft(literal, "+-"); len(digits) > 1 && digits[0] == '0' && !strings.Contains(".eE", digits[1:2]) || strings.Contains(literal, "_") {
 		r.mismatch(n, "a plain decimal number with no leading zero")
 	}
-	return word
+	return literal
 }
 
 var exponential = sync.OnceValue(func() *regexp.Regexp {
@@ -52,15 +52,15 @@ var exponential = sync.OnceValue(func() *regexp.Regexp {
 
 // appendInteger takes 3, 3.0, 3e0 and "3" alike, and never passes through a float.
 func (r *reader) appendInteger(b []byte, n node, t *savefile.Type) []byte {
-	word := r.decimal(n)
+	literal := r.decimal(n)
 	var fits bool
-	if i, err := strconv.ParseInt(word, 10, 64); err == nil {
+	if i, err := strconv.ParseInt(literal, 10, 64); err == nil {
 		b, fits = t.AppendInteger(b, uint64(i), i < 0)
 	} else {
 		x := new(big.Rat)
-		if !exponential().MatchString(word) {
+		if !exponential().MatchString(literal) {
 			r.mismatch(n, "a whole number")
-		} else if x.SetString(word); !x.IsInt() {
+		} else if x.SetString(literal); !x.IsInt() {
 			r.fail(n, "is %s, which is not a whole number, as %s needs", r.excerpt(n), t.Form())
 		}
 		b, fits = t.AppendBig(b, x.Num())
@@ -76,14 +76,14 @@ func (r *reader) appendInteger(b []byte, n node, t *savefile.Type) []byte {
 	return b
 }
 
-// whole reads an integer of the envelope, as a uint64 or its bits.
-func (r *reader) whole(n node, kind plan.Kind, width int) uint64 {
+// integer reads an integer that is not part of an object, and returns its bits.
+func (r *reader) integer(n node, kind plan.Kind, width int) uint64 {
 	return savefile.Word(r.appendInteger(nil, n, &savefile.Type{Kind: kind, Width: width}))
 }
 
 // count reads a number from 0 to math.MaxInt32.
 func (r *reader) count(n node) int {
-	u := r.whole(n, plan.Int, 4)
+	u := r.integer(n, plan.Int, 4)
 	if u > math.MaxInt32 {
 		r.mismatch(n, "a number from 0 up")
 	}
@@ -110,18 +110,18 @@ func (r *reader) fixed(n node) {
 	r.out = savefile.AppendWord(r.out, uint64(num), 8)
 }
 
-func (r *reader) instant(n node) time.Time {
-	if r.kind(n) == '{' {
-		parts, nanos := r.record(n, "unix", "nanos"), 0
+func (r *reader) timestamp(n node) time.Time {
+	if r.firstByte(n) == '{' {
+		parts, nanos := r.knownKeys(n, "unix", "nanos"), 0
 		if parts[1].pos > 0 {
 			if nanos = r.count(parts[1]); nanos >= 1e9 {
 				r.mismatch(parts[1], "less than a second")
 			}
 		}
-		return time.Unix(int64(r.whole(r.need(n, parts[0], "unix"), plan.Int, 8)), int64(nanos))
+		return time.Unix(int64(r.integer(r.require(n, parts[0], "unix"), plan.Int, 8)), int64(nanos))
 	}
 	const want = `a time with its zone, such as "2024-05-17T09:30:00Z"`
-	text := strings.ToUpper(strings.Replace(r.word(n, want), " ", "T", 1))
+	text := strings.ToUpper(strings.Replace(r.literal(n, want), " ", "T", 1))
 	for _, layout := range [...]string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
 		if t, err := time.Parse(layout, text); err == nil {
 			return t

@@ -1,5 +1,11 @@
 package savejson
 
+// A save may be a gigabyte of text with its keys in any order, so the reader needs
+// random access and cannot afford a node for each value. One pass checks the syntax
+// and records where each object and list ends. A value is then just a position in
+// the text, and skipping a container takes constant time. Everything after that pass
+// assumes that the syntax is valid.
+
 import (
 	"bytes"
 	"fmt"
@@ -9,24 +15,24 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// tree is JSON text whose syntax has been checked, with an index that steps over
-// any object or list at once.
+// tree is JSON text with valid syntax, and the index of its containers.
 type tree struct {
 	source
-	boxes []box // for each object and list, in the order of their starts
+	containers []container // for each object and list, in the order of their starts
 
 	progress progress
 }
 
-type box struct {
+// container is an object or a list.
+type container struct {
 	end  int32 // just past its closing bracket
-	next int32 // the first box after that
+	next int32 // the index of the first container after that
 }
 
 // node is a value, or a key.
 type node struct {
-	pos int32 // 0 for none, which only the root can be mistaken for
-	box int32 // the first at or after pos
+	pos       int32 // 0 if the value is missing; the root, which may be at 0, never is
+	container int32 // the index of the first one at or after pos
 }
 
 // parse checks the syntax and builds the index.
@@ -35,8 +41,8 @@ func parse(src source, budget *savefile.Budget, report func(float64)) (t *tree, 
 	if err := budget.Spend(16 * int64(count)); err != nil {
 		return nil, root, err
 	}
-	t = &tree{source: src, boxes: make([]box, 0, count), progress: progress{report: report}}
-	s := scanner{tree: t, pos: t.space(0)}
+	t = &tree{source: src, containers: make([]container, 0, count), progress: progress{report: report}}
+	s := scanner{tree: t, pos: t.skipSpace(0)}
 	if s.pos == len(t.text) {
 		return nil, root, savefile.ErrEmpty
 	}
@@ -44,16 +50,16 @@ func parse(src source, budget *savefile.Budget, report func(float64)) (t *tree, 
 	return t, root, s.scan()
 }
 
-func (t *tree) space(pos int) int {
+func (t *tree) skipSpace(pos int) int {
 	for pos < len(t.text) && (t.text[pos] == ' ' || t.text[pos] == '\n' || t.text[pos] == '\t' || t.text[pos] == '\r') {
 		pos++
 	}
 	return pos
 }
 
-// wordEnd steps over a number or a word such as true. What it means is for the
-// field that takes it to say.
-func (t *tree) wordEnd(pos int) int {
+// literalEnd returns the end of a number or a word such as true. The field that
+// takes it decides whether it is valid.
+func (t *tree) literalEnd(pos int) int {
 	for ; pos < len(t.text); pos++ {
 		if c := t.text[pos]; (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z') && c != '.' && c != '-' && c != '+' && c != '_' {
 			break
@@ -71,7 +77,7 @@ type scanner struct {
 
 func (s *scanner) scan() error {
 	for {
-		s.progress.step(scanning, s.pos, len(s.text))
+		s.progress.update(scanning, s.pos, len(s.text))
 		entered, err := s.value()
 		if err != nil {
 			return err
@@ -83,7 +89,7 @@ func (s *scanner) scan() error {
 }
 
 func (s *scanner) peek() byte {
-	if s.pos = s.space(s.pos); s.pos == len(s.text) {
+	if s.pos = s.skipSpace(s.pos); s.pos == len(s.text) {
 		return 0
 	}
 	return s.text[s.pos]
@@ -93,14 +99,14 @@ func (s *scanner) peek() byte {
 func (s *scanner) value() (entered bool, err error) {
 	switch c := s.peek(); {
 	case c == '{' || c == '[':
-		s.open = append(s.open, node{int32(s.pos), int32(len(s.boxes))})
-		s.boxes = append(s.boxes, box{})
+		s.open = append(s.open, node{int32(s.pos), int32(len(s.containers))})
+		s.containers = append(s.containers, container{})
 		s.pos++
 		return true, nil
 	case c == '"':
 		return false, s.quoted()
-	case s.wordEnd(s.pos) > s.pos:
-		s.pos = s.wordEnd(s.pos)
+	case s.literalEnd(s.pos) > s.pos:
+		s.pos = s.literalEnd(s.pos)
 		return false, nil
 	}
 	return false, s.expected("a value")
@@ -114,7 +120,7 @@ func (s *scanner) advance(entered bool) (more bool, err error) {
 		switch c := s.peek(); {
 		case c == closer:
 			s.pos++
-			s.boxes[top.box] = box{int32(s.pos), int32(len(s.boxes))}
+			s.containers[top.container] = container{int32(s.pos), int32(len(s.containers))}
 			s.open = s.open[:len(s.open)-1]
 			continue
 		case entered:
@@ -188,14 +194,14 @@ func (s *scanner) expected(what string) error {
 	return s.errorAt(s.pos, fmt.Sprintf("%q stands where %s belongs", r, what))
 }
 
-// kind returns the first byte of n.
-func (t *tree) kind(n node) byte { return t.text[n.pos] }
+// firstByte tells what sort of value n is.
+func (t *tree) firstByte(n node) byte { return t.text[n.pos] }
 
-// end returns the place just past n.
+// end returns the position just past n.
 func (t *tree) end(n node) node {
-	switch t.kind(n) {
+	switch t.firstByte(n) {
 	case '{', '[':
-		return node{t.boxes[n.box].end, t.boxes[n.box].next}
+		return node{t.containers[n.container].end, t.containers[n.container].next}
 	case '"':
 		pos := n.pos + 1
 		for ; t.text[pos] != '"'; pos++ {
@@ -203,9 +209,9 @@ func (t *tree) end(n node) node {
 				pos++
 			}
 		}
-		return node{pos + 1, n.box}
+		return node{pos + 1, n.container}
 	}
-	return node{int32(t.wordEnd(int(n.pos))), n.box}
+	return node{int32(t.literalEnd(int(n.pos))), n.container}
 }
 
 // raw returns the text of n.
@@ -213,12 +219,12 @@ func (t *tree) raw(n node) []byte { return t.text[n.pos:t.end(n).pos] }
 
 // children yields what a list holds, or an object's keys and values in turn.
 func (t *tree) children(n node, yield func(child node) bool) {
-	end := t.boxes[n.box].end - 1
-	for at := (node{n.pos, n.box + 1}); at.pos < end; { // at a bracket, a comma or a colon
-		if at.pos = int32(t.space(int(at.pos) + 1)); at.pos == end || !yield(at) {
+	end := t.containers[n.container].end - 1
+	for at := (node{n.pos, n.container + 1}); at.pos < end; { // at a bracket, a comma or a colon
+		if at.pos = int32(t.skipSpace(int(at.pos) + 1)); at.pos == end || !yield(at) {
 			return
 		}
 		at = t.end(at)
-		at.pos = int32(t.space(int(at.pos)))
+		at.pos = int32(t.skipSpace(int(at.pos)))
 	}
 }

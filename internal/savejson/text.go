@@ -92,7 +92,7 @@ func readAll(src io.Reader, budget *savefile.Budget) ([]byte, error) {
 		if pieces, length = append(pieces, piece[:n]), length+n; length > maxText {
 			return nil, errTooLong
 		}
-		if err := budget.Holds(2 * int64(length)); err != nil {
+		if err := budget.Check(2 * int64(length)); err != nil {
 			return nil, err
 		}
 	}

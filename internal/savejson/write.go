@@ -20,13 +20,13 @@ type writer struct {
 
 func (w *writer) put(s string) { _, _ = w.WriteString(s) }
 
-// capped refuses to write more than can be read.
-type capped struct {
+// limitedWriter refuses to write more than can be read.
+type limitedWriter struct {
 	dst  io.Writer
 	left int
 }
 
-func (c *capped) Write(b []byte) (int, error) {
+func (c *limitedWriter) Write(b []byte) (int, error) {
 	if c.left -= len(b); c.left < 0 {
 		return 0, errTooLong
 	}
@@ -37,7 +37,7 @@ func (c *capped) Write(b []byte) (int, error) {
 func Write(dst io.Writer, d *savefile.Document) error { return write(dst, d, maxText) }
 
 func write(dst io.Writer, d *savefile.Document, limit int) error {
-	w := &writer{Writer: bufio.NewWriterSize(&capped{dst, limit}, 64<<10)}
+	w := &writer{Writer: bufio.NewWriterSize(&limitedWriter{dst, limit}, 64<<10)}
 	fmt.Fprintf(w, "{\n  \"biota\": %d,\n", savefile.Format)
 	if len(d.Meta) > 0 {
 		w.meta(d.Meta)
@@ -86,19 +86,19 @@ func (w *writer) lines(key string, fill func(line func())) {
 
 func (w *writer) meta(meta map[string]string) {
 	keys := slices.Sorted(maps.Keys(meta))
-	form := objectForm
+	marks := asObject
 	if slices.ContainsFunc(keys, func(key string) bool { return !utf8.ValidString(key) }) {
-		form = pairsForm
+		marks = asPairs
 	}
-	w.put(`  "meta": ` + form.open)
+	w.put(`  "meta": ` + marks.open)
 	for i, key := range keys {
-		w.put(comma(i) + form.before)
+		w.put(comma(i) + marks.before)
 		w.text(key)
-		w.put(form.between)
+		w.put(marks.between)
 		w.text(meta[key])
-		w.put(form.after)
+		w.put(marks.after)
 	}
-	w.put(form.close + ",\n")
+	w.put(marks.close + ",\n")
 }
 
 func (w *writer) object(t *savefile.Table, slot uint32) {

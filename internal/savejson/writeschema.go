@@ -26,7 +26,7 @@ func (w *writer) schema(s *savefile.Schema, line func()) {
 		w.put(`{"name": `)
 		w.quote(d.Name)
 		fmt.Fprintf(w, `, "role": %q, "version": %d, "type": `, savefile.RoleName(d.Role), d.Version)
-		sw.shape(d.Type)
+		sw.definition(d.Type)
 		if d.Default != nil {
 			w.put(`, "default": `)
 			w.value(savefile.Value{Schema: s, Type: d.Type, Data: d.Default})
@@ -37,7 +37,7 @@ func (w *writer) schema(s *savefile.Schema, line func()) {
 
 func (w *schemaWriter) count(t *savefile.Type) {
 	for part := range t.Parts {
-		if !part.Numbered() {
+		if !part.Indexed() {
 			continue
 		}
 		if w.uses[part]++; w.uses[part] == 1 {
@@ -46,7 +46,7 @@ func (w *schemaWriter) count(t *savefile.Type) {
 	}
 }
 
-func (w *schemaWriter) use(t *savefile.Type) {
+func (w *schemaWriter) reference(t *savefile.Type) {
 	switch {
 	case t.Decl != nil:
 		w.put(`{"named": `)
@@ -55,11 +55,11 @@ func (w *schemaWriter) use(t *savefile.Type) {
 	case w.numbers[t] > 0:
 		fmt.Fprintf(w, `{"same": %d}`, w.numbers[t])
 	default:
-		w.shape(t)
+		w.definition(t)
 	}
 }
 
-func (w *schemaWriter) shape(t *savefile.Type) {
+func (w *schemaWriter) definition(t *savefile.Type) {
 	if t.Basic() >= 0 {
 		w.quote(t.Form())
 		return
@@ -74,7 +74,7 @@ func (w *schemaWriter) shape(t *savefile.Type) {
 		fmt.Fprintf(w, `"length": %d, `, t.Len)
 	case plan.Map:
 		w.put(`"key": `)
-		w.use(t.Key)
+		w.reference(t.Key)
 		w.put(", ")
 	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
 		plan.Time, plan.Handle, plan.Struct, plan.Slice, plan.Pointer, plan.Interface:
@@ -82,13 +82,13 @@ func (w *schemaWriter) shape(t *savefile.Type) {
 	fmt.Fprintf(w, "%q: ", t.Form())
 	switch {
 	case t.Elem != nil:
-		w.use(t.Elem)
+		w.reference(t.Elem)
 	case t.Kind == plan.Struct:
 		w.list(len(t.Fields), func(i int) {
 			w.put("[")
 			w.quote(t.Fields[i].Name)
 			w.put(", ")
-			w.use(t.Fields[i].Type)
+			w.reference(t.Fields[i].Type)
 			w.put("]")
 		})
 	case t.Kind == plan.Interface:

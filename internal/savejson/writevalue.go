@@ -30,15 +30,15 @@ func (w *writer) value(v savefile.Value) {
 	case t.Kind == plan.Handle:
 		w.quote(v.Schema.FormatID(v.ID()))
 	case t.Kind == plan.Struct:
-		w.parts(v, objectForm)
+		w.parts(v, asObject)
 	case t.Kind == plan.Map && keysAreNames(v):
-		w.parts(v, objectForm)
+		w.parts(v, asObject)
 	case t.Kind == plan.Map:
-		w.parts(v, pairsForm)
+		w.parts(v, asPairs)
 	case t.Kind == plan.Slice && t.Elem.MinSize == 0: // its length is all that it holds
 		w.number(strconv.AppendInt(nil, int64(v.Len()), 10), int64(v.Len()) < exactLimit)
 	case t.Kind == plan.Array || t.Kind == plan.Slice:
-		w.parts(v, listForm)
+		w.parts(v, asList)
 	case t.Kind == plan.Pointer && t.Elem.Nilable(): // null alone would not say which is nil
 		w.put("[")
 		w.value(v.Elem())
@@ -46,13 +46,13 @@ func (w *writer) value(v savefile.Value) {
 	case t.Kind == plan.Pointer:
 		w.value(v.Elem())
 	case t.Kind == plan.Interface:
-		w.dynamic(v)
+		w.iface(v)
 	default:
 		w.scalar(v)
 	}
 }
 
-func (w *writer) dynamic(v savefile.Value) {
+func (w *writer) iface(v savefile.Value) {
 	w.put(`{"type": `)
 	w.quote(v.Schema.TagDecl(v.Tag()).Name)
 	if v.Elem().Type.Kind == plan.Pointer {
@@ -63,13 +63,13 @@ func (w *writer) dynamic(v savefile.Value) {
 	w.put("}")
 }
 
-// form is the punctuation of a compound value.
-type form struct{ open, before, between, after, close string }
+// punctuation is what surrounds and separates the parts of a compound value.
+type punctuation struct{ open, before, between, after, close string }
 
 var (
-	listForm   = form{open: "[", close: "]"}
-	objectForm = form{open: "{", between: ": ", close: "}"}
-	pairsForm  = form{"[", "[", ", ", "]", "]"}
+	asList   = punctuation{open: "[", close: "]"}
+	asObject = punctuation{open: "{", between: ": ", close: "}"}
+	asPairs  = punctuation{"[", "[", ", ", "]", "]"}
 )
 
 func comma(i int) string { return ", "[:2*min(i, 1)] }
@@ -91,7 +91,7 @@ func keysAreNames(v savefile.Value) bool {
 	return true
 }
 
-func (w *writer) parts(v savefile.Value, f form) {
+func (w *writer) parts(v savefile.Value, f punctuation) {
 	w.put(f.open)
 	for part := range v.Parts {
 		if len(v.Data) == 0 { // it holds nothing, however many parts it has
@@ -103,7 +103,7 @@ func (w *writer) parts(v savefile.Value, f form) {
 		case part.Field != "":
 			w.quote(part.Field)
 		case key.Type == nil:
-		case f == pairsForm || key.Type.Kind == plan.String:
+		case f == asPairs || key.Type.Kind == plan.String:
 			w.value(key)
 		default:
 			w.quote(key.String())
@@ -218,8 +218,8 @@ func IsControl(r rune) bool {
 	return r == 0x61c || r == 0x200e || r == 0x200f || 0x2028 <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069 || r == 0xfeff
 }
 
-// Inert spells out, as JSON would, the characters that a terminal acts on.
-func Inert(text string) string {
+// EscapeControls escapes, as JSON would, the characters that a terminal acts on.
+func EscapeControls(text string) string {
 	if !strings.ContainsFunc(text, IsControl) && utf8.ValidString(text) {
 		return text
 	}

@@ -1,5 +1,10 @@
 package savejson
 
+// A handle may refer to an object further on in the file, so every object gets its
+// slot before any value is read. Free slots and objects with an id are placed first.
+// The others then take the lowest unused slots in file order, so the same file
+// always gives the same handles.
+
 import (
 	"slices"
 	"strings"
@@ -8,16 +13,15 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// roster gives each object of the file its slot, before any value is read, so
-// that a handle may lead to an object further on.
-type roster struct {
+// slotTable is the slots and labels of the file's objects.
+type slotTable struct {
 	tables [][]slot // by type; nil while the schema's defaults are read
 	labels map[string]*label
 }
 
 type slot struct {
 	state       savefile.State
-	decided     bool // the file says whether the world holds it
+	heldGiven   bool // the file says whether the world owns it
 	owned       bool // an Own leads to it
 	item, value node
 }
@@ -27,49 +31,50 @@ type label struct {
 	id plan.ID // nil if the object was dropped
 }
 
-// newcomer is an object that the file gives no slot.
-type newcomer struct {
+// objectEntry is one item of the file's "objects".
+type objectEntry struct {
 	decl *savefile.Decl
 	slot
 	labels [2]*label
 }
 
-func (r *reader) enrol(objects, free node) {
+func (r *reader) assignSlots(objects, free node) {
 	r.tables, r.labels = make([][]slot, len(r.schema.Objects)), map[string]*label{}
-	r.start("a free slot")
+	r.startPath("a free slot")
 	for _, item := range r.items(free) {
 		d, at, gen, ok := r.splitID(item)
 		if !ok || d != nil && d.Role == plan.Singleton {
 			r.mismatch(item, "Type#slot.generation")
 		} else if d != nil {
-			r.occupy(d, at, slot{state: savefile.MakeState(max(gen, 1), savefile.Dead), item: item})
+			r.setSlot(d, at, slot{state: savefile.MakeState(max(gen, 1), savefile.Dead), item: item})
 		}
 	}
-	r.start("the objects")
-	var waiting []newcomer
+	r.startPath("the objects")
+	var unplaced []objectEntry
 	for _, item := range r.items(objects) {
-		r.progress.step(enrolling, int(item.pos), len(r.text))
-		r.start("the object")
-		if o, placed := r.enrolObject(item); !placed {
+		r.progress.update(assigning, int(item.pos), len(r.text))
+		r.startPath("the object")
+		if o, placed := r.readEntry(item); !placed {
 			must(r.budget.Spend(128))
-			waiting = append(waiting, o)
+			unplaced = append(unplaced, o)
 		}
 	}
 	lowest := make([]int, len(r.tables))
-	for _, o := range waiting {
+	for _, o := range unplaced {
 		at, slots := &lowest[o.decl.Number-1], r.tables[o.decl.Number-1]
 		for *at < len(slots) && slots[*at].item.pos > 0 {
 			*at++
 		}
-		r.seat(o, uint32(*at))
+		r.place(o, uint32(*at))
 	}
 }
 
-// enrolObject seats an object that has a slot of its own, and returns any other.
-func (r *reader) enrolObject(item node) (o newcomer, placed bool) {
-	parts := r.record(item, "type", "id", "label", "held", "value")
+// readEntry reads one item of "objects". It places the object if the file gives its
+// slot, and otherwise leaves that to the caller.
+func (r *reader) readEntry(item node) (o objectEntry, placed bool) {
+	parts := r.knownKeys(item, "type", "id", "label", "held", "value")
 	typ, id, name, held := parts[0], parts[1], parts[2], parts[3]
-	o.slot = slot{decided: held.pos > 0, item: item, value: parts[4]}
+	o.slot = slot{heldGiven: held.pos > 0, item: item, value: parts[4]}
 	var at, gen uint32
 	if id.pos > 0 {
 		if o.decl, at, gen, placed = r.splitID(id); !placed {
@@ -83,14 +88,14 @@ func (r *reader) enrolObject(item node) (o newcomer, placed bool) {
 		r.fail(id, `lacks the key "type", and %s does not give one: an id is a known type, a slot and a generation from 1, as in "Type#0.1"`, r.excerpt(id))
 	}
 	if !placed {
-		o.decl = r.decl(r.need(item, typ, "type"))
+		o.decl = r.decl(r.require(item, typ, "type"))
 	} else if typ.pos > 0 && r.decl(typ) != o.decl {
 		r.fail(id, "has the type %s but the id %s: make them agree, or leave the id out", r.excerpt(typ), r.excerpt(id))
 	}
 	if o.decl == nil {
 		return o, true
 	}
-	if o.state = savefile.MakeState(max(gen, 1), savefile.Held); o.decided && !r.boolean(held) {
+	if o.state = savefile.MakeState(max(gen, 1), savefile.Held); o.heldGiven && !r.boolean(held) {
 		o.state &^= savefile.Held
 	}
 	switch o.decl.Role {
@@ -100,16 +105,16 @@ func (r *reader) enrolObject(item node) (o newcomer, placed bool) {
 		if at != 0 || o.state != savefile.SingletonRun.State {
 			r.fail(item, "is the singleton %s, which is always held and has the id %[1]s#0.1", o.decl.Name)
 		}
-		o.decided, placed = true, true
+		o.heldGiven, placed = true, true
 	}
 	if placed {
-		r.seat(o, at)
+		r.place(o, at)
 	}
 	return o, placed
 }
 
-func (r *reader) seat(o newcomer, at uint32) {
-	r.occupy(o.decl, at, o.slot)
+func (r *reader) place(o objectEntry, at uint32) {
+	r.setSlot(o.decl, at, o.slot)
 	for _, l := range o.labels {
 		if l != nil {
 			l.id = plan.MakeID(o.decl.Number, at, o.state.Gen())
@@ -117,7 +122,7 @@ func (r *reader) seat(o newcomer, at uint32) {
 	}
 }
 
-func (r *reader) occupy(d *savefile.Decl, at uint32, s slot) {
+func (r *reader) setSlot(d *savefile.Decl, at uint32, s slot) {
 	const slotCost = 48 // with room to grow
 	if at >= plan.MaxSlots {
 		r.fail(s.item, "is one more than the %d that %s has slots for", plan.MaxSlots, d.Name)
@@ -162,7 +167,7 @@ func (r *reader) splitID(n node) (d *savefile.Decl, at, gen uint32, ok bool) {
 }
 
 func (r *reader) handle(n node, t *savefile.Type) plan.ID {
-	if r.kind(n) != '"' {
+	if r.firstByte(n) != '"' {
 		r.mismatch(n, `a label, an id such as "Type#3.1" or null`)
 	}
 	id := r.resolve(n)
@@ -208,7 +213,7 @@ func (r *reader) resolve(n node) plan.ID {
 func (r *reader) labelRemedy(name string) string {
 	var near []string
 	for other := range r.labels {
-		if alike(other, name) {
+		if looselyEqual(other, name) {
 			near = append(near, r.excerpt(r.labels[other].at))
 		}
 	}

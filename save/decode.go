@@ -9,16 +9,16 @@ import (
 	"github.com/biota/biota/internal/store"
 )
 
-// filler decodes a save that has the world's own schema into a blank world.
-type filler struct {
+// objectDecoder decodes a save that has the world's own schema into a blank world.
+type objectDecoder struct {
 	*loader
 	decoder plan.Decoder
 	next    func() ([]byte, error) // gives more whole objects
 }
 
-// fill loads h and its objects, which start in data, and returns what is left
-// of the last that next gave.
-func (l *loader) fill(h *savefile.Head, data []byte, next func() ([]byte, error)) (rest []byte, err error) {
+// decode loads h and its objects into the blank world. The objects start in data,
+// and next returns more. decode returns the bytes that follow the last one.
+func (l *loader) decode(h *savefile.Head, data []byte, next func() ([]byte, error)) (rest []byte, err error) {
 	w := l.blank
 	for i, runs := range h.Slots {
 		if err := l.budget.Spend(w.Table(i + 1).Footprint(savefile.CountSlots(runs))); err != nil {
@@ -29,7 +29,7 @@ func (l *loader) fill(h *savefile.Head, data []byte, next func() ([]byte, error)
 	if h.Rand != nil {
 		w.SetRandState(h.Rand[0], h.Rand[1])
 	}
-	f := filler{l, plan.Decoder{Schema: w.Schema(), Data: data}, next}
+	f := objectDecoder{l, plan.Decoder{Schema: w.Schema(), Data: data}, next}
 	for i, runs := range h.Slots {
 		if err := f.table(w.Table(i+1), runs); err != nil {
 			return nil, err
@@ -38,7 +38,7 @@ func (l *loader) fill(h *savefile.Head, data []byte, next func() ([]byte, error)
 	return f.decoder.Data, nil
 }
 
-func (f *filler) table(t *store.Table, runs []savefile.Run) error {
+func (f *objectDecoder) table(t *store.Table, runs []savefile.Run) error {
 	t.ExpectSlots(savefile.CountSlots(runs))
 	hasBytes := t.Kind().Type.MinSize > 0
 	slot := 0
@@ -68,7 +68,7 @@ func storeState(s savefile.State) uint32 {
 }
 
 // objects decodes the n adjacent objects at p.
-func (f *filler) objects(t *store.Table, slot int, p unsafe.Pointer, n int) (err error) {
+func (f *objectDecoder) objects(t *store.Table, slot int, p unsafe.Pointer, n int) (err error) {
 	typ, d := t.Kind().Type, &f.decoder
 	for i := 0; i < n; {
 		if len(d.Data) == 0 {
@@ -91,7 +91,7 @@ func (f *filler) objects(t *store.Table, slot int, p unsafe.Pointer, n int) (err
 			if errors.Is(fault, plan.ErrBudget) {
 				return f.budget.Exceeded()
 			}
-			return f.blame(objectError(t, uint32(slot+i), fault))
+			return f.classify(objectError(t, uint32(slot+i), fault))
 		}
 		i++
 	}

@@ -1,5 +1,11 @@
 package savefile
 
+// This file encodes and parses the schema of a binary save. A type is a code
+// followed by its parts. Types may be shared or recursive, so a compound type is
+// defined once, takes the next index when its code is written, and is referred to by
+// that index afterwards. The encoder and the parser must hand out indexes in the
+// same order. The codes are part of the format and never change.
+
 import (
 	"bytes"
 	"math"
@@ -12,7 +18,7 @@ import (
 const (
 	codeRef = len(Basics) + 1 + iota
 	codeOwn
-	codeAny // from here to codeInterface, types are numbered as they appear
+	codeAny // from here to codeInterface, types take an index as they appear
 	codeAnyOwn
 	codeArray
 	codeStruct
@@ -21,7 +27,7 @@ const (
 	codePointer
 	codeInterface
 	codeDeclared // a registered type, by its index
-	codeAgain    // an earlier type, by its number
+	codeEarlier  // an earlier type, by its index
 )
 
 // forms describes the codes from codeRef on.
@@ -86,8 +92,8 @@ func (t *Type) SetForm(name string) bool {
 	return false
 }
 
-// Numbered reports whether t is described once and referred to after that.
-func (t *Type) Numbered() bool { return t.Decl == nil && t.code() >= codeAny }
+// Indexed reports whether t is defined once and then referred to by an index.
+func (t *Type) Indexed() bool { return t.Decl == nil && t.code() >= codeAny }
 
 type typeEncoder struct {
 	buf     []byte
@@ -98,67 +104,67 @@ type typeEncoder struct {
 
 func (s *Schema) encode() (code []byte, ok bool) {
 	e := typeEncoder{decls: map[*Decl]int{}, seen: map[*Type]int{}}
-	e.number(len(s.Decls))
+	e.uvarint(len(s.Decls))
 	for i, d := range s.Decls {
 		e.decls[d] = i
 		e.buf = AppendText(e.buf, d.Name)
-		e.number(slices.Index(roles[:], d.Role), d.Version)
+		e.uvarint(slices.Index(roles[:], d.Role), d.Version)
 	}
 	for _, d := range s.Decls {
-		e.shape(d.Type, 1)
+		e.definition(d.Type, 1)
 		if d.Default == nil {
-			e.number(0)
+			e.uvarint(0)
 		} else {
-			e.number(len(d.Default) + 1)
+			e.uvarint(len(d.Default) + 1)
 			e.buf = append(e.buf, d.Default...)
 		}
 	}
 	return e.buf, !e.tooDeep
 }
 
-func (e *typeEncoder) number(ns ...int) {
+func (e *typeEncoder) uvarint(ns ...int) {
 	for _, n := range ns {
 		e.buf = AppendCount(e.buf, n)
 	}
 }
 
-func (e *typeEncoder) use(t *Type, depth int) {
-	switch n, again := e.seen[t]; {
+func (e *typeEncoder) reference(t *Type, depth int) {
+	switch n, isEarlier := e.seen[t]; {
 	case t.Decl != nil:
-		e.number(codeDeclared, e.decls[t.Decl])
-	case again:
-		e.number(codeAgain, n)
+		e.uvarint(codeDeclared, e.decls[t.Decl])
+	case isEarlier:
+		e.uvarint(codeEarlier, n)
 	case depth > MaxTypeDepth:
 		e.tooDeep = true
 	default:
-		if t.Numbered() {
+		if t.Indexed() {
 			e.seen[t] = len(e.seen)
 		}
-		e.shape(t, depth)
+		e.definition(t, depth)
 	}
 }
 
-func (e *typeEncoder) shape(t *Type, depth int) {
+func (e *typeEncoder) definition(t *Type, depth int) {
 	code := t.code()
-	e.number(code)
+	e.uvarint(code)
 	switch code {
 	case codeRef, codeOwn:
-		e.number(t.Accepts[0])
+		e.uvarint(t.Accepts[0])
 	case codeAny, codeAnyOwn, codeInterface:
-		e.number(len(t.Accepts))
-		e.number(t.Accepts...)
+		e.uvarint(len(t.Accepts))
+		e.uvarint(t.Accepts...)
 	case codeStruct:
-		e.number(len(t.Fields))
+		e.uvarint(len(t.Fields))
 		for _, f := range t.Fields {
 			e.buf = AppendText(e.buf, f.Name)
-			e.use(f.Type, depth+1)
+			e.reference(f.Type, depth+1)
 		}
 	case codeArray:
-		e.number(t.Len)
+		e.uvarint(t.Len)
 		fallthrough
 	default:
 		for part := range t.Parts {
-			e.use(part, depth+1)
+			e.reference(part, depth+1)
 		}
 	}
 }
@@ -176,7 +182,7 @@ func parseSchema(code []byte, budget *Budget) (*Schema, error) {
 	p := typeParser{cursor: cursor{data: code, what: "schema", budget: budget}}
 	decls := make([]*Decl, p.count(8))
 	for i := 0; i < len(decls) && p.spend(3, TypeCost) > 0; i++ {
-		decls[i] = &Decl{Name: p.text(), Role: roles[p.number(len(roles)-1)], Version: p.number(math.MaxInt32)}
+		decls[i] = &Decl{Name: p.text(), Role: roles[p.uvarint(len(roles)-1)], Version: p.uvarint(math.MaxInt32)}
 		if i > 0 && decls[i].Name <= decls[i-1].Name {
 			p.fail("is out of order")
 		}
@@ -184,19 +190,19 @@ func parseSchema(code []byte, budget *Budget) (*Schema, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	p.schema = Number(decls)
+	p.schema = NewSchema(decls)
 	for _, d := range decls {
-		p.shape(d.Type, p.number(codeInterface), 1)
-		if n := p.number(len(p.data)); n > 0 {
+		p.definition(d.Type, p.uvarint(codeInterface), 1)
+		if n := p.uvarint(len(p.data)); n > 0 {
 			d.Default = bytes.Clone(p.take(p.spend(n-1, 2)))
 		}
 	}
 	if err := p.end(); err != nil {
 		return nil, err
 	}
-	err := p.schema.Complete()
+	err := p.schema.CheckTypes()
 	if err == nil {
-		err = p.schema.Seal()
+		err = p.schema.Finish()
 	}
 	if err != nil {
 		return nil, Damagedf("in its schema, %w", err)
@@ -204,12 +210,12 @@ func parseSchema(code []byte, budget *Budget) (*Schema, error) {
 	return p.schema, nil
 }
 
-func (p *typeParser) use(depth int) *Type {
-	switch code := p.number(codeAgain); code {
+func (p *typeParser) reference(depth int) *Type {
+	switch code := p.uvarint(codeEarlier); code {
 	case codeDeclared:
-		return p.schema.Decls[p.number(len(p.schema.Decls)-1)].Type
-	case codeAgain:
-		if n := p.number(len(p.seen) - 1); p.err == nil {
+		return p.schema.Decls[p.uvarint(len(p.schema.Decls)-1)].Type
+	case codeEarlier:
+		if n := p.uvarint(len(p.seen) - 1); p.err == nil {
 			return p.seen[n]
 		}
 		return nil
@@ -221,12 +227,12 @@ func (p *typeParser) use(depth int) *Type {
 		if code >= codeAny {
 			p.seen = append(p.seen, t)
 		}
-		p.shape(t, code, depth)
+		p.definition(t, code, depth)
 		return t
 	}
 }
 
-func (p *typeParser) shape(t *Type, code, depth int) {
+func (p *typeParser) definition(t *Type, code, depth int) {
 	if code == 0 || depth > MaxTypeDepth {
 		p.fail("has a type that is unknown, or lies too deep")
 		return
@@ -234,32 +240,32 @@ func (p *typeParser) shape(t *Type, code, depth int) {
 	t.setCode(code)
 	switch code {
 	case codeRef, codeOwn:
-		t.Accepts = p.rising(1, len(p.schema.Objects))
+		t.Accepts = p.ascending(1, len(p.schema.Objects))
 	case codeAny, codeAnyOwn:
-		t.Accepts = p.rising(p.count(8), len(p.schema.Objects))
+		t.Accepts = p.ascending(p.count(8), len(p.schema.Objects))
 	case codeInterface:
-		t.Accepts = p.rising(p.count(8), len(p.schema.tagged))
+		t.Accepts = p.ascending(p.count(8), len(p.schema.tagged))
 	case codeStruct:
 		t.Fields = make([]Field, p.count(96))
 		for i := range t.Fields {
-			t.Fields[i] = Field{Name: p.text(), Type: p.use(depth + 1)}
+			t.Fields[i] = Field{Name: p.text(), Type: p.reference(depth + 1)}
 		}
 	case codeArray:
-		t.Len = p.number(maxSize)
-		t.Elem = p.use(depth + 1)
+		t.Len = p.uvarint(maxSize)
+		t.Elem = p.reference(depth + 1)
 	case codeMap:
-		t.Key = p.use(depth + 1)
-		t.Elem = p.use(depth + 1)
+		t.Key = p.reference(depth + 1)
+		t.Elem = p.reference(depth + 1)
 	case codeSlice, codePointer:
-		t.Elem = p.use(depth + 1)
+		t.Elem = p.reference(depth + 1)
 	}
 }
 
-// rising reads n numbers from 1 to limit, each above the last.
-func (p *typeParser) rising(n, limit int) []int {
+// ascending reads n numbers from 1 to limit, each above the last.
+func (p *typeParser) ascending(n, limit int) []int {
 	list, previous := make([]int, n), 0
 	for i := range list {
-		if list[i] = p.number(limit); list[i] <= previous {
+		if list[i] = p.uvarint(limit); list[i] <= previous {
 			p.fail("has a list of types that is out of order")
 		}
 		previous = list[i]
