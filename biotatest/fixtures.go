@@ -56,7 +56,7 @@ type OldSave struct {
 // LoadSaves loads each file in dir into a new world of the given schema, and
 // returns them by name for the test to look at or play on. It fails the test for
 // each that does not load or cannot be saved again, and if there are none.
-// Folders, hidden files and .md and .txt files are passed over.
+// Folders, hidden files and .md and .txt files are skipped.
 //
 // Give it the options that the game loads with.
 func LoadSaves(t testing.TB, dir string, schema *biota.Schema, opts ...save.Option) (loaded []OldSave) {
@@ -73,7 +73,7 @@ func LoadSaves(t testing.TB, dir string, schema *biota.Schema, opts ...save.Opti
 			continue
 		}
 		found = true
-		if old, err := loadOld(filepath.Join(dir, name), schema, opts); err != nil {
+		if old, err := loadSave(filepath.Join(dir, name), schema, opts); err != nil {
 			t.Errorf("biotatest: the old save %s is broken: %v", name, err)
 		} else {
 			loaded = append(loaded, old)
@@ -85,7 +85,7 @@ func LoadSaves(t testing.TB, dir string, schema *biota.Schema, opts ...save.Opti
 	return loaded
 }
 
-func loadOld(path string, schema *biota.Schema, opts []save.Option) (old OldSave, err error) {
+func loadSave(path string, schema *biota.Schema, opts []save.Option) (old OldSave, err error) {
 	old.Name = filepath.Base(path)
 	if old.World, err = biota.NewWorld(schema); err != nil {
 		return old, err

@@ -13,19 +13,19 @@ import (
 )
 
 // randomInputs plays somewhat as people do: it holds an input for some ticks, and
-// now and then is away. Fresh noise at every tick would walk nowhere.
+// now and then is absent. New random inputs at every tick would cancel out.
 func randomInputs[I comparable](codec plan.Codec[I]) inputFunc[I] {
-	const holdTicks, awayOneIn = 8, 24
+	const holdTicks, absentOneIn = 8, 24
 	started := false
 	return func(w *biota.World, r *rand.Rand, inputs []sim.Input[I]) {
 		for player := range inputs {
 			switch {
 			case started && r.IntN(holdTicks) > 0:
-			case started && r.IntN(awayOneIn) == 0:
+			case started && r.IntN(absentOneIn) == 0:
 				inputs[player] = sim.Input[I]{}
 			default:
 				// Any number fits its field, so this cannot fail.
-				value, _ := codec.Decode(noise{r, bridge.Store(w)}.append(nil, codec.Type()))
+				value, _ := codec.Decode(randomValues{r, bridge.Store(w)}.append(nil, codec.Type()))
 				inputs[player] = sim.Input[I]{Value: value, Present: true}
 			}
 		}
@@ -33,13 +33,13 @@ func randomInputs[I comparable](codec plan.Codec[I]) inputFunc[I] {
 	}
 }
 
-// noise makes encoded values, of the sizes that inputs usually have.
-type noise struct {
+// randomValues makes encoded values, of the sizes that inputs usually have.
+type randomValues struct {
 	*rand.Rand
 	world *store.World
 }
 
-func (n noise) append(b []byte, t *plan.Type) []byte {
+func (n randomValues) append(b []byte, t *plan.Type) []byte {
 	var bits uint64
 	switch t.Kind {
 	case plan.Struct:
@@ -73,7 +73,7 @@ func (n noise) append(b []byte, t *plan.Type) []byte {
 }
 
 // analog returns, in 65,536ths, a key, a stick or a place on the screen.
-func (n noise) analog() int64 {
+func (n randomValues) analog() int64 {
 	const one = 1 << 16
 	switch n.IntN(4) {
 	case 0:
@@ -84,7 +84,7 @@ func (n noise) analog() int64 {
 	return n.Int64N(2*one+1) - one
 }
 
-func (n noise) appendFloat(b []byte, width int) []byte {
+func (n randomValues) appendFloat(b []byte, width int) []byte {
 	v := float64(n.analog()) / (1 << 16)
 	if width == 4 {
 		return binary.LittleEndian.AppendUint32(b, math.Float32bits(float32(v)))
@@ -93,7 +93,7 @@ func (n noise) appendFloat(b []byte, width int) []byte {
 }
 
 // handle returns a live object that the handle may lead to, or sometimes nil.
-func (n noise) handle(handle *plan.Type) plan.ID {
+func (n randomValues) handle(handle *plan.Type) plan.ID {
 	var ids []plan.ID
 	for t := range n.world.Tables {
 		if handle.Accepts(&t.Kind().Decl) {

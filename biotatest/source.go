@@ -12,16 +12,16 @@ import (
 	"github.com/biota/biota/sim"
 )
 
-// source is where a sync test's inputs come from.
-type source[I comparable] interface {
-	// Next returns a tick's inputs, after a save to load before it or nil.
+// An inputSource is where a sync test's inputs come from.
+type inputSource[I comparable] interface {
+	// Next returns a tick's inputs, and a save to load before that tick or nil.
 	Next(w *biota.World) (jump []byte, inputs []sim.Input[I], err error)
 	Close()
 	fmt.Stringer
 }
 
-// openSource also settles the numbers of players and ticks.
-func (s *syncer[I]) openSource() (source[I], error) {
+// openSource also sets the numbers of players and ticks.
+func (s *syncTester[I]) openSource() (inputSource[I], error) {
 	generate, fits := s.generate.(inputFunc[I])
 	switch {
 	case s.generate != nil && s.replay != "":
@@ -32,7 +32,7 @@ func (s *syncer[I]) openSource() (source[I], error) {
 		return s.openReplay()
 	}
 	s.ticks = cmp.Or(s.ticks, 600)
-	g := &generated[I]{"generated inputs", generate, rand.New(rand.NewPCG(s.seed, 0x5eed)), make([]sim.Input[I], max(s.players, 0))}
+	g := &generatedSource[I]{"generated inputs", generate, rand.New(rand.NewPCG(s.seed, 0x5eed)), make([]sim.Input[I], max(s.players, 0))}
 	if generate == nil {
 		g.name, g.generate = "random inputs", randomInputs(s.codec)
 	}
@@ -42,22 +42,24 @@ func (s *syncer[I]) openSource() (source[I], error) {
 	return g, nil
 }
 
-type generated[I comparable] struct {
+// A generatedSource calls a function for each tick's inputs.
+type generatedSource[I comparable] struct {
 	name     string
 	generate inputFunc[I]
 	rand     *rand.Rand
 	inputs   []sim.Input[I]
 }
 
-func (g *generated[I]) Next(w *biota.World) ([]byte, []sim.Input[I], error) {
+func (g *generatedSource[I]) Next(w *biota.World) ([]byte, []sim.Input[I], error) {
 	g.generate(w, g.rand, g.inputs)
 	return nil, g.inputs, nil
 }
 
-func (g *generated[I]) Close()         {}
-func (g *generated[I]) String() string { return g.name }
+func (g *generatedSource[I]) Close()         {}
+func (g *generatedSource[I]) String() string { return g.name }
 
-type recorded[I comparable] struct {
+// A replaySource reads the inputs and jumps of a replay.
+type replaySource[I comparable] struct {
 	path     string
 	file     *replay.File
 	position int
@@ -66,14 +68,14 @@ type recorded[I comparable] struct {
 	jumps    map[int]replay.Keyframe // the last at each position
 }
 
-func (s *syncer[I]) openReplay() (source[I], error) {
+func (s *syncTester[I]) openReplay() (inputSource[I], error) {
 	f, err := replay.Open(s.replay)
 	if err != nil {
 		return nil, err
 	}
 	info := f.Info()
 	s.players, s.ticks = info.Players, min(cmp.Or(s.ticks, info.Ticks), info.Ticks)
-	r := &recorded[I]{path: s.replay, file: f, jumps: map[int]replay.Keyframe{}}
+	r := &replaySource[I]{path: s.replay, file: f, jumps: map[int]replay.Keyframe{}}
 	r.pull, r.stop = iter.Pull2(replay.Inputs(f, s.game))
 	if info.Ticks == 0 {
 		err = fmt.Errorf("%s holds no ticks, so there is nothing to test: record some", s.replay)
@@ -90,7 +92,7 @@ func (s *syncer[I]) openReplay() (source[I], error) {
 	return r, nil
 }
 
-func (r *recorded[I]) Next(*biota.World) (jump []byte, inputs []sim.Input[I], err error) {
+func (r *replaySource[I]) Next(*biota.World) (jump []byte, inputs []sim.Input[I], err error) {
 	inputs, err, _ = r.pull()
 	if k, ok := r.jumps[r.position]; ok && err == nil {
 		jump, err = k.Save()
@@ -99,9 +101,9 @@ func (r *recorded[I]) Next(*biota.World) (jump []byte, inputs []sim.Input[I], er
 	return jump, inputs, err
 }
 
-func (r *recorded[I]) Close() {
+func (r *replaySource[I]) Close() {
 	r.stop()
 	r.file.Close()
 }
 
-func (r *recorded[I]) String() string { return "the inputs of " + r.path }
+func (r *replaySource[I]) String() string { return "the inputs of " + r.path }

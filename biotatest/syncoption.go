@@ -13,12 +13,12 @@ import (
 type SyncOption struct{ apply func(*syncSettings) error }
 
 type syncSettings struct {
-	ticks    int // 0 unless given
-	players  int
-	seed     uint64
-	generate any // an inputFunc of the game's input, or nil
-	replay   string
-	world    []biota.Option
+	ticks        int // 0 unless given
+	players      int
+	seed         uint64
+	generate     any // an inputFunc of the game's input, or nil
+	replay       string
+	worldOptions []biota.Option
 }
 
 type inputFunc[I comparable] func(w *biota.World, r *rand.Rand, inputs []sim.Input[I])
@@ -68,5 +68,5 @@ func Replay(path string) SyncOption {
 
 // WorldOptions gives options to the worlds, such as [biota.Tracking].
 func WorldOptions(opts ...biota.Option) SyncOption {
-	return SyncOption{func(s *syncSettings) error { s.world = append(s.world, opts...); return nil }}
+	return SyncOption{func(s *syncSettings) error { s.worldOptions = append(s.worldOptions, opts...); return nil }}
 }
