@@ -74,7 +74,7 @@ func (g graphBuilder) link(from string, to []string, site ast.Node, exempt bool)
 }
 
 // addCalls links from to what n calls. A func that is passed counts as called by
-// whoever passes it, so a helper that both the step and the drawing code hand a
+// whoever passes it, so a helper that both the step and the drawing code pass a
 // callback to does not join the two.
 func (g graphBuilder) addCalls(from string, n ast.Node) {
 	if loop, ok := n.(*ast.RangeStmt); ok {

@@ -101,9 +101,9 @@ func (c *keptCheck) storedInGlobal(n ast.Node) {
 // struct that only serves one step, such as a spatial grid, may hold pointers.
 func (c *keptCheck) storedInField(n ast.Node) {
 	var stored []write
-	var holder *types.Named
+	var structType *types.Named
 	if lit, ok := n.(*ast.CompositeLit); ok {
-		if holder = symbol.Named(c.code.Info.TypeOf(lit)); c.boundaryMethod(holder) != nil {
+		if structType = symbol.Named(c.code.Info.TypeOf(lit)); c.boundaryMethod(structType) != nil {
 			for _, e := range lit.Elts {
 				for _, o := range c.tracer.origins(flow.ElementValue(e)) {
 					stored = append(stored, write{origin: o, target: e})
@@ -114,7 +114,7 @@ func (c *keptCheck) storedInField(n ast.Node) {
 		stored = c.tracer.assignedValues(n, func(lhs ast.Expr) bool {
 			a := c.code.Access(lhs)
 			if v := c.code.Local(a.Base); v != nil && a.Path != "" && c.boundaryMethod(symbol.Named(v.Type())) != nil {
-				holder = symbol.Named(v.Type())
+				structType = symbol.Named(v.Type())
 				return true
 			}
 			return false
@@ -124,7 +124,7 @@ func (c *keptCheck) storedInField(n ast.Node) {
 		// Rebuilding a list each frame is common, and safe.
 		if w.isPointer() && w.Path == "" {
 			c.out.report(w.target, fmt.Sprintf("a field of %s keeps a pointer from %s (line %d), but its method %s crosses a boundary, which ends that pointer's life: %s",
-				holder.Obj().Name(), w.Name, c.names.line(w.site), c.boundaryMethod(holder).Name(), keptAdvice))
+				structType.Obj().Name(), w.Name, c.names.line(w.site), c.boundaryMethod(structType).Name(), keptAdvice))
 			return
 		}
 	}
@@ -144,8 +144,8 @@ func (c *keptCheck) boundaryMethod(t *types.Named) *types.Func {
 
 // boundaryInLoop reports a boundary after which a loop over objects would go on, and panic.
 func (c *keptCheck) boundaryInLoop(loop *ast.RangeStmt) {
-	lookup := c.code.CallAt(loop.X)
-	if lookup == nil || lookup.Func == nil || symbol.PkgPath(lookup.Func) != known.BiotaPath {
+	iterator := c.code.CallAt(loop.X)
+	if iterator == nil || iterator.Func == nil || symbol.PkgPath(iterator.Func) != known.BiotaPath {
 		return
 	}
 	for _, o := range c.tracer.origins(loop.X) {
@@ -159,7 +159,7 @@ func (c *keptCheck) boundaryInLoop(loop *ast.RangeStmt) {
 					c.out.report(n, fmt.Sprintf("%s is a boundary, and the loop over %s (line %d) panics when it goes on after one: move it after the loop, or collect the handles first",
 						c.boundaryName(c.code.CallAt(n), o.World), o.Name, c.names.line(loop)))
 				}
-				return e.Node != loop && e.Node != lookup.CallExpr
+				return e.Node != loop && e.Node != iterator.CallExpr
 			}, nil)
 		}
 	}

@@ -63,8 +63,10 @@ func methodID(m *types.Func) string {
 	return fmt.Sprintf("%s:%x", m.Name(), h.Sum32())
 }
 
+// sameMethod compares two method IDs. One that is only a name matches any signature.
 func sameMethod(a, b string) bool { return strings.HasPrefix(a, b) || strings.HasPrefix(b, a) }
 
+// dispatchPrefix starts each dispatch key, and no other key in the call graph.
 const dispatchPrefix = "? "
 
 // key returns the dispatch key of a call to an interface's method. Its words are the
@@ -126,7 +128,7 @@ func (im implementer) find(id string) int {
 
 // recordImplementers adds the package's implementers to its summary.
 func (d *dispatcher) recordImplementers() {
-	seen := map[string]int{}
+	own, seen := d.summaries.own, map[string]int{}
 	record := func(t, as types.Type, site ast.Node) {
 		named := symbol.Named(t)
 		if named == nil || types.IsInterface(named) || d.summaries.of(symbol.PkgPath(named.Obj())) == nil {
@@ -134,12 +136,12 @@ func (d *dispatcher) recordImplementers() {
 		}
 		i, ok := seen[symbol.TypeKey(named)]
 		if !ok {
-			i, seen[symbol.TypeKey(named)] = len(d.summaries.own.Implementers), len(d.summaries.own.Implementers)
-			d.summaries.own.Implementers = append(d.summaries.own.Implementers, implementer{Methods: methodsOf(named), site: site})
+			i, seen[symbol.TypeKey(named)] = len(own.Implementers), len(own.Implementers)
+			own.Implementers = append(own.Implementers, implementer{Methods: methodsOf(named), site: site})
 		}
 		if as != nil {
 			for m := range as.Underlying().(*types.Interface).Methods() {
-				d.summaries.own.Implementers[i].InterfaceMethods = appendUnique(d.summaries.own.Implementers[i].InterfaceMethods, methodID(m))
+				own.Implementers[i].InterfaceMethods = appendUnique(own.Implementers[i].InterfaceMethods, methodID(m))
 			}
 		}
 	}

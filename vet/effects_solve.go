@@ -30,7 +30,7 @@ type effectSolver struct {
 	// These analyze a function's body, and ask the solver about its callees in turn.
 	tracer     *tracer // new in each round, since its cache may rest on unfinished effects
 	boundaries *boundaryFinder
-	owners     *ownership
+	owners     *ownerUses
 
 	// current and previous are the results of two rounds. A nil entry is being analyzed.
 	current, previous map[*flow.Func]*effects
@@ -41,7 +41,7 @@ const maxRounds = 3
 
 func newEffectSolver(code *flow.Package, names *namer, ignores ignore.Directives, summaries *summarySet, dispatch *dispatcher) *effectSolver {
 	es := &effectSolver{code: code, names: names, ignores: ignores, summaries: summaries, dispatch: dispatch, byKey: map[string]*flow.Func{}}
-	es.boundaries, es.owners = &boundaryFinder{code, es}, &ownership{code, es}
+	es.boundaries, es.owners = &boundaryFinder{code, es}, &ownerUses{code, es}
 	for _, f := range code.Funcs {
 		es.byKey[names.funcKey(f)] = f
 	}

@@ -22,9 +22,10 @@ type funcValues struct {
 	dispatch  *dispatcher
 }
 
-// paramKey and resultKey name the holders for a function's parameter and for its results.
+// paramKey names the holder for a function's i'th parameter.
 func paramKey(fn string, i int) string { return fn + "#" + strconv.Itoa(i) }
 
+// resultKey names the one holder for all of a function's results.
 func resultKey(fn string) string { return fn + "#result" }
 
 // calleeKey is the key of the function that c calls, or "" if its body is not analyzed.
@@ -49,8 +50,8 @@ func (fv *funcValues) holderKey(e ast.Expr) string {
 		return fv.holderKey(e.X)
 	case *ast.SelectorExpr:
 		if s := fv.code.Info.Selections[e]; s != nil && s.Kind() == types.FieldVal {
-			_, holder := flow.Access{}.Fields(s.Recv(), s.Index()[:len(s.Index())-1])
-			return symbol.NamedKey(holder) + "." + e.Sel.Name
+			_, structType := flow.Access{}.Fields(s.Recv(), s.Index()[:len(s.Index())-1])
+			return symbol.NamedKey(structType) + "." + e.Sel.Name
 		}
 	}
 	return ""

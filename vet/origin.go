@@ -65,7 +65,7 @@ func union(a []origin, b ...origin) []origin {
 	return a
 }
 
-// nest returns the origins of something that holds, at path, a value with these.
+// nest takes the origins of a value, and returns those of something that holds it at path.
 func nest(origins []origin, path flow.Path) (nested []origin) {
 	for _, o := range origins {
 		if o.Path = path + o.Path; o.Path.Len() <= maxSteps {
@@ -75,7 +75,7 @@ func nest(origins []origin, path flow.Path) (nested []origin) {
 	return nested
 }
 
-// project returns the origins of the part at path of a value with these.
+// project takes the origins of a value, and returns those of its part at path.
 func project(origins []origin, path flow.Path) (parts []origin) {
 	for _, o := range origins {
 		if rest, ok := o.Path.Cut(path); ok {

@@ -23,7 +23,7 @@ type program struct {
 	effects       *effectSolver     // what a call does with its operands
 	tracer        *tracer           // where a value may have come from
 	boundaries    *boundaryFinder   // which calls are boundaries, and of which world
-	owners        *ownership        // which uses of a ptr owner transfer or release it
+	owners        *ownerUses        // which uses of a ptr owner transfer or release it
 	registrations *registrations    // which types are registered, and which must be
 	graph         *callGraph        // what a function may call, across packages
 }

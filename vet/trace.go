@@ -15,8 +15,8 @@ import (
 // parameter or a float product. The tracer answers by backward data-flow analysis.
 // It follows a variable to its reaching definitions, a field or element by its
 // path, and a call by the callee's effects. The answer is a set of origins, bounded
-// by maxOrigins and maxSteps: past those bounds origins are dropped, so that a
-// finding is missed and not invented.
+// by maxOrigins and maxSteps: origins past those bounds are dropped, which can
+// hide a finding.
 
 // A tracer follows values back to their origins.
 type tracer struct {

@@ -9,41 +9,41 @@ import (
 	"github.com/biota/biota/vet/internal/known"
 )
 
-// Whoever holds a ptr owner must release it, or transfer that duty by returning the
+// Whoever holds a ptr owner must release it, or transfer it: by returning the
 // owner, storing it, or passing it to a function that consumes it. A use that cannot
 // be followed counts as a transfer, so that doubt never gives a finding.
 
-// ownership classifies the uses of ptr owners.
-type ownership struct {
+// ownerUses classifies the uses of ptr owners.
+type ownerUses struct {
 	code    *flow.Package
 	effects *effectSolver
 }
 
 // transfers reports whether this use of an owner releases or transfers it. Seen
 // holds the copies already followed.
-func (own *ownership) transfers(use ast.Node, seen []*types.Var) bool {
-	if target := own.code.AssignedTo(use); target != nil {
-		if v := own.code.Local(target); v != nil && known.IsOwner(v.Type()) && v.Kind() != types.ResultVar && own.code.Enclosing(use).Declares(v) {
-			return own.everTransferred(own.code.Enclosing(use), v, seen)
+func (ou *ownerUses) transfers(use ast.Node, seen []*types.Var) bool {
+	if target := ou.code.AssignedTo(use); target != nil {
+		if v := ou.code.Local(target); v != nil && known.IsOwner(v.Type()) && v.Kind() != types.ResultVar && ou.code.Enclosing(use).Declares(v) {
+			return ou.everTransferred(ou.code.Enclosing(use), v, seen)
 		}
 		return types.ExprString(target) != "_"
 	}
-	switch parent := own.code.Parent(use).(type) {
+	switch parent := ou.code.Parent(use).(type) {
 	case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt, *ast.BinaryExpr, *ast.AssignStmt, *ast.ValueSpec, *ast.Field:
 		return false
 	case *ast.SelectorExpr:
-		if c := own.code.CallAt(own.code.Parent(parent)); known.OwnerMethod(c) == "Borrow" {
-			return own.transfers(c.CallExpr, seen)
+		if c := ou.code.CallAt(ou.code.Parent(parent)); known.OwnerMethod(c) == "Borrow" {
+			return ou.transfers(c.CallExpr, seen)
 		}
 		return known.IsRelease(parent.Sel.Name)
 	case *ast.CallExpr:
-		return own.consumes(own.code.CallAt(parent), use)
+		return ou.consumes(ou.code.CallAt(parent), use)
 	}
 	return true
 }
 
 // consumes reports whether c's callee releases or keeps the owner arg.
-func (own *ownership) consumes(c *flow.Call, arg ast.Node) bool {
+func (ou *ownerUses) consumes(c *flow.Call, arg ast.Node) bool {
 	if known.OnlyPrints(c) {
 		return false
 	}
@@ -58,17 +58,17 @@ func (own *ownership) consumes(c *flow.Call, arg ast.Node) bool {
 	if i < 0 || i >= len(params) || !known.IsOwner(params[i].Type()) {
 		return true
 	}
-	e := own.effects.ofCall(c)
+	e := ou.effects.ofCall(c)
 	return e.unknown || slices.Contains(e.Consumes, c.ParamIndex(arg))
 }
 
 // everTransferred reports whether any use of v in f releases or transfers it.
-func (own *ownership) everTransferred(f *flow.Func, v *types.Var, seen []*types.Var) bool {
+func (ou *ownerUses) everTransferred(f *flow.Func, v *types.Var, seen []*types.Var) bool {
 	if slices.Contains(seen, v) {
 		return false
 	}
 	for n := range ast.Preorder(f.Body) {
-		if id, ok := n.(*ast.Ident); ok && own.code.Info.Uses[id] == v && own.transfers(id, append(seen, v)) {
+		if id, ok := n.(*ast.Ident); ok && ou.code.Info.Uses[id] == v && ou.transfers(id, append(seen, v)) {
 			return true
 		}
 	}
@@ -76,9 +76,9 @@ func (own *ownership) everTransferred(f *flow.Func, v *types.Var, seen []*types.
 }
 
 // consumedParams lists the parameters of f that it does more than borrow.
-func (own *ownership) consumedParams(f *flow.Func) (consumed []int) {
+func (ou *ownerUses) consumedParams(f *flow.Func) (consumed []int) {
 	for i, v := range f.Params {
-		if known.IsOwner(v.Type()) && own.everTransferred(f, v, nil) {
+		if known.IsOwner(v.Type()) && ou.everTransferred(f, v, nil) {
 			consumed = append(consumed, i)
 		}
 	}
@@ -86,21 +86,21 @@ func (own *ownership) consumedParams(f *flow.Func) (consumed []int) {
 }
 
 // releasedParams lists the parameters of f that it releases on every path.
-func (own *ownership) releasedParams(f *flow.Func) (released []int) {
+func (ou *ownerUses) releasedParams(f *flow.Func) (released []int) {
 	for _, s := range f.Body.List {
 		var c *flow.Call
 		switch s := s.(type) {
 		case *ast.ExprStmt:
-			c = own.code.CallAt(s.X)
+			c = ou.code.CallAt(s.X)
 		case *ast.DeferStmt:
-			c = own.code.CallAt(s.Call)
+			c = ou.code.CallAt(s.Call)
 		}
-		owners := own.releasedBy(c)
+		owners := ou.releasedBy(c)
 		if known.IsRelease(known.OwnerMethod(c)) {
 			owners = c.Operands[:1]
 		}
 		for _, owner := range owners {
-			v := own.code.Local(owner.Expr)
+			v := ou.code.Local(owner.Expr)
 			if i := slices.Index(f.Params, v); i >= 0 && known.IsOwner(v.Type()) && !reassignedAfter(f, v, f.Body) {
 				released = appendUnique(released, i)
 			}
@@ -115,9 +115,9 @@ func (own *ownership) releasedParams(f *flow.Func) (released []int) {
 }
 
 // releasedBy lists the owners among c's operands that the callee releases. c may be nil.
-func (own *ownership) releasedBy(c *flow.Call) (owners []flow.Operand) {
+func (ou *ownerUses) releasedBy(c *flow.Call) (owners []flow.Operand) {
 	if c != nil {
-		for _, i := range own.effects.ofCall(c).Releases {
+		for _, i := range ou.effects.ofCall(c).Releases {
 			if i < len(c.Operands) {
 				owners = append(owners, c.Operands[i])
 			}
@@ -127,7 +127,7 @@ func (own *ownership) releasedBy(c *flow.Call) (owners []flow.Operand) {
 }
 
 // returnsOwner reports whether f's first result is a new owner whenever it is not empty.
-func (own *ownership) returnsOwner(f *flow.Func) (isNew bool) {
+func (ou *ownerUses) returnsOwner(f *flow.Func) (isNew bool) {
 	if f.Sig.Results().Len() == 0 || !known.IsOwner(f.Sig.Results().At(0).Type()) {
 		return false
 	}
@@ -139,12 +139,12 @@ func (own *ownership) returnsOwner(f *flow.Func) (isNew bool) {
 		var values []ast.Expr
 		v := f.Sig.Results().At(0)
 		if len(ret.Results) > 0 {
-			if v = own.code.Local(ret.Results[0]); v == nil {
+			if v = ou.code.Local(ret.Results[0]); v == nil {
 				values = ret.Results[:1]
 			}
 		}
 		if v != nil {
-			if !f.Declares(v) || slices.Contains(f.Params, v) || own.alsoStored(f, v) {
+			if !f.Declares(v) || slices.Contains(f.Params, v) || ou.alsoStored(f, v) {
 				return false
 			}
 			for _, e := range f.DefsOf(v) {
@@ -155,7 +155,7 @@ func (own *ownership) returnsOwner(f *flow.Func) (isNew bool) {
 			if _, zero := value.(*ast.CompositeLit); zero || value == nil {
 				continue
 			}
-			if c := own.code.CallAt(value); c == nil || !own.effects.ofCall(c).ReturnsOwner {
+			if c := ou.code.CallAt(value); c == nil || !ou.effects.ofCall(c).ReturnsOwner {
 				return false
 			}
 			isNew = true
@@ -165,13 +165,13 @@ func (own *ownership) returnsOwner(f *flow.Func) (isNew bool) {
 }
 
 // alsoStored reports whether f stores v somewhere, so that returning it only lends it.
-func (own *ownership) alsoStored(f *flow.Func, v *types.Var) bool {
+func (ou *ownerUses) alsoStored(f *flow.Func, v *types.Var) bool {
 	for n := range ast.Preorder(f.Body) {
-		if id, ok := n.(*ast.Ident); ok && own.code.Info.Uses[id] == v {
-			switch own.code.Parent(id).(type) {
+		if id, ok := n.(*ast.Ident); ok && ou.code.Info.Uses[id] == v {
+			switch ou.code.Parent(id).(type) {
 			case *ast.ReturnStmt, *ast.SelectorExpr:
 			default:
-				if own.transfers(id, nil) {
+				if ou.transfers(id, nil) {
 					return true
 				}
 			}
