@@ -54,7 +54,7 @@ func Example() {
 	prey := biota.Create(w, Critter{Health: 1})
 	biota.Create(w, Critter{Health: 5, Target: prey})
 
-	w.Predict(func() { // leaves no trace
+	w.Predict(func() { // everything in here is undone
 		step(w)
 		step(w)
 		fmt.Println("in two ticks:", prey.Alive(w))

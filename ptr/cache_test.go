@@ -166,7 +166,7 @@ func TestTrimFreesWhatOnlyTrimmedValuesOwned(t *testing.T) {
 	equal(t, "Len after Trim", c.Len(), 0)
 }
 
-func TestOwnersTellTheCacheFromItsUser(t *testing.T) {
+func TestOwnersDistinguishTheCacheFromItsUser(t *testing.T) {
 	ptr.CheckLeaks(t)
 	c := ptr.NewCache(loadTexture, nil)
 	defer c.Close()
@@ -176,7 +176,7 @@ func TestOwnersTellTheCacheFromItsUser(t *testing.T) {
 	if len(owners) != 2 || !owners[0].Cache || owners[1].Cache {
 		t.Fatalf("owners = %v, want the cache and then its user", owners)
 	}
-	contains(t, owners[0].String(), "a Cache", "TestOwnersTellTheCacheFromItsUser")
+	contains(t, owners[0].String(), "a Cache", "TestOwnersDistinguishTheCacheFromItsUser")
 }
 
 func TestCacheRefusesBadArguments(t *testing.T) {

@@ -10,14 +10,14 @@ import (
 func TestLongChainStaysOnALockedThread(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	thread, strays := syscall.Gettid(), 0
+	thread, onOtherThread := syscall.Gettid(), 0
 	head := chain(5_000, func(n *node) {
 		runtime.Gosched()
 		if syscall.Gettid() != thread {
-			strays++
+			onOtherThread++
 		}
 		n.next.Release()
 	})
 	head.Release()
-	equal(t, "releases on another thread", strays, 0)
+	equal(t, "releases on another thread", onOtherThread, 0)
 }

@@ -26,10 +26,10 @@ type voice struct {
 
 func (v *voice) free() { v.freed++ }
 
-// tally counts releases from any goroutine.
-type tally struct{ atomic.Int64 }
+// releaseCounter counts releases from any goroutine.
+type releaseCounter struct{ atomic.Int64 }
 
-func (n *tally) free(x *texture) {
+func (n *releaseCounter) free(x *texture) {
 	x.free()
 	n.Add(1)
 }

@@ -14,8 +14,8 @@ const (
 	workers = 8
 )
 
-// contend shares the rounds out among the workers, which all run at once.
-func contend(round func(worker, i int)) {
+// runConcurrently shares the rounds out among the workers, which all run at once.
+func runConcurrently(round func(worker, i int)) {
 	var wg sync.WaitGroup
 	for worker := range workers {
 		wg.Go(func() {
@@ -27,36 +27,36 @@ func contend(round func(worker, i int)) {
 	wg.Wait()
 }
 
-// pause now and then lets the others run while this worker owns a value, so
+// maybeYield occasionally lets the others run while this worker owns a value, so
 // that owners overlap on one core too.
-func pause(i int) {
+func maybeYield(i int) {
 	if i%64 == 0 {
 		runtime.Gosched()
 	}
 }
 
-func alive(t *testing.T, x *texture) {
+func expectNotFreed(t *testing.T, x *texture) {
 	if x.freed != 0 {
 		t.Error("an owner saw a freed value")
 	}
 }
 
-func (n *tally) freeOnce(t *testing.T, x *texture) {
-	alive(t, x)
+func (n *releaseCounter) freeOnce(t *testing.T, x *texture) {
+	expectNotFreed(t, x)
 	n.free(x)
 }
 
 // Each round makes a value, shows it to the others, and lets go while they reach for it.
 func TestCloneCastAndPinRaceTheLastRelease(t *testing.T) {
-	var freed tally
+	var freed releaseCounter
 	var won, lost atomic.Int64
 	var latest atomic.Pointer[ptr.Weak[*texture]]
 	latest.Store(new(ptr.Weak[*texture]))
 	free := func(x *texture) { freed.freeOnce(t, x) }
-	contend(func(_, i int) {
+	runConcurrently(func(_, i int) {
 		mine := ptr.New(new(texture), free)
 		theirs, ok := latest.Swap(new(mine.Weak())).Pin()
-		pause(i)
+		maybeYield(i)
 		mine.Release()
 		if !ok {
 			lost.Add(1)
@@ -67,14 +67,14 @@ func TestCloneCastAndPinRaceTheLastRelease(t *testing.T) {
 		theirs.Release()
 		view := ptr.MustCast[sized](clone)
 		clone.Release()
-		alive(t, view.Get().(*texture))
+		expectNotFreed(t, view.Get().(*texture))
 		view.Release()
 	})
 	equal(t, "releases", freed.Load(), rounds)
-	bothSidesWon(t, won.Load(), lost.Load())
+	expectBothOutcomes(t, won.Load(), lost.Load())
 }
 
-func bothSidesWon(t *testing.T, won, lost int64) {
+func expectBothOutcomes(t *testing.T, won, lost int64) {
 	t.Logf("%d reached the value in time, %d too late", won, lost)
 	if won == 0 || lost == 0 {
 		t.Error("the goroutines never raced")
@@ -82,15 +82,15 @@ func bothSidesWon(t *testing.T, won, lost int64) {
 }
 
 func TestFromAndRetainRaceTheLastRelease(t *testing.T) {
-	var freed tally
+	var freed releaseCounter
 	var won, lost atomic.Int64
 	var latest atomic.Pointer[voice]
 	free := func(v *voice) { freed.freeOnce(t, &v.texture) }
-	contend(func(_, i int) {
+	runConcurrently(func(_, i int) {
 		mine := ptr.New(new(voice), free)
 		v := latest.Swap(mine.Get())
 		theirs, ok := ptr.From(v)
-		pause(i)
+		maybeYield(i)
 		mine.Release()
 		if !ok {
 			lost.Add(1)
@@ -99,11 +99,11 @@ func TestFromAndRetainRaceTheLastRelease(t *testing.T) {
 		won.Add(1)
 		v.Retain()
 		theirs.Release()
-		alive(t, &v.texture)
+		expectNotFreed(t, &v.texture)
 		v.Release()
 	})
 	equal(t, "releases", freed.Load(), rounds)
-	bothSidesWon(t, won.Load(), lost.Load())
+	expectBothOutcomes(t, won.Load(), lost.Load())
 }
 
 // A value's width counts its loans, so a Pin that reached a later loan shows.
@@ -112,18 +112,18 @@ func TestPinRacesAPoolsReuse(t *testing.T) {
 		weak   ptr.Weak[*texture]
 		number int
 	}
-	var freed tally
+	var freed releaseCounter
 	var made, returned, won, lost atomic.Int64
 	var latest atomic.Pointer[loan]
 	latest.Store(new(loan))
 	pool := ptr.NewPool(2*workers, func() *texture { made.Add(1); return new(texture) },
 		func(x *texture) { x.width++; returned.Add(1) },
 		func(x *texture) { freed.freeOnce(t, x) })
-	contend(func(_, i int) {
+	runConcurrently(func(_, i int) {
 		mine := must(pool.Get())
 		other := latest.Swap(&loan{mine.Weak(), mine.Get().width})
 		theirs, ok := other.weak.Pin()
-		pause(i)
+		maybeYield(i)
 		mine.Release()
 		if !ok {
 			lost.Add(1)
@@ -138,20 +138,20 @@ func TestPinRacesAPoolsReuse(t *testing.T) {
 	pool.Close()
 	equal(t, "returns", returned.Load(), rounds)
 	equal(t, "releases", freed.Load(), made.Load())
-	bothSidesWon(t, won.Load(), lost.Load())
+	expectBothOutcomes(t, won.Load(), lost.Load())
 }
 
 func TestGetRacesTrimAndTheLastUser(t *testing.T) {
-	var freed tally
+	var freed releaseCounter
 	var loads atomic.Int64
 	load := func(k int) (*texture, error) { loads.Add(1); return loadTexture(k) }
 	free := func(x *texture) { freed.freeOnce(t, x) }
 	caches := [2]*ptr.Cache[int, *texture]{ptr.NewCache(load, free), ptr.NewCache(load, free, ptr.DropUnused())}
-	contend(func(worker, i int) {
+	runConcurrently(func(worker, i int) {
 		c, key := caches[worker%2], i%3
 		s := get(c, key)
-		pause(i)
-		if alive(t, s.Get()); s.Get().width != key {
+		maybeYield(i)
+		if expectNotFreed(t, s.Get()); s.Get().width != key {
 			t.Error("got another key's value")
 		}
 		s.Release()
@@ -162,7 +162,7 @@ func TestGetRacesTrimAndTheLastUser(t *testing.T) {
 	equal(t, "entries left without users", caches[1].Len(), 0)
 	caches[0].Close()
 	equal(t, "releases", freed.Load(), loads.Load())
-	bothSidesWon(t, rounds-loads.Load(), loads.Load()-6)
+	expectBothOutcomes(t, rounds-loads.Load(), loads.Load()-6)
 }
 
 func TestTrackedOwnersRaceTheirListing(t *testing.T) {
@@ -195,7 +195,7 @@ func TestExpireWeakRacesPin(t *testing.T) {
 	wg.Go(func() {
 		for range 50_000 {
 			if p, ok := latest.Load().Pin(); ok {
-				alive(t, p.Get())
+				expectNotFreed(t, p.Get())
 				p.Release()
 			}
 		}

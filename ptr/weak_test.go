@@ -49,7 +49,7 @@ func TestWeakKeepsNoDeadValueInMemory(t *testing.T) {
 	})
 }
 
-func TestExpireWeakCutsOffOnlyEarlierPointers(t *testing.T) {
+func TestExpireWeakExpiresOnlyEarlierPointers(t *testing.T) {
 	inEachMode(t, func(t *testing.T, create newFunc) {
 		s := create(new(texture), nil)
 		defer s.Release()

@@ -23,7 +23,7 @@ func altered(tick uint64) sim.Game[Pad] {
 	return game
 }
 
-// divergences plays to the end.
+// divergences plays to the end, and returns those reported on the way.
 func divergences(t *testing.T, p *replay.Player[Pad]) (found []*replay.Divergence) {
 	t.Helper()
 	for p.Position() < p.Len() {
@@ -45,7 +45,7 @@ func TestDivergenceGivesItsTicksAndTheFieldsAtTheNextKeyframe(t *testing.T) {
 	p := play(data, altered(134))
 	found := divergences(t, p)
 	if len(found) != 1 {
-		t.Fatalf("want one report until the keyframe mends the world, got %v", found)
+		t.Fatalf("want one report until the keyframe restores the world, got %v", found)
 	}
 	expectAt(t, p, sums, 350)
 
@@ -62,7 +62,7 @@ func TestDivergenceGivesItsTicksAndTheFieldsAtTheNextKeyframe(t *testing.T) {
 func TestDivergenceIsFoundWhereverItFalls(t *testing.T) {
 	data, _ := record(t, 345, rewindAndEdit(), shortIntervals...)
 	for tick, want := range map[uint64]struct {
-		lastMatch, bad, keyframe int
+		good, bad, keyframe int
 	}{
 		95:  {90, 100, 100},  // the keyframe is the first to show it
 		185: {210, 220, 0},   // a jump comes before a keyframe
@@ -73,7 +73,7 @@ func TestDivergenceIsFoundWhereverItFalls(t *testing.T) {
 			t.Fatalf("tick %d: got %v", tick, found)
 		}
 		d := found[0]
-		if d.Good.Position != want.lastMatch || d.Bad.Position != want.bad || d.Keyframe.Position != want.keyframe ||
+		if d.Good.Position != want.good || d.Bad.Position != want.bad || d.Keyframe.Position != want.keyframe ||
 			d.Good.Tick > tick || d.Bad.Tick <= tick || (len(d.Differences) > 0) != (want.keyframe > 0) {
 			t.Errorf("tick %d: got %+v, want %+v", tick, *d, want)
 		}
@@ -120,13 +120,13 @@ func TestAnyVersionComparesAChangedSchemaAtKeyframes(t *testing.T) {
 	wantError(t, found[0], nil, "between tick 100 and tick 200", "Ship.X")
 }
 
-type Restless struct{ Loads int }
+type LoadCounter struct{ Loads int }
 
-func (r *Restless) OnLoad(*biota.World, biota.ID) { r.Loads++ }
+func (r *LoadCounter) OnLoad(*biota.World, biota.ID) { r.Loads++ }
 
 func TestKeyframeThatLoadsAsAnotherStateIsAnError(t *testing.T) {
 	game := duel()
-	biota.RegisterSingleton[Restless](game.Schema, "Restless")
+	biota.RegisterSingleton[LoadCounter](game.Schema, "LoadCounter")
 	path := t.TempDir() + "/a.replay"
 	w := must(game.NewWorld(2))
 	check(t, must(replay.Create(path, game, w, 2)).Close())

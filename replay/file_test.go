@@ -78,7 +78,7 @@ func TestOpenNamesTheFileAndWhatIsWrong(t *testing.T) {
 	wantError(t, err, nil, dir, "not a regular file")
 }
 
-func TestFileThatChangesWhileOpenIsAnErrorThatASeekGetsPast(t *testing.T) {
+func TestFileThatChangesWhileOpenIsAnErrorUntilASeek(t *testing.T) {
 	data, sums := record(t, 300, nil, shortIntervals...)
 	path := filepath.Join(t.TempDir(), "a.replay")
 	check(t, os.WriteFile(path, data, 0o600))

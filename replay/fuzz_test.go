@@ -31,10 +31,10 @@ func exercise(t *testing.T, data []byte) {
 	if info.Ticks > 2000 || info.Players > 100 {
 		return
 	}
-	sound, keyframes := f.Verify() == nil, 0
+	verified, keyframes := f.Verify() == nil, 0
 	for k, err := range f.Keyframes() {
 		check(t, err)
-		if data, err := k.Save(); sound && (err != nil || len(data) != k.Size) {
+		if data, err := k.Save(); verified && (err != nil || len(data) != k.Size) {
 			t.Fatalf("a verified keyframe of %d bytes gives %d, %v", k.Size, len(data), err)
 		}
 		keyframes++
@@ -43,22 +43,22 @@ func exercise(t *testing.T, data []byte) {
 		t.Fatalf("%d keyframes of %d", keyframes, info.Keyframes)
 	}
 
-	// These rules trust neither the world nor the number of players.
+	// This Step works with any world and any number of players.
 	game := duel()
 	game.Step = func(w *biota.World, _ []sim.Input[Pad]) { w.Rand().Uint64() }
 	p, err := replay.NewPlayer(f, game, must(game.NewWorld(0)), replay.AnyVersion(), replay.Loading(save.MaxBytes(8<<20)))
 	if err != nil {
 		return
 	}
-	goesOn := func(err error) bool { return err == nil || errors.As(err, new(*replay.Divergence)) }
-	for goesOn(err) {
+	canContinue := func(err error) bool { return err == nil || errors.As(err, new(*replay.Divergence)) }
+	for canContinue(err) {
 		err = p.Step()
 	}
 	if errors.Is(err, io.EOF) && p.Position() != info.Ticks {
 		t.Fatalf("it ended at %d of %d", p.Position(), info.Ticks)
 	}
 	for _, position := range []int{info.Ticks / 2, info.Ticks, 0} {
-		if goesOn(p.Seek(position)) && p.Position() != position {
+		if canContinue(p.Seek(position)) && p.Position() != position {
 			t.Fatalf("the seek to %d arrived at %d", position, p.Position())
 		}
 	}
@@ -78,8 +78,9 @@ func FuzzFile(f *testing.F) {
 	f.Fuzz(exercise)
 }
 
-// FuzzBehindTheCRCs mutates chunks that have no CRCs or compression, and adds those.
-func FuzzBehindTheCRCs(f *testing.F) {
+// FuzzChunkContents mutates chunks with their CRCs and compression removed, and then
+// adds both back, so that mutations get past the CRC check.
+func FuzzChunkContents(f *testing.F) {
 	seed := fuzzSeed(f)
 	bare := strip(seed)
 	if got, want := must(open(wrap(bare))), must(open(seed)); got.Verify() != nil || got.Cut() != nil || got.Info().Ticks != want.Info().Ticks {
@@ -91,7 +92,7 @@ func FuzzBehindTheCRCs(f *testing.F) {
 
 var le = binary.LittleEndian
 
-// split parts a payload into its fields and its data, as docs/replays.md has them.
+// split divides a payload into its fields and its data, as docs/replays.md has them.
 func split(kind byte, payload []byte) (head, data []byte) {
 	if kind != 'T' && kind != 'K' {
 		return payload, nil

@@ -57,7 +57,7 @@ func TestSteppingBackDoesNotStartFromTheKeyframe(t *testing.T) {
 	}
 }
 
-func TestSeekBackSurvivesTheEndOfTheWorldsSnapshots(t *testing.T) {
+func TestSeekBackWorksAfterItsCheckpointsAreInvalidated(t *testing.T) {
 	data, sums := record(t, 300, nil)
 	p := play(data, duel())
 	check(t, p.Seek(200))
@@ -158,7 +158,7 @@ func TestLoadingOptionsReachTheKeyframes(t *testing.T) {
 	wantError(t, err, nil, "keyframe at position 0", "MaxBytes")
 }
 
-func TestHalfPlayedTickIsNotTakenForAState(t *testing.T) {
+func TestHalfPlayedTickIsAnErrorUntilASeek(t *testing.T) {
 	data, sums := record(t, 100, nil)
 	game, armed := duel(), true
 	step := game.Step

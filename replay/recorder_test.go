@@ -151,19 +151,19 @@ func TestUnclosedRecordingPlaysUpToTheLastFlush(t *testing.T) {
 		var buf bytes.Buffer
 		r := must(replay.NewRecorder(&buf, duel(), must(duel().NewWorld(2, biota.Seed(7))), 2, shortIntervals...))
 		defer r.Close()
-		holds := func(ticks int) {
+		expectTicks := func(ticks int) {
 			t.Helper()
 			wantError(t, must(open(buf.Bytes())).Cut(), replay.ErrCut)
 			expectPlayback(t, play(buf.Bytes(), duel()), sums[:ticks+1])
 		}
-		holds(0)
+		expectTicks(0)
 		for position := range 140 {
 			check(t, r.Advance(pads(position)))
 		}
 		synctest.Wait()
-		holds(125)
+		expectTicks(125)
 		check(t, r.Flush())
-		holds(140)
+		expectTicks(140)
 	})
 }
 
@@ -175,7 +175,7 @@ func TestReplayRepeatsThePanicThatEndedIt(t *testing.T) {
 			panic("boom")
 		}
 	}
-	explodes := func(f func()) {
+	expectPanic := func(f func()) {
 		t.Helper()
 		defer func() {
 			if p := recover(); p != "boom" {
@@ -186,14 +186,14 @@ func TestReplayRepeatsThePanicThatEndedIt(t *testing.T) {
 	}
 	var buf bytes.Buffer
 	r := must(replay.NewRecorder(&buf, game, must(game.NewWorld(2)), 2))
-	explodes(func() {
+	expectPanic(func() {
 		for r.Advance(pads(0)) == nil {
 		}
 	})
 	p := play(bytes.Clone(buf.Bytes()), game)
 	check(t, r.Close())
 	check(t, p.Seek(42))
-	explodes(func() { check(t, p.Step()) })
+	expectPanic(func() { check(t, p.Step()) })
 }
 
 func TestFailedWriteEndsTheRecordingButNotTheGame(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"github.com/biota/biota/replay"
 )
 
-func TestWriterRecordsTicksThatTheWorldHasLeftBehind(t *testing.T) {
+func TestWriterRecordsTicksAfterTheWorldHasMovedOn(t *testing.T) {
 	const ticks, lag = 260, 8
 	game := duel()
 	world := must(game.NewWorld(2))

@@ -7,7 +7,7 @@ import (
 	"github.com/biota/biota/sim"
 )
 
-// played returns a history of 5 ticks after 12, and the checksum before each.
+// played plays 12 ticks with a history of 5, and returns the checksum before each tick.
 func played(t *testing.T) (*biota.World, *sim.History, []uint64) {
 	game := counting()
 	w, err := game.NewWorld(1)
@@ -33,7 +33,7 @@ func TestHistoryRewindsAsFarAsItKeeps(t *testing.T) {
 	}
 }
 
-func TestHistoryForgetsSnapshotsThatEnded(t *testing.T) {
+func TestHistoryDropsInvalidSnapshots(t *testing.T) {
 	w, h, _ := played(t)
 	if err := w.Restore(h.Ago(3)); err != nil || h.Len() != 3 {
 		t.Fatalf("after a restore: %d ticks, %v", h.Len(), err)

@@ -86,7 +86,7 @@ func TestLongStretchWithoutAFlushStaysReadable(t *testing.T) {
 
 func TestBoundedIndexFindsEveryKeyframe(t *testing.T) {
 	const keyframes = 5 * maxIndexed
-	data := start()
+	data := withStartingState()
 	for position := 1; position < keyframes; position++ {
 		data = appendChunk(data, kindTicks, ticksPayload(position-1, 1, 1<<opBits))
 		data = appendChunk(data, kindKeyframe, Keyframe{Position: position, Tick: uint64(position)}.append(nil))
@@ -112,13 +112,13 @@ func ticksPayload(position, ticks int, ops ...byte) []byte {
 	return append(appendUvarints(nil, position, ticks, len(ops)), stored(ops...)...)
 }
 
-func begin(h Header) []byte {
+func withHeader(h Header) []byte {
 	return appendChunk(appendCRC(le.AppendUint32([]byte(Magic), Version), 0), kindHeader, h.append(nil))
 }
 
-// start is a replay of two players up to its starting state.
-func start() []byte {
-	return appendChunk(begin(Header{Players: 2, InputSize: 1, TickRate: 60}), kindKeyframe, append(Keyframe{Jump: true}.append(nil), lastBlock...))
+// withStartingState is a replay of two players up to its starting state.
+func withStartingState() []byte {
+	return appendChunk(withHeader(Header{Players: 2, InputSize: 1, TickRate: 60}), kindKeyframe, append(Keyframe{Jump: true}.append(nil), lastBlock...))
 }
 
 // readAll returns the first error of any part of a replay.
@@ -144,18 +144,18 @@ func readAll(data []byte) error {
 
 func TestForgeriesWithValidCRCsAreDamage(t *testing.T) {
 	const play1, play2 = 1 << opBits, 2 << opBits
-	then := func(kind byte, payload []byte) []byte { return appendChunk(start(), kind, payload) }
+	then := func(kind byte, payload []byte) []byte { return appendChunk(withStartingState(), kind, payload) }
 	if err := readAll(then(kindTicks, ticksPayload(0, 2, opPresent|1<<opBits, 7, play2))); !errors.Is(err, io.EOF) {
-		t.Fatalf("the honest file gives %v", err)
+		t.Fatalf("the valid file gives %v", err)
 	}
 	for _, forged := range []struct {
 		want string
 		data []byte
 	}{
-		{"header is malformed", begin(Header{Players: 1 << 17, InputSize: 1 << 17, TickRate: 60})},
-		{"header is malformed", begin(Header{})},
+		{"header is malformed", withHeader(Header{Players: 1 << 17, InputSize: 1 << 17, TickRate: 60})},
+		{"header is malformed", withHeader(Header{})},
 		{"first chunk", then(kindHeader, Header{TickRate: 1}.append(nil))},
-		{"starting state is missing", appendChunk(begin(Header{TickRate: 1}), kindTicks, ticksPayload(0, 1, play1))},
+		{"starting state is missing", appendChunk(withHeader(Header{TickRate: 1}), kindTicks, ticksPayload(0, 1, play1))},
 		{"unknown kind", then('X', []byte{1})},
 		{"position 5 follows 0", then(kindTicks, ticksPayload(5, 1, play1))},
 		{"position 1 follows 0", then(kindEnd, appendUvarints(nil, 1))},

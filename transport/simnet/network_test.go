@@ -17,7 +17,7 @@ import (
 
 const ms = time.Millisecond
 
-var rough = simnet.Link{Delay: 30 * ms, Jitter: 20 * ms, Loss: 0.25, Duplicate: 0.1, Reorder: 0.2}
+var badLink = simnet.Link{Delay: 30 * ms, Jitter: 20 * ms, Loss: 0.25, Duplicate: 0.1, Reorder: 0.2}
 
 func send(t testing.TB, from transport.Transport, to transport.Addr, text string) {
 	t.Helper()
@@ -90,13 +90,13 @@ func TestJitterAndReorderingStayInTheirBounds(t *testing.T) {
 }
 
 func TestFaultsComeAtTheirRatesAndTheCountsAddUp(t *testing.T) {
-	n := network(1, rough)
+	n := network(1, badLink)
 	got := stream(t, n, 20000, func() {})
 	s := n.Stats()
 	for name, rate := range map[string][2]float64{
-		"loss":        {float64(s.Lost) / float64(s.Sent), rough.Loss},
-		"duplication": {float64(s.Duplicated) / float64(s.Sent-s.Lost), rough.Duplicate},
-		"reordering":  {float64(s.Reordered) / float64(s.Delivered), rough.Reorder},
+		"loss":        {float64(s.Lost) / float64(s.Sent), badLink.Loss},
+		"duplication": {float64(s.Duplicated) / float64(s.Sent-s.Lost), badLink.Duplicate},
+		"reordering":  {float64(s.Reordered) / float64(s.Delivered), badLink.Reorder},
 	} {
 		if math.Abs(rate[0]-rate[1]) > 0.01 {
 			t.Errorf("%s is %.3f, want %.2f", name, rate[0], rate[1])
@@ -107,10 +107,10 @@ func TestFaultsComeAtTheirRatesAndTheCountsAddUp(t *testing.T) {
 	}
 }
 
-func TestASeedMeansTheSameEverywhere(t *testing.T) {
+func TestASeedGivesTheSameDeliveriesEverywhere(t *testing.T) {
 	digest := func(seed uint64) uint64 {
 		h := fnv.New64a()
-		fmt.Fprint(h, stream(t, network(seed, rough), 500, func() {}))
+		fmt.Fprint(h, stream(t, network(seed, badLink), 500, func() {}))
 		return h.Sum64()
 	}
 	if got, want := digest(7), uint64(0xac52d77d1d2e69b8); got != want {
@@ -122,10 +122,10 @@ func TestASeedMeansTheSameEverywhere(t *testing.T) {
 }
 
 func TestOtherTrafficDoesNotChangeARoute(t *testing.T) {
-	n := network(1, rough)
+	n := network(1, badLink)
 	c := n.Join("c")
 	busy := stream(t, n, 500, func() { send(t, c, "a", "noise") })
-	if !slices.Equal(busy, stream(t, network(1, rough), 500, func() {})) {
+	if !slices.Equal(busy, stream(t, network(1, badLink), 500, func() {})) {
 		t.Error("packets from c to a changed those from a to b")
 	}
 }
@@ -205,7 +205,7 @@ func TestAPacketIsCopiedAndLastsUntilTheNextReceive(t *testing.T) {
 
 // frame has each of eight players send to the others, and read its packets.
 func frame(tb testing.TB) func() {
-	n := network(1, rough)
+	n := network(1, badLink)
 	var players []*simnet.Endpoint
 	for i := range 8 {
 		players = append(players, n.Join(transport.Addr(fmt.Sprint(i))))
