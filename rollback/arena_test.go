@@ -81,8 +81,8 @@ func stepArena(w *biota.World, inputs []sim.Input[Pad]) {
 	}
 }
 
-// restless is a player who changes the controls every few ticks.
-func restless(seed uint64) func(player int, tick uint64) Pad {
+// changingInputs is a player who changes the controls every few ticks.
+func changingInputs(seed uint64) func(player int, tick uint64) Pad {
 	return func(player int, tick uint64) Pad {
 		h := (seed<<32 + (tick+uint64(player))/5<<3 + uint64(player) + 1) * 0x9e3779b97f4a7c15
 		h = (h ^ h>>29) * 0xbf58476d1ce4e5b9

@@ -28,8 +28,8 @@ func TestChecksumEveryTickRaisesNoFalseAlarm(t *testing.T) {
 	}
 }
 
-// faulty is the arena with a step that goes wrong at tick 200.
-func faulty() *sim.Game[Pad] {
+// desyncingAt200 is the arena with a step that goes wrong at tick 200.
+func desyncingAt200() *sim.Game[Pad] {
 	game := arena
 	game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
 		if arena.Step(w, inputs); w.Tick() == 200 {
@@ -39,8 +39,8 @@ func faulty() *sim.Game[Pad] {
 	return &game
 }
 
-// peaceful players never fire, so their ships last.
-func peaceful(player int, tick uint64) Pad { return Pad{Move: restless(1)(player, tick).Move} }
+// neverFiring players never fire, so their ships last.
+func neverFiring(player int, tick uint64) Pad { return Pad{Move: changingInputs(1)(player, tick).Move} }
 
 func desyncOf(t *testing.T, m *machine) *rollback.Desync {
 	t.Helper()
@@ -53,9 +53,9 @@ func desyncOf(t *testing.T, m *machine) *rollback.Desync {
 
 func TestPlantedDesyncNamesItsField(t *testing.T) {
 	for every, tick := range map[int]uint64{1: 201, 30: 210} {
-		p := newParty(t, 3, far, rollback.ChecksumEvery(every))
-		p.mayFail, p.script = true, peaceful
-		odd := p.add(plan{local: []int{1}, game: faulty()})
+		p := newPlaytest(t, 3, far, rollback.ChecksumEvery(every))
+		p.mayFail, p.script = true, neverFiring
+		odd := p.add(machineSpec{local: []int{1}, game: desyncingAt200()})
 		p.begin().until("all have exited with a report", 15*time.Second, func() bool {
 			for _, m := range p.machines {
 				m.dead = m.err != nil
@@ -63,7 +63,7 @@ func TestPlantedDesyncNamesItsField(t *testing.T) {
 			return len(p.live()) == 0
 		})
 		offline, _ := arena.NewWorld(3)
-		for _, inputs := range p.truth[:tick] {
+		for _, inputs := range p.confirmed[:tick] {
 			arena.Advance(offline, inputs)
 		}
 		wrong := offline.Clone()
@@ -100,10 +100,10 @@ func wantSaves(t *testing.T, d *rollback.Desync, worlds ...*biota.World) {
 }
 
 func TestDesyncAtTheLastTickIsReportedWhileLeaving(t *testing.T) {
-	p := newParty(t, 2, near, rollback.StopAt(210))
-	p.mayFail, p.script = true, peaceful
-	p.add(plan{local: []int{1}, game: faulty()})
-	p.begin().until("all have ended", patient, func() bool {
+	p := newPlaytest(t, 2, near, rollback.StopAt(210))
+	p.mayFail, p.script = true, neverFiring
+	p.add(machineSpec{local: []int{1}, game: desyncingAt200()})
+	p.begin().until("all have ended", longWait, func() bool {
 		for _, m := range p.machines {
 			if m.Confirmed() == 210 {
 				m.Leave()
@@ -119,9 +119,9 @@ func TestDesyncAtTheLastTickIsReportedWhileLeaving(t *testing.T) {
 }
 
 func TestSpectatorsDesyncStopsOnlyTheSpectator(t *testing.T) {
-	p := newParty(t, 2, far)
-	p.mayFail, p.script = true, peaceful
-	watcher := p.add(plan{addr: "watcher", game: faulty()})
+	p := newPlaytest(t, 2, far)
+	p.mayFail, p.script = true, neverFiring
+	watcher := p.add(machineSpec{addr: "watcher", game: desyncingAt200()})
 	p.begin().until("it has a report", 15*time.Second, func() bool { return watcher.err != nil })
 	if d := desyncOf(t, watcher); d.Tick != 210 || len(d.Differences) != 1 {
 		t.Errorf("it reports %v", d)
@@ -130,8 +130,8 @@ func TestSpectatorsDesyncStopsOnlyTheSpectator(t *testing.T) {
 	p.finish()
 }
 
-// astray returns a game whose every step goes wrong.
-func astray(game sim.Game[Pad]) *sim.Game[Pad] {
+// alwaysDesyncing returns a game whose every step goes wrong.
+func alwaysDesyncing(game sim.Game[Pad]) *sim.Game[Pad] {
 	game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
 		arena.Step(w, inputs)
 		biota.Singleton[Board](w).Write(w).History++
@@ -140,14 +140,14 @@ func astray(game sim.Game[Pad]) *sim.Game[Pad] {
 }
 
 func TestDesyncOfAPlayerWithoutASeatStopsOnlyThatPlayer(t *testing.T) {
-	p := newParty(t, 3, near, brisk)
-	p.mayFail, p.game.Setup = true, ballast(400<<10) // so that it has ticks to catch up on
+	p := newPlaytest(t, 3, near, shortTimeout)
+	p.mayFail, p.game.Setup = true, incompressibleState(400<<10) // so that it has ticks to catch up on
 	p.begin().run(time.Second)
 	p.machines[2].dead = true
-	p.until("it is gone", patient, p.machines[0].heard(rollback.PlayerLeft))
-	joiner := p.add(plan{local: []int{2}, game: astray(p.game)})
-	p.until("it has ended", patient, func() bool { return joiner.is(rollback.Ended) })
-	if d := desyncOf(t, joiner); joiner.heard(rollback.PlayerJoined)() {
+	p.until("it is gone", longWait, p.machines[0].hasNotice(rollback.PlayerLeft))
+	joiner := p.add(machineSpec{local: []int{2}, game: alwaysDesyncing(p.game)})
+	p.until("it has ended", longWait, func() bool { return joiner.is(rollback.Ended) })
+	if d := desyncOf(t, joiner); joiner.hasNotice(rollback.PlayerJoined)() {
 		t.Fatalf("it was seated before it reported %v", d)
 	}
 	joiner.dead, p.mayFail = true, false
@@ -157,18 +157,18 @@ func TestDesyncOfAPlayerWithoutASeatStopsOnlyThatPlayer(t *testing.T) {
 
 func TestDesyncJustAfterTheStateIsLoadedNamesItsField(t *testing.T) {
 	for _, size := range []int{0, 400 << 10} {
-		p := newParty(t, 2, near, rollback.ChecksumEvery(1))
-		p.mayFail, p.game.Setup = true, ballast(size)
+		p := newPlaytest(t, 2, near, rollback.ChecksumEvery(1))
+		p.mayFail, p.game.Setup = true, incompressibleState(size)
 		p.begin().run(time.Second)
 		for _, addr := range []transport.Addr{"first", "second"} { // the second is sent the first's save
-			p.add(plan{addr: addr, game: astray(p.game), peers: []transport.Addr{"p0"}})
+			p.add(machineSpec{addr: addr, game: alwaysDesyncing(p.game), peers: []transport.Addr{"p0"}})
 			p.net.Cut(addr, "p1")
 			p.run(700 * time.Millisecond)
 		}
 		for _, m := range p.machines[2:] {
-			p.until("it has a report", 2*patient, func() bool { return m.err != nil })
+			p.until("it has a report", 2*longWait, func() bool { return m.err != nil })
 			d := desyncOf(t, m)
-			if d.Tick != m.told(rollback.StateLoaded)[0].Tick+1 || !strings.Contains(d.Error(), "History: ours") {
+			if d.Tick != m.noticesOf(rollback.StateLoaded)[0].Tick+1 || !strings.Contains(d.Error(), "History: ours") {
 				t.Errorf("with %d bytes, %s was told %v and reports %v", size, m.addr, m.notices, d)
 			}
 		}
@@ -176,15 +176,15 @@ func TestDesyncJustAfterTheStateIsLoadedNamesItsField(t *testing.T) {
 }
 
 func TestDesyncIsReportedEvenIfThePeerVanishes(t *testing.T) {
-	p := newParty(t, 2, near, brisk)
-	p.mayFail, p.script, p.game.Setup = true, peaceful, ballast(400<<10)
-	game := faulty()
+	p := newPlaytest(t, 2, near, shortTimeout)
+	p.mayFail, p.script, p.game.Setup = true, neverFiring, incompressibleState(400<<10)
+	game := desyncingAt200()
 	game.Setup = p.game.Setup
-	odd, m := p.add(plan{local: []int{1}, game: game}), p.player(0)
-	p.begin().until("the checkpoint is confirmed", patient, func() bool { return m.Confirmed() >= 210 })
+	odd, m := p.add(machineSpec{local: []int{1}, game: game}), p.player(0)
+	p.begin().until("the checkpoint is confirmed", longWait, func() bool { return m.Confirmed() >= 210 })
 	p.run(300 * time.Millisecond)
 	odd.dead = true
-	p.until("it has a report", patient, func() bool { return m.err != nil })
+	p.until("it has a report", longWait, func() bool { return m.err != nil })
 	d, dir := desyncOf(t, m), t.TempDir()
 	err := d.WriteSaves(filepath.Join(dir, "ours"), filepath.Join(dir, "theirs"))
 	written, _ := filepath.Glob(filepath.Join(dir, "*"))

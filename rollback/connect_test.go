@@ -35,31 +35,31 @@ func TestMismatchIsRefusedOnBothSidesWithTheReason(t *testing.T) {
 	biota.Register[struct{ N int32 }](wider, "Extra")
 	reseeded, _ := arena.NewWorld(2, biota.Seed(99))
 	for reason, c := range map[string]struct {
-		plan
+		machineSpec
 		players int
 	}{
-		"its game is":           {plan: plan{game: variant(func(g *sim.Game[Pad]) { g.Name = "other" })}},
-		"its game version is":   {plan: plan{game: variant(func(g *sim.Game[Pad]) { g.Version = 2 })}},
-		"its schema is":         {plan: plan{game: variant(func(g *sim.Game[Pad]) { g.Schema = wider })}},
+		"its game is":           {machineSpec: machineSpec{game: variant(func(g *sim.Game[Pad]) { g.Name = "other" })}},
+		"its game version is":   {machineSpec: machineSpec{game: variant(func(g *sim.Game[Pad]) { g.Version = 2 })}},
+		"its schema is":         {machineSpec: machineSpec{game: variant(func(g *sim.Game[Pad]) { g.Schema = wider })}},
 		"its player count is":   {players: 3},
-		"its tick rate is":      {plan: plan{opts: []rollback.Option{rollback.TickRate(30)}}},
-		"its checksum interval": {plan: plan{opts: []rollback.Option{rollback.ChecksumEvery(1)}}},
-		"the same seed or save": {plan: plan{opts: []rollback.Option{rollback.World(reseeded)}}},
-		"claims player 0":       {plan: plan{local: []int{0}}},
+		"its tick rate is":      {machineSpec: machineSpec{opts: []rollback.Option{rollback.TickRate(30)}}},
+		"its checksum interval": {machineSpec: machineSpec{opts: []rollback.Option{rollback.ChecksumEvery(1)}}},
+		"the same seed or save": {machineSpec: machineSpec{opts: []rollback.Option{rollback.World(reseeded)}}},
+		"claims player 0":       {machineSpec: machineSpec{local: []int{0}}},
 	} {
 		t.Run(reason, func(t *testing.T) {
-			p := newParty(t, 2, near)
+			p := newPlaytest(t, 2, near)
 			p.mayFail = true
 			p.player(0)
 			if c.addr, c.peers, p.players = "p1", []transport.Addr{"p0"}, max(2, c.players); c.local == nil {
 				c.local = []int{1}
 			}
-			p.add(c.plan)
+			p.add(c.machineSpec)
 			p.run(time.Second)
 			for i, m := range p.machines {
 				wantError(t, m.err, rollback.ErrRefused, reason, string(address(1-i)))
-				count, told := errors.AsType[*rollback.PlayerCountError](m.err)
-				if told != (c.players == 3) || told && count.Players != 3-i {
+				count, notices := errors.AsType[*rollback.PlayerCountError](m.err)
+				if notices != (c.players == 3) || notices && count.Players != 3-i {
 					t.Errorf("%s was told of the player count %+v", m.addr, count)
 				}
 			}
@@ -68,49 +68,49 @@ func TestMismatchIsRefusedOnBothSidesWithTheReason(t *testing.T) {
 }
 
 func TestRefusedStrangerDoesNotDisturbTheMatch(t *testing.T) {
-	p := newParty(t, 2, near)
+	p := newPlaytest(t, 2, near)
 	p.mayFail = true
 	host := p.player(0)
-	stranger := p.add(plan{addr: "stranger", game: variant(func(g *sim.Game[Pad]) { g.Version = 7 })})
+	stranger := p.add(machineSpec{addr: "stranger", game: variant(func(g *sim.Game[Pad]) { g.Version = 7 })})
 	p.run(time.Second)
 	wantError(t, stranger.err, rollback.ErrRefused, "its game version is 1 and ours is 7")
 	stranger.dead = true
 	p.begin().finish()
-	told := host.told(rollback.PeerRefused)
-	if len(told) != 1 {
-		t.Fatalf("told %v", told)
+	notices := host.noticesOf(rollback.PeerRefused)
+	if len(notices) != 1 {
+		t.Fatalf("told %v", notices)
 	}
-	wantError(t, told[0].Err, rollback.ErrRefused, "stranger", "its game version is 7 and ours is 1")
+	wantError(t, notices[0].Err, rollback.ErrRefused, "stranger", "its game version is 7 and ours is 1")
 }
 
 func TestTimeoutListsTheLikelyCauses(t *testing.T) {
 	soon := []rollback.Option{rollback.ConnectTimeout(2 * time.Second)}
 	for name, c := range map[string]struct {
-		others func(p *party)
+		others func(p *playtest)
 		local  []int
 		parts  []string
 	}{
-		"nobody": {func(*party) {}, []int{0}, []string{"after 2s", "p1 does not answer", "not be running", "firewall", "players [1 2]"}},
-		"another key": {func(p *party) {
-			p.add(plan{local: []int{1}, peers: []transport.Addr{"late"}, key: otherKey()})
+		"nobody": {func(*playtest) {}, []int{0}, []string{"after 2s", "p1 does not answer", "not be running", "firewall", "players [1 2]"}},
+		"another key": {func(p *playtest) {
+			p.add(machineSpec{local: []int{1}, peers: []transport.Addr{"late"}, key: otherKey()})
 		}, []int{0}, []string{"sealed under another key"}},
-		"two who cannot meet": {func(p *party) {
+		"two who cannot meet": {func(p *playtest) {
 			p.player(1)
 			p.player(2)
 			p.net.Cut("p1", "p2")
 		}, []int{0}, []string{"p1 cannot reach players [2]"}},
-		"a seat that is taken": {func(p *party) { p.begin() }, []int{1}, []string{"another peer is playing as player 1"}},
-		"no room": {func(p *party) {
+		"a seat that is taken": {func(p *playtest) { p.begin() }, []int{1}, []string{"another peer is playing as player 1"}},
+		"no room": {func(p *playtest) {
 			p.opts = append(p.opts, rollback.MaxSpectators(1))
 			p.spectator("first")
 			p.begin()
 		}, nil, []string{"no room"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := newParty(t, 3, near)
+			p := newPlaytest(t, 3, near)
 			p.mayFail = true
 			c.others(p)
-			m := p.add(plan{addr: "late", local: c.local, opts: soon})
+			m := p.add(machineSpec{addr: "late", local: c.local, opts: soon})
 			p.until("it gives up", 3*time.Second, func() bool { return m.err != nil })
 			wantError(t, m.err, rollback.ErrTimeout, c.parts...)
 		})
@@ -118,7 +118,7 @@ func TestTimeoutListsTheLikelyCauses(t *testing.T) {
 }
 
 func TestTimeoutNamesTheTransportsError(t *testing.T) {
-	p := newParty(t, 2, near, rollback.ConnectTimeout(time.Second))
+	p := newPlaytest(t, 2, near, rollback.ConnectTimeout(time.Second))
 	p.mayFail = true
 	m := p.player(0)
 	p.net.Join(m.addr) // closes the session's endpoint
@@ -129,23 +129,23 @@ func TestTimeoutNamesTheTransportsError(t *testing.T) {
 func TestSeatWhoseHolderPlaysOnIsRefused(t *testing.T) {
 	p := playing(t, 2, near)
 	p.mayFail = true
-	m := p.add(plan{addr: "late", local: []int{1}, peers: []transport.Addr{"p0"}, opts: []rollback.Option{rollback.ConnectTimeout(0)}})
+	m := p.add(machineSpec{addr: "late", local: []int{1}, peers: []transport.Addr{"p0"}, opts: []rollback.Option{rollback.ConnectTimeout(0)}})
 	p.until("it gives up", 10*time.Second, func() bool { return m.err != nil })
 	wantError(t, m.err, rollback.ErrRefused, "p1: it is playing as player 1")
 	m.dead = true
 	p.finish()
-	if told := p.machines[1].notices; len(told) > 0 {
-		t.Errorf("the holder was told %v", told)
+	if notices := p.machines[1].notices; len(notices) > 0 {
+		t.Errorf("the holder was told %v", notices)
 	}
 }
 
-// opening is a transport whose first send fails, as a relay's does while it connects.
-type opening struct {
+// failsFirstSend is a transport whose first send fails, as a relay's does while it connects.
+type failsFirstSend struct {
 	transport.Transport
 	open bool
 }
 
-func (o *opening) Send(to transport.Addr, packet []byte) error {
+func (o *failsFirstSend) Send(to transport.Addr, packet []byte) error {
 	if !o.open {
 		o.open = true
 		return errors.New("still connecting")
@@ -154,21 +154,21 @@ func (o *opening) Send(to transport.Addr, packet []byte) error {
 }
 
 func TestTimeoutDoesNotBlameAnErrorThatHasPassed(t *testing.T) {
-	p := newParty(t, 2, near, rollback.ConnectTimeout(time.Second))
+	p := newPlaytest(t, 2, near, rollback.ConnectTimeout(time.Second))
 	p.mayFail = true
-	m := p.add(plan{local: []int{0}, wrap: func(t transport.Transport) transport.Transport { return &opening{Transport: t} }})
+	m := p.add(machineSpec{local: []int{0}, wrap: func(t transport.Transport) transport.Transport { return &failsFirstSend{Transport: t} }})
 	p.run(2 * time.Second)
 	wantError(t, m.err, rollback.ErrTimeout, "after 1s: p1 does not answer")
 }
 
 func TestMatchStartsFromALoadedWorld(t *testing.T) {
-	p := newParty(t, 2, near)
+	p := newPlaytest(t, 2, near)
 	for i := range 2 {
 		w, _ := arena.NewWorld(2)
-		p.truth = nil
+		p.confirmed = nil
 		for tick := range uint64(100) {
-			p.truth = append(p.truth, []sim.Input[Pad]{{Value: p.script(0, tick), Present: true}, {}})
-			arena.Advance(w, p.truth[tick])
+			p.confirmed = append(p.confirmed, []sim.Input[Pad]{{Value: p.script(0, tick), Present: true}, {}})
+			arena.Advance(w, p.confirmed[tick])
 		}
 		p.player(i, rollback.World(w))
 	}
@@ -183,8 +183,8 @@ func TestMatchStartsFromALoadedWorld(t *testing.T) {
 type roaming struct{ transport.Transport }
 
 func TestPeerKeepsItsSeatWhenItsAddressChanges(t *testing.T) {
-	p, via := newParty(t, 3, near), &roaming{}
-	p.add(plan{local: []int{1}, wrap: func(t transport.Transport) transport.Transport { via.Transport = t; return via }})
+	p, via := newPlaytest(t, 3, near), &roaming{}
+	p.add(machineSpec{local: []int{1}, wrap: func(t transport.Transport) transport.Transport { via.Transport = t; return via }})
 	p.begin().run(time.Second)
 	via.Transport = p.net.Join("moved")
 	p.run(7 * time.Second)
@@ -204,8 +204,8 @@ func (a aliased) Send(to transport.Addr, packet []byte) error {
 }
 
 func TestPeerMayAnswerFromAnotherAddressThanWasDialled(t *testing.T) {
-	p := newParty(t, 2, near)
-	p.add(plan{local: []int{0}, peers: []transport.Addr{}})
-	p.add(plan{local: []int{1}, peers: []transport.Addr{"alias"}, wrap: func(t transport.Transport) transport.Transport { return aliased{t} }})
+	p := newPlaytest(t, 2, near)
+	p.add(machineSpec{local: []int{0}, peers: []transport.Addr{}})
+	p.add(machineSpec{local: []int{1}, peers: []transport.Addr{"alias"}, wrap: func(t transport.Transport) transport.Transport { return aliased{t} }})
 	p.begin().finish()
 }

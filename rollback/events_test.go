@@ -11,10 +11,10 @@ import (
 	"github.com/biota/biota/sim"
 )
 
-// duel runs two players 130 ms apart under a game that only calls emit. Player 0
+// runTwoPlayers runs two players 130 ms apart under a game that only calls emit. Player 0
 // sends nothing, and it is its machine that counts the runs of each tick.
-func duel(t *testing.T, remote func(tick uint64) Pad, emit func(w *biota.World, remote Pad), opts ...rollback.Option) (p *party, runs map[uint64]int) {
-	p, runs = newParty(t, 2, oneWay(130*time.Millisecond), rollback.Window(12)), map[uint64]int{}
+func runTwoPlayers(t *testing.T, remote func(tick uint64) Pad, emit func(w *biota.World, remote Pad), opts ...rollback.Option) (p *playtest, runs map[uint64]int) {
+	p, runs = newPlaytest(t, 2, oneWay(130*time.Millisecond), rollback.Window(12)), map[uint64]int{}
 	p.script = func(player int, tick uint64) Pad {
 		if player == 0 {
 			return Pad{}
@@ -27,8 +27,8 @@ func duel(t *testing.T, remote func(tick uint64) Pad, emit func(w *biota.World, 
 		}
 		emit(w, in[1].Value)
 	}
-	p.add(plan{local: []int{0}, opts: opts})
-	p.add(plan{local: []int{1}})
+	p.add(machineSpec{local: []int{0}, opts: opts})
+	p.add(machineSpec{local: []int{1}})
 	return p.begin(), runs
 }
 
@@ -51,7 +51,7 @@ func wantHits(t *testing.T, m *machine, want ...delivery) {
 }
 
 func TestHitSimulatedFiveTimesSoundsOnce(t *testing.T) {
-	p, runs := duel(t, everChanging, func(w *biota.World, _ Pad) {
+	p, runs := runTwoPlayers(t, everChanging, func(w *biota.World, _ Pad) {
 		if w.Tick() == 100 {
 			biota.Emit(w, Hit{By: 1})
 		}
@@ -65,7 +65,7 @@ func TestHitSimulatedFiveTimesSoundsOnce(t *testing.T) {
 
 func TestCorrectionGivesOneLateEventAndOneCancellation(t *testing.T) {
 	kept, guessed, actual := Hit{By: 1}, Hit{By: 2}, Hit{By: 3}
-	p, _ := duel(t, func(tick uint64) Pad { return Pad{Fire: tick == 100} }, func(w *biota.World, in Pad) {
+	p, _ := runTwoPlayers(t, func(tick uint64) Pad { return Pad{Fire: tick == 100} }, func(w *biota.World, in Pad) {
 		if w.Tick() != 100 {
 			return
 		}
@@ -84,8 +84,8 @@ func TestCorrectionGivesOneLateEventAndOneCancellation(t *testing.T) {
 
 func TestEventThatVanishesAndReturnsIsDeliveredOnce(t *testing.T) {
 	var emitted []bool
-	var p *party
-	p, _ = duel(t, everChanging, func(w *biota.World, in Pad) {
+	var p *playtest
+	p, _ = runTwoPlayers(t, everChanging, func(w *biota.World, in Pad) {
 		if w.Tick() != 100 {
 			return
 		}
@@ -104,7 +104,7 @@ func TestEventThatVanishesAndReturnsIsDeliveredOnce(t *testing.T) {
 }
 
 func TestEqualEventsInOneTickAreEachDelivered(t *testing.T) {
-	p, _ := duel(t, everChanging, func(w *biota.World, _ Pad) {
+	p, _ := runTwoPlayers(t, everChanging, func(w *biota.World, _ Pad) {
 		if w.Tick() == 100 {
 			biota.Emit(w, Hit{})
 			biota.Emit(w, Hit{})
@@ -117,7 +117,7 @@ func TestEqualEventsInOneTickAreEachDelivered(t *testing.T) {
 
 func TestEventHoldingNaNIsDeliveredOnce(t *testing.T) {
 	type splash struct{ Size float64 }
-	p, _ := duel(t, everChanging, func(w *biota.World, _ Pad) {
+	p, _ := runTwoPlayers(t, everChanging, func(w *biota.World, _ Pad) {
 		if w.Tick() == 100 {
 			biota.Emit(w, splash{math.NaN()})
 		}
@@ -135,7 +135,7 @@ func TestEventHoldingNaNIsDeliveredOnce(t *testing.T) {
 }
 
 func TestConfirmedEventsAreThoseOfTheConfirmedInputs(t *testing.T) {
-	p := newParty(t, 2, oneWay(100*time.Millisecond))
+	p := newPlaytest(t, 2, oneWay(100*time.Millisecond))
 	m := p.player(0)
 	p.player(1)
 	var got, want []Shot
@@ -143,7 +143,7 @@ func TestConfirmedEventsAreThoseOfTheConfirmedInputs(t *testing.T) {
 		p.step()
 		got = slices.AppendSeq(got, rollback.ConfirmedEvents[Shot](m.Session))
 	}
-	for _, inputs := range p.truth[:m.Confirmed()] {
+	for _, inputs := range p.confirmed[:m.Confirmed()] {
 		for player, in := range inputs {
 			if in.Value.Fire {
 				want = append(want, Shot{int32(player)})

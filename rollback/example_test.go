@@ -12,40 +12,33 @@ import (
 	"github.com/biota/biota/transport/simnet"
 )
 
-type Controls struct{ Pull bool }
-
-type Rope struct {
-	Offset float64 `biota:"lerp"`
-}
-
-type Heave struct{ Player int }
-
-func tugOfWar() sim.Game[Controls] {
+// Two players meet on a simulated network with a 100 ms round trip and some loss.
+func Example() {
+	type Controls struct{ Pull bool }
+	type Rope struct {
+		Offset float64 `biota:"lerp"`
+	}
 	schema := biota.NewSchema()
 	biota.RegisterSingleton[Rope](schema, "Rope")
-	return sim.Game[Controls]{
+	game := sim.Game[Controls]{
 		Name: "tug of war", Version: 1, Schema: schema,
 		Step: func(w *biota.World, inputs []sim.Input[Controls]) {
 			rope := biota.Singleton[Rope](w).Write(w)
 			for player, in := range inputs {
 				if in.Present && in.Value.Pull {
 					rope.Offset += float64(2*player - 1)
-					biota.Emit(w, Heave{player})
 				}
 			}
 		},
 	}
-}
 
-// Two players meet on a simulated network with a 100 ms round trip and some loss.
-func Example() {
 	network := simnet.New(1)
 	network.SetLink(simnet.Link{Delay: 50 * time.Millisecond, Loss: 0.1})
 	addrs, key := []transport.Addr{"left", "right"}, rollback.NewKey("plum tuba gravel orbit")
 
 	var sessions []*rollback.Session[Controls]
 	for player, addr := range addrs {
-		session, err := rollback.New(tugOfWar(), rollback.Match{
+		session, err := rollback.New(game, rollback.Match{
 			Players:   2,
 			Local:     []int{player},
 			Transport: network.Join(addr),
@@ -79,52 +72,115 @@ func Example() {
 	// 18 true
 }
 
-// With every player local there is no network, and the game's code is the same.
-func offline() (session *rollback.Session[Controls], now time.Time) {
-	session, err := rollback.New(tugOfWar(), rollback.Match{Players: 2, Local: []int{0, 1}}, rollback.Delay(0), rollback.TickRate(10))
+func ExampleEvents() {
+	type Jump struct{ Player int }
+	game := sim.Game[bool]{
+		Name: "button", Schema: biota.NewSchema(),
+		Step: func(w *biota.World, inputs []sim.Input[bool]) {
+			for player, pressed := range inputs {
+				if pressed.Value {
+					biota.Emit(w, Jump{player})
+				}
+			}
+		},
+	}
+
+	// With every player local there is no network. One tick is due after 100 ms.
+	session, err := rollback.New(game, rollback.Match{Players: 1, Local: []int{0}}, rollback.Delay(0), rollback.TickRate(10))
 	if err != nil {
 		log.Fatal(err)
 	}
-	now = time.Now()
+	start := time.Now()
 	for _, since := range []time.Duration{0, 100 * time.Millisecond} {
-		now = now.Add(since)
-		if err := session.Update(now, func(player int) Controls { return Controls{Pull: player == 1} }); err != nil {
+		if err := session.Update(start.Add(since), func(int) bool { return true }); err != nil {
 			log.Fatal(err)
 		}
 	}
-	return session, now
-}
-
-func ExampleEvents() {
-	session, _ := offline()
-	for e := range rollback.Events[Heave](session) {
-		fmt.Println("player", e.Value.Player, "heaves:", e.Status)
+	for e := range rollback.Events[Jump](session) {
+		fmt.Println("player", e.Value.Player, "jumps:", e.Status)
 	}
 	// Output:
-	// player 1 heaves: predicted
-	// player 1 heaves: confirmed
+	// player 0 jumps: predicted
+	// player 0 jumps: confirmed
 }
 
 func ExampleConfirmedEvents() {
-	session, _ := offline()
-	for heave := range rollback.ConfirmedEvents[Heave](session) {
-		fmt.Println("a point for player", heave.Player)
+	type Goal struct{ Player int }
+	game := sim.Game[bool]{
+		Name: "button", Schema: biota.NewSchema(),
+		Step: func(w *biota.World, inputs []sim.Input[bool]) {
+			for player, pressed := range inputs {
+				if pressed.Value {
+					biota.Emit(w, Goal{player})
+				}
+			}
+		},
 	}
-	// Output: a point for player 1
+
+	// With every player local there is no network. One tick is due after 100 ms.
+	session, err := rollback.New(game, rollback.Match{Players: 1, Local: []int{0}}, rollback.Delay(0), rollback.TickRate(10))
+	if err != nil {
+		log.Fatal(err)
+	}
+	start := time.Now()
+	for _, since := range []time.Duration{0, 100 * time.Millisecond} {
+		if err := session.Update(start.Add(since), func(int) bool { return true }); err != nil {
+			log.Fatal(err)
+		}
+	}
+	for goal := range rollback.ConfirmedEvents[Goal](session) {
+		fmt.Println("a point for player", goal.Player)
+	}
+	// Output: a point for player 0
 }
 
 func ExampleSession_Blend() {
-	session, now := offline()
+	type Ball struct {
+		X float64 `biota:"lerp"`
+	}
+	schema := biota.NewSchema()
+	biota.RegisterSingleton[Ball](schema, "Ball")
+	game := sim.Game[int8]{
+		Name: "ball", Schema: schema,
+		Step: func(w *biota.World, inputs []sim.Input[int8]) {
+			biota.Singleton[Ball](w).Write(w).X += float64(inputs[0].Value)
+		},
+	}
+
+	// With every player local there is no network. One tick is due after 100 ms.
+	session, err := rollback.New(game, rollback.Match{Players: 1, Local: []int{0}}, rollback.Delay(0), rollback.TickRate(10))
+	if err != nil {
+		log.Fatal(err)
+	}
+	start := time.Now()
+	for _, since := range []time.Duration{0, 100 * time.Millisecond} {
+		if err := session.Update(start.Add(since), func(int) int8 { return 1 }); err != nil {
+			log.Fatal(err)
+		}
+	}
+
+	// The ball went from 0 to 1 in that tick. Draw a quarter of a tick later.
 	w := session.World()
-	from, alpha := session.Blend(now.Add(25 * time.Millisecond))
+	from, alpha := session.Blend(start.Add(125 * time.Millisecond))
 	w.Interpolate(from, alpha, func() {
-		fmt.Println(biota.Singleton[Rope](w).Read(w).Offset)
+		fmt.Println(biota.Singleton[Ball](w).Read(w).X)
 	})
 	// Output: 0.25
 }
 
 func ExampleSession_Leave() {
-	session, now := offline()
+	game := sim.Game[bool]{Name: "idle", Schema: biota.NewSchema(), Step: func(*biota.World, []sim.Input[bool]) {}}
+	session, err := rollback.New(game, rollback.Match{Players: 1, Local: []int{0}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	now := time.Now()
+	if err := session.Update(now, func(int) bool { return false }); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(session.State())
+
+	// Go on updating until the other peers have heard the goodbye.
 	for session.Leave(); session.State() != rollback.Ended; {
 		now = now.Add(time.Second / 60)
 		if err := session.Update(now, nil); err != nil {
@@ -132,5 +188,7 @@ func ExampleSession_Leave() {
 		}
 	}
 	fmt.Println(session.State())
-	// Output: ended
+	// Output:
+	// playing
+	// ended
 }

@@ -34,6 +34,7 @@ package rollback
 //	membership     membership.go  the role, the view, and the vote on the next view
 //	shutdown       shutdown.go    whether the node is leaving, and why
 //	notifier       notice.go      the notices for the game
+//	typedGame      game.go        the game's callbacks and the recorder, behind gameAdapter
 //	connector      connect.go     dialling, the first view, refusals and time-outs
 //	follower       follow.go      the upstream, downloading a save, catching up
 //	runner         play.go        which ticks run, and how fast

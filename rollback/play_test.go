@@ -15,10 +15,10 @@ import (
 )
 
 func TestShortLivedBulletLeavesNoGhost(t *testing.T) {
-	p := newParty(t, 2, oneWay(8*time.Second/60), rollback.Window(12))
+	p := newPlaytest(t, 2, oneWay(8*time.Second/60), rollback.Window(12))
 	p.script = func(player int, tick uint64) Pad { return Pad{Fire: player == 1 && tick == 100} }
-	m := p.add(plan{local: []int{0}})
-	p.add(plan{local: []int{1}})
+	m := p.add(machineSpec{local: []int{0}})
+	p.add(machineSpec{local: []int{1}})
 	bullets, most := biota.All[Bullet](m.World()), 0
 	p.wait(4*time.Second, func() bool { most = max(most, bullets.Len()); return false })
 	// It guesses that the button is still held, so bullets appear that never were.
@@ -35,13 +35,13 @@ func TestMatchAdvancesAtEveryDelay(t *testing.T) {
 	for delay := range rollback.MaxDelay + 1 {
 		for _, window := range []int{0, rollback.MaxWindow} {
 			t.Run(fmt.Sprintf("delay=%d,window=%d", delay, window), func(t *testing.T) {
-				p := newParty(t, 2, oneWay(20*time.Millisecond), rollback.Window(window))
-				p.add(plan{local: []int{0}, delay: delay})
-				p.add(plan{local: []int{1}, delay: delay * (window / rollback.MaxWindow)})
-				p.until("tick 80 is confirmed", 5*time.Second, func() bool { return len(p.truth) > 80 })
+				p := newPlaytest(t, 2, oneWay(20*time.Millisecond), rollback.Window(window))
+				p.add(machineSpec{local: []int{0}, delay: delay})
+				p.add(machineSpec{local: []int{1}, delay: delay * (window / rollback.MaxWindow)})
+				p.until("tick 80 is confirmed", 5*time.Second, func() bool { return len(p.confirmed) > 80 })
 				p.finish()
-				for tick := delay; tick < len(p.truth); tick++ {
-					if got, want := p.truth[tick][0].Value, p.script(0, uint64(tick)); got != want {
+				for tick := delay; tick < len(p.confirmed); tick++ {
+					if got, want := p.confirmed[tick][0].Value, p.script(0, uint64(tick)); got != want {
 						t.Fatalf("tick %d has %v, want %v", tick, got, want)
 					}
 				}
@@ -73,8 +73,8 @@ func TestWorldWaitsAtTheWindow(t *testing.T) {
 }
 
 func TestOnlyAWrongGuessRollsBack(t *testing.T) {
-	p, _ := duel(t, func(tick uint64) Pad { return Pad{Move: int8(tick / 50)} }, func(*biota.World, Pad) {})
-	p.until("tick 180 is confirmed", 5*time.Second, func() bool { return len(p.truth) > 180 })
+	p, _ := runTwoPlayers(t, func(tick uint64) Pad { return Pad{Move: int8(tick / 50)} }, func(*biota.World, Pad) {})
+	p.until("tick 180 is confirmed", 5*time.Second, func() bool { return len(p.confirmed) > 180 })
 	if a, b := p.machines[0].Stats().Rollbacks, p.machines[1].Stats().Rollbacks; a != 3 || b != 0 {
 		t.Errorf("three changes of input and none gave %d and %d rollbacks", a, b)
 	}
@@ -82,7 +82,7 @@ func TestOnlyAWrongGuessRollsBack(t *testing.T) {
 
 func TestGuessCanBeReplaced(t *testing.T) {
 	counting := func(tick uint64) Pad { return Pad{Move: int8(tick + 1)} }
-	p, _ := duel(t, counting, func(*biota.World, Pad) {}, rollback.Guess(func(player int, last Pad, ahead int) Pad {
+	p, _ := runTwoPlayers(t, counting, func(*biota.World, Pad) {}, rollback.Guess(func(player int, last Pad, ahead int) Pad {
 		if player != 1 {
 			t.Errorf("asked to guess for player %d", player)
 		}
@@ -94,7 +94,7 @@ func TestGuessCanBeReplaced(t *testing.T) {
 	}
 }
 
-func TestFastClockIsHeldLevel(t *testing.T) {
+func TestFastClockDoesNotPullAhead(t *testing.T) {
 	p := playing(t, 2, simnet.Link{Delay: 50 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05})
 	fast, slow := p.machines[0], p.machines[1]
 	fast.drift = 0.02
@@ -117,7 +117,7 @@ func TestFastClockIsHeldLevel(t *testing.T) {
 }
 
 func TestBlendSpansTheLastCorrectedTick(t *testing.T) {
-	p := newParty(t, 2, oneWay(100*time.Millisecond))
+	p := newPlaytest(t, 2, oneWay(100*time.Millisecond))
 	p.script = func(player int, tick uint64) Pad { return Pad{Move: int8(player) * int8(1+tick/7%3)} }
 	p.begin().run(time.Second)
 	m := p.machines[0]
@@ -197,11 +197,11 @@ func TestHistoryStaysBounded(t *testing.T) {
 // as far as it may. The frame that ends the wait then needs more room than both.
 func TestRollbackWorksWithHistoryAtItsLimit(t *testing.T) {
 	for ahead := range uint64(6) {
-		p := newParty(t, 2, near, rollback.TickRate(18), rollback.Window(rollback.MaxWindow),
+		p := newPlaytest(t, 2, near, rollback.TickRate(18), rollback.Window(rollback.MaxWindow),
 			rollback.ChecksumEvery(1), rollback.Timeout(time.Minute))
 		p.frame, p.script = 250*time.Millisecond, func(int, uint64) Pad { return Pad{} }
 		m := p.player(0)
-		p.add(plan{local: []int{1}, delay: rollback.MaxDelay})
+		p.add(machineSpec{local: []int{1}, delay: rollback.MaxDelay})
 		watcher := p.spectator("watcher")
 		p.net.Cut("p1", "watcher")
 		p.begin().run(3 * time.Second)

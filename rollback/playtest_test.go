@@ -16,43 +16,44 @@ import (
 
 var testKey = sync.OnceValue(func() rollback.Key { return rollback.NewKey("a key for tests") })
 
-// party is some machines on a simulated network. As they run, it checks that no
-// two ever confirm different inputs, and that every event is delivered by the rules.
-type party struct {
-	t        testing.TB
-	net      *simnet.Network
-	game     sim.Game[Pad]
-	players  int
-	frame    time.Duration
-	opts     []rollback.Option
-	script   func(player int, tick uint64) Pad
-	machines []*machine
-	truth    [][]sim.Input[Pad] // the confirmed inputs, by tick
-	mayFail  bool               // an error from Update is kept, not fatal
+// playtest is some machines on a simulated network. As they run, it checks that no
+// two ever confirm different inputs, that every event is delivered by the rules,
+// and that each node's invariants hold after every Update.
+type playtest struct {
+	t         testing.TB
+	net       *simnet.Network
+	game      sim.Game[Pad]
+	players   int
+	frame     time.Duration
+	opts      []rollback.Option
+	script    func(player int, tick uint64) Pad
+	machines  []*machine
+	confirmed [][]sim.Input[Pad] // the confirmed inputs, by tick
+	mayFail   bool               // an error from Update is kept, not fatal
 }
 
 type machine struct {
 	*rollback.Session[Pad]
-	addr   transport.Addr
-	local  []int
-	delay  int
-	clock  time.Time
-	drift  float64
-	asleep bool
-	dead   bool
-	apart  bool // it plays a match of its own
-	err    error
+	addr     transport.Addr
+	local    []int
+	delay    int
+	clock    time.Time
+	drift    float64
+	asleep   bool
+	dead     bool
+	ownMatch bool // it plays a match of its own
+	err      error
 
 	notices []rollback.Notice
 	hits    []rollback.Event[Hit]
 	shots   []rollback.Event[Shot]
-	open    map[uint64]bool // events predicted and not yet judged
+	open    map[uint64]bool // events predicted and not yet confirmed or cancelled
 	lastID  uint64
 	ticks   []uint64 // that it confirmed
 }
 
-// plan is how to start one machine. Its zero fields take the party's defaults.
-type plan struct {
+// machineSpec says how to start one machine. Its zero fields take the playtest's defaults.
+type machineSpec struct {
 	addr  transport.Addr
 	local []int
 	peers []transport.Addr
@@ -67,97 +68,97 @@ func address(player int) transport.Addr { return transport.Addr(fmt.Sprint("p", 
 
 func oneWay(d time.Duration) simnet.Link { return simnet.Link{Delay: d} }
 
-func newParty(t testing.TB, players int, link simnet.Link, opts ...rollback.Option) *party {
-	p := &party{t: t, net: simnet.New(1), game: arena, players: players, frame: time.Second / 60, opts: opts, script: restless(1)}
+func newPlaytest(t testing.TB, players int, link simnet.Link, opts ...rollback.Option) *playtest {
+	p := &playtest{t: t, net: simnet.New(1), game: arena, players: players, frame: time.Second / 60, opts: opts, script: changingInputs(1)}
 	p.net.SetLink(link)
 	return p
 }
 
-// playing returns a party with a machine for each player, once all are playing.
-func playing(t testing.TB, players int, link simnet.Link, opts ...rollback.Option) *party {
-	return newParty(t, players, link, opts...).begin()
+// playing returns a playtest with a machine for each player, once all are playing.
+func playing(t testing.TB, players int, link simnet.Link, opts ...rollback.Option) *playtest {
+	return newPlaytest(t, players, link, opts...).begin()
 }
 
-func (p *party) begin() *party {
+func (p *playtest) begin() *playtest {
 	p.t.Helper()
 	for i := range p.players {
 		if !slices.ContainsFunc(p.machines, func(m *machine) bool { return slices.Contains(m.local, i) }) {
 			p.player(i)
 		}
 	}
-	p.until("the match starts", 10*time.Second, p.allIn)
+	p.until("the match starts", 10*time.Second, p.allInMatch)
 	return p
 }
 
-func (p *party) player(i int, opts ...rollback.Option) *machine {
-	return p.add(plan{local: []int{i}, delay: 2, opts: opts})
+func (p *playtest) player(i int, opts ...rollback.Option) *machine {
+	return p.add(machineSpec{local: []int{i}, delay: 2, opts: opts})
 }
 
-func (p *party) spectator(addr transport.Addr, opts ...rollback.Option) *machine {
-	return p.add(plan{addr: addr, opts: opts})
+func (p *playtest) spectator(addr transport.Addr, opts ...rollback.Option) *machine {
+	return p.add(machineSpec{addr: addr, opts: opts})
 }
 
-func (p *party) add(pl plan) *machine {
+func (p *playtest) add(spec machineSpec) *machine {
 	p.t.Helper()
-	if pl.addr == "" {
-		pl.addr = address(pl.local[0])
+	if spec.addr == "" {
+		spec.addr = address(spec.local[0])
 	}
-	if pl.peers == nil {
+	if spec.peers == nil {
 		for i := range p.players {
-			if !slices.Contains(pl.local, i) {
-				pl.peers = append(pl.peers, address(i))
+			if !slices.Contains(spec.local, i) {
+				spec.peers = append(spec.peers, address(i))
 			}
 		}
 	}
-	if pl.game == nil {
-		pl.game = &p.game
+	if spec.game == nil {
+		spec.game = &p.game
 	}
-	if pl.key == (rollback.Key{}) {
-		pl.key = testKey()
+	if spec.key == (rollback.Key{}) {
+		spec.key = testKey()
 	}
 	for _, old := range p.machines {
-		old.dead = old.dead || old.addr == pl.addr
+		old.dead = old.dead || old.addr == spec.addr
 	}
-	var via transport.Transport = p.net.Join(pl.addr)
-	if pl.wrap != nil {
-		via = pl.wrap(via)
+	var via transport.Transport = p.net.Join(spec.addr)
+	if spec.wrap != nil {
+		via = spec.wrap(via)
 	}
-	m := &machine{addr: pl.addr, local: pl.local, delay: pl.delay, clock: time.Unix(1e9, 0), open: map[uint64]bool{}}
+	m := &machine{addr: spec.addr, local: spec.local, delay: spec.delay, clock: time.Unix(1e9, 0), open: map[uint64]bool{}}
 	opts := slices.Concat(p.opts, []rollback.Option{
-		rollback.Delay(pl.delay),
+		rollback.Delay(spec.delay),
 		rollback.OnConfirm(func(tick uint64, inputs []sim.Input[Pad]) { p.confirm(m, tick, inputs) }),
-	}, pl.opts)
-	match := rollback.Match{Players: p.players, Local: pl.local, Transport: via, Peers: pl.peers, Key: pl.key}
+	}, spec.opts)
+	match := rollback.Match{Players: p.players, Local: spec.local, Transport: via, Peers: spec.peers, Key: spec.key}
 	var err error
-	if m.Session, err = rollback.New(*pl.game, match, opts...); err != nil {
+	if m.Session, err = rollback.New(*spec.game, match, opts...); err != nil {
 		p.t.Fatal(err)
 	}
 	p.machines = append(p.machines, m)
 	return m
 }
 
-func (p *party) confirm(m *machine, tick uint64, inputs []sim.Input[Pad]) {
+func (p *playtest) confirm(m *machine, tick uint64, inputs []sim.Input[Pad]) {
 	// Only a spectator who follows another branch may go back.
 	if last := len(m.ticks) - 1; last >= 0 && tick <= m.ticks[last] && len(m.local) > 0 {
 		p.t.Fatalf("%s confirmed tick %d after tick %d", m.addr, tick, m.ticks[last])
 	}
 	m.ticks = append(m.ticks, tick)
 	switch {
-	case m.apart:
-	case tick > uint64(len(p.truth)):
-		p.t.Fatalf("%s confirmed tick %d, and nobody has confirmed tick %d", m.addr, tick, len(p.truth))
-	case tick == uint64(len(p.truth)):
-		p.truth = append(p.truth, slices.Clone(inputs))
-	case !slices.Equal(p.truth[tick], inputs):
-		p.t.Fatalf("%s confirmed %v for tick %d, and another peer %v", m.addr, inputs, tick, p.truth[tick])
+	case m.ownMatch:
+	case tick > uint64(len(p.confirmed)):
+		p.t.Fatalf("%s confirmed tick %d, and nobody has confirmed tick %d", m.addr, tick, len(p.confirmed))
+	case tick == uint64(len(p.confirmed)):
+		p.confirmed = append(p.confirmed, slices.Clone(inputs))
+	case !slices.Equal(p.confirmed[tick], inputs):
+		p.t.Fatalf("%s confirmed %v for tick %d, and another peer %v", m.addr, inputs, tick, p.confirmed[tick])
 	}
 }
 
-func (p *party) live() []*machine {
+func (p *playtest) live() []*machine {
 	return slices.DeleteFunc(slices.Clone(p.machines), func(m *machine) bool { return m.dead })
 }
 
-func (p *party) step() {
+func (p *playtest) step() {
 	p.net.Advance(p.frame)
 	for _, m := range p.machines {
 		m.clock = m.clock.Add(time.Duration(float64(p.frame) * (1 + m.drift)))
@@ -175,12 +176,12 @@ func (p *party) step() {
 		m.hits = slices.AppendSeq(m.hits, rollback.Events[Hit](m.Session))
 		m.shots = slices.AppendSeq(m.shots, rollback.Events[Shot](m.Session))
 		for e := range rollback.Events[any](m.Session) {
-			p.judge(m, e)
+			p.checkEvent(m, e)
 		}
 	}
 }
 
-func (p *party) judge(m *machine, e rollback.Event[any]) {
+func (p *playtest) checkEvent(m *machine, e rollback.Event[any]) {
 	switch {
 	case e.Status == rollback.Predicted && e.ID > m.lastID:
 		m.open[e.ID], m.lastID = true, e.ID
@@ -191,14 +192,14 @@ func (p *party) judge(m *machine, e rollback.Event[any]) {
 	}
 }
 
-func (p *party) run(d time.Duration) {
+func (p *playtest) run(d time.Duration) {
 	for range d / p.frame {
 		p.step()
 	}
 }
 
 // wait runs until done, and reports whether that came within the limit.
-func (p *party) wait(limit time.Duration, done func() bool) bool {
+func (p *playtest) wait(limit time.Duration, done func() bool) bool {
 	for end := p.net.Now() + limit; !done(); p.step() {
 		if p.net.Now() > end {
 			return false
@@ -207,29 +208,29 @@ func (p *party) wait(limit time.Duration, done func() bool) bool {
 	return true
 }
 
-func (p *party) until(what string, limit time.Duration, done func() bool) {
+func (p *playtest) until(what string, limit time.Duration, done func() bool) {
 	p.t.Helper()
 	if p.wait(limit, done) {
 		return
 	}
 	for _, m := range p.live() {
-		epoch, taken, seated := m.Seats()
-		p.t.Logf("%s %v is %v at tick %d, confirmed %d; epoch %d of %08b, seated %v, voting %v; %v",
-			m.addr, m.local, m.State(), m.World().Tick(), m.Confirmed(), epoch, taken, seated, m.Voting(), m.notices)
+		epoch, taken, isMember := m.Seats()
+		p.t.Logf("%s %v is %v at tick %d, confirmed %d; epoch %d of %08b, member %v, voting %v; %v",
+			m.addr, m.local, m.State(), m.World().Tick(), m.Confirmed(), epoch, taken, isMember, m.Voting(), m.notices)
 	}
 	p.t.Fatalf("waited %v in vain until %s", limit, what)
 }
 
-func (p *party) all(holds func(*machine) bool) bool {
+func (p *playtest) all(holds func(*machine) bool) bool {
 	return !slices.ContainsFunc(p.machines, func(m *machine) bool { return !m.dead && !holds(m) })
 }
 
-func (p *party) allIn() bool {
+func (p *playtest) allInMatch() bool {
 	return p.all(func(m *machine) bool { return m.is(rollback.Playing) || m.is(rollback.Watching) })
 }
 
 // split cuts both ways between one side and everybody else.
-func (p *party) split(side ...*machine) {
+func (p *playtest) split(side ...*machine) {
 	for _, a := range side {
 		for _, b := range p.machines {
 			if !slices.Contains(side, b) {
@@ -242,7 +243,7 @@ func (p *party) split(side ...*machine) {
 
 // finish plays a little longer, and checks every live machine against a plain
 // offline run of the confirmed inputs.
-func (p *party) finish() {
+func (p *playtest) finish() {
 	p.t.Helper()
 	var stop uint64
 	for _, m := range p.live() {
@@ -259,7 +260,7 @@ func (p *party) finish() {
 		p.t.Fatal(err)
 	}
 	hits := make([][]Hit, stop)
-	for tick, inputs := range p.truth[:stop] {
+	for tick, inputs := range p.confirmed[:stop] {
 		p.game.Advance(offline, inputs)
 		hits[tick] = slices.Collect(biota.Events[Hit](offline))
 	}
@@ -274,7 +275,7 @@ func (p *party) finish() {
 	}
 }
 
-func (p *party) checkHits(m *machine, want [][]Hit) {
+func (p *playtest) checkHits(m *machine, want [][]Hit) {
 	got := map[uint64][]Hit{}
 	for _, e := range m.hits {
 		if e.Status == rollback.Confirmed {
@@ -290,11 +291,11 @@ func (p *party) checkHits(m *machine, want [][]Hit) {
 
 func (m *machine) is(s rollback.State) bool { return m.State() == s }
 
-// told returns the notices of one kind.
-func (m *machine) told(kind rollback.NoticeKind) []rollback.Notice {
+// noticesOf returns the notices of one kind.
+func (m *machine) noticesOf(kind rollback.NoticeKind) []rollback.Notice {
 	return slices.DeleteFunc(slices.Clone(m.notices), func(n rollback.Notice) bool { return n.Kind != kind })
 }
 
-func (m *machine) heard(kind rollback.NoticeKind) func() bool {
-	return func() bool { return len(m.told(kind)) > 0 }
+func (m *machine) hasNotice(kind rollback.NoticeKind) func() bool {
+	return func() bool { return len(m.noticesOf(kind)) > 0 }
 }

@@ -44,15 +44,15 @@ func (t *tap) Receive() (transport.Addr, []byte, bool) {
 }
 
 // tapped returns a match of two that has run for a while, with a tap on player 0.
-func tapped(t *testing.T) (*party, *machine, *tap) {
-	p, tap := newParty(t, 2, near, brisk), &tap{}
-	m := p.add(plan{local: []int{0}, wrap: tap.wrap})
+func tapped(t *testing.T) (*playtest, *machine, *tap) {
+	p, tap := newPlaytest(t, 2, near, shortTimeout), &tap{}
+	m := p.add(machineSpec{local: []int{0}, wrap: tap.wrap})
 	p.begin().run(2 * time.Second)
 	return p, m, tap
 }
 
 // dropsOf returns what the machine drops of some packets.
-func dropsOf(p *party, m *machine, tap *tap, packets ...packet) rollback.Dropped {
+func dropsOf(p *playtest, m *machine, tap *tap, packets ...packet) rollback.Dropped {
 	a := m.Stats().Dropped
 	for tap.extra = packets; len(tap.extra) > 0; {
 		p.step()
@@ -90,8 +90,8 @@ func TestRecordingCannotBringBackAPeerThatLeft(t *testing.T) {
 func TestRecordingIsUselessInAnotherMatchWithTheSameKey(t *testing.T) {
 	_, _, recording := tapped(t)
 
-	p, fresh := newParty(t, 2, near), &tap{}
-	m := p.add(plan{local: []int{0}, wrap: fresh.wrap})
+	p, fresh := newPlaytest(t, 2, near), &tap{}
+	m := p.add(machineSpec{local: []int{0}, wrap: fresh.wrap})
 	if dropsOf(p, m, fresh, recording.seen...); len(m.Stats().Peers) != 0 || !m.is(rollback.Connecting) {
 		t.Errorf("while waiting, it became %v with links %+v", m.State(), m.Stats().Peers)
 	}
@@ -109,7 +109,7 @@ func TestWronglyKeyedPeerIsDroppedAndCounted(t *testing.T) {
 	p := playing(t, 2, near)
 	p.run(time.Second)
 	before := p.machines[0].Stats().Dropped.WrongKey
-	stranger := p.add(plan{addr: "stranger", key: otherKey()})
+	stranger := p.add(machineSpec{addr: "stranger", key: otherKey()})
 	p.run(2 * time.Second)
 	if s := p.machines[0].Stats(); s.Dropped.WrongKey-before < 10 || len(s.Peers) != 1 || stranger.Stats().BytesReceived != 0 {
 		t.Errorf("the match has %+v, and the stranger got %d bytes", s, stranger.Stats().BytesReceived)
@@ -139,8 +139,8 @@ func TestEveryDamagedPacketIsDropped(t *testing.T) {
 func TestAuthenticPacketThatMakesNoSenseIsDropped(t *testing.T) {
 	p, m, _ := tapped(t)
 	liar := p.machines[1]
-	truth := liar.HonestStatus()
-	for _, body := range [][]byte{liar.NextInput([]byte{0, 2}), {}, {99}, truth[:len(truth)-1]} { // 2 is no bool
+	honest := liar.HonestStatus()
+	for _, body := range [][]byte{liar.NextInput([]byte{0, 2}), {}, {99}, honest[:len(honest)-1]} { // 2 is no bool
 		before := m.Stats().Dropped.Malformed
 		liar.Forge(body)
 		if p.run(100 * time.Millisecond); m.Stats().Dropped.Malformed != before+1 {
@@ -188,7 +188,7 @@ func TestPacketsShowNothingOfTheGame(t *testing.T) {
 
 // A peer with the key can spoil a match, but nothing that it sends may panic or
 // hang another. Each pair of bytes in edits changes or adds a byte of a true status.
-func FuzzAuthenticNonsense(f *testing.F) {
+func FuzzAuthenticGarbage(f *testing.F) {
 	rng := rand.NewChaCha8([32]byte{})
 	for i := range 30 {
 		edits := make([]byte, 2+i%3*2)
@@ -196,12 +196,12 @@ func FuzzAuthenticNonsense(f *testing.F) {
 		f.Add(edits, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, edits []byte, liar uint8) {
-		p := newParty(t, 2, oneWay(0), brisk, rollback.TickRate(10), rollback.ChecksumEvery(2))
+		p := newPlaytest(t, 2, oneWay(0), shortTimeout, rollback.TickRate(10), rollback.ChecksumEvery(2))
 		p.frame, p.mayFail = 100*time.Millisecond, true
 		p.spectator("watcher")
 		p.begin()
 		for _, m := range p.machines {
-			m.apart = true
+			m.ownMatch = true
 		}
 		m := p.machines[int(liar)%len(p.machines)]
 		body := m.HonestStatus()

@@ -21,7 +21,7 @@ func newWriter(t *testing.T, dst io.Writer, players int) *replay.Writer[Pad] {
 }
 
 func TestAnySessionsReplayEndsWhereTheMatchDid(t *testing.T) {
-	p := newParty(t, 3, far, rollback.Timeout(2*time.Second))
+	p := newPlaytest(t, 3, far, rollback.Timeout(2*time.Second))
 	var files [3]bytes.Buffer
 	writers := []*replay.Writer[Pad]{newWriter(t, &files[0], 3), newWriter(t, &files[1], 3), newWriter(t, &files[2], 3)}
 	steady := p.player(0, rollback.Record(writers[0]))
@@ -31,14 +31,14 @@ func TestAnySessionsReplayEndsWhereTheMatchDid(t *testing.T) {
 	sleeper.asleep = true
 	p.run(9 * time.Second)
 	sleeper.asleep = false
-	p.until("it is back", patient, steady.heard(rollback.PlayerJoined))
+	p.until("it is back", longWait, steady.hasNotice(rollback.PlayerJoined))
 	p.finish()
-	if !sleeper.heard(rollback.StateLoaded)() {
+	if !sleeper.hasNotice(rollback.StateLoaded)() {
 		t.Fatal("no replay has a jump")
 	}
 
 	for i, m := range []*machine{steady, sleeper, watcher} {
-		if err := writers[i].Close(); err != nil || m.heard(rollback.RecordFailed)() {
+		if err := writers[i].Close(); err != nil || m.hasNotice(rollback.RecordFailed)() {
 			t.Fatalf("%s: %v, %v", m.addr, err, m.notices)
 		}
 		file, err := replay.NewFile(bytes.NewReader(files[i].Bytes()), int64(files[i].Len()))
@@ -57,7 +57,7 @@ func TestAnySessionsReplayEndsWhereTheMatchDid(t *testing.T) {
 }
 
 func TestPlayOutlastsARecordingThatFails(t *testing.T) {
-	p := newParty(t, 2, near)
+	p := newPlaytest(t, 2, near)
 	full := errors.New("the disk is full")
 	reader, disk := io.Pipe()
 	reader.CloseWithError(full)
@@ -68,7 +68,7 @@ func TestPlayOutlastsARecordingThatFails(t *testing.T) {
 		t.Fatal("the disk did not fail")
 	}
 	p.finish()
-	if told := m.told(rollback.RecordFailed); len(told) != 1 || !errors.Is(told[0].Err, full) {
+	if notices := m.noticesOf(rollback.RecordFailed); len(notices) != 1 || !errors.Is(notices[0].Err, full) {
 		t.Errorf("told %v", m.notices)
 	}
 }

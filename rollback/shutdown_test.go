@@ -8,22 +8,22 @@ import (
 	"github.com/biota/biota/transport/simnet"
 )
 
-func TestGoodbyeSparesTheTimeoutAndTheQuorum(t *testing.T) {
+func TestGoodbyeNeedsNoTimeoutAndKeepsTheQuorum(t *testing.T) {
 	p := playing(t, 2, near, rollback.Timeout(time.Minute))
 	p.run(time.Second)
 	p.machines[0].Leave() // player 1 alone would be no quorum
 	p.machines[0].dead = true
 	m := p.machines[1]
-	p.until("it is told", 200*time.Millisecond, m.heard(rollback.PlayerLeft))
+	p.until("it is told", 200*time.Millisecond, m.hasNotice(rollback.PlayerLeft))
 	p.finish()
-	if m.heard(rollback.WasCutOff)() || !m.heard(rollback.LeftAlone)() {
+	if m.hasNotice(rollback.WasCutOff)() || !m.hasNotice(rollback.LeftAlone)() {
 		t.Errorf("told %v", m.notices)
 	}
 }
 
 func TestPeersThatExitWhenEndedAllConfirmTheLastTick(t *testing.T) {
 	for seed := range uint64(12) {
-		p := newParty(t, 2+int(seed%2), simnet.Link{}, rollback.StopAt(150))
+		p := newPlaytest(t, 2+int(seed%2), simnet.Link{}, rollback.StopAt(150))
 		p.net = simnet.New(seed)
 		p.net.SetLink(simnet.Link{Delay: 60 * time.Millisecond, Loss: 0.3})
 		p.spectator("watcher")
@@ -54,18 +54,18 @@ func TestSpectatorEndsWhenAllPlayersHaveLeft(t *testing.T) {
 	if !p.all(func(m *machine) bool { return m.World().Stats().Snapshots == 0 }) {
 		t.Error("a session that has ended holds snapshots")
 	}
-	if watcher.Confirmed() < uint64(len(p.truth)) {
-		t.Errorf("it saw %d of %d ticks", watcher.Confirmed(), len(p.truth))
+	if watcher.Confirmed() < uint64(len(p.confirmed)) {
+		t.Errorf("it saw %d of %d ticks", watcher.Confirmed(), len(p.confirmed))
 	}
 }
 
 func TestGoodbyeThatReachesOneReachesAll(t *testing.T) {
-	p := newParty(t, 5, near, rollback.Timeout(time.Minute))
-	many := p.add(plan{local: []int{0, 1, 2}})
+	p := newPlaytest(t, 5, near, rollback.Timeout(time.Minute))
+	many := p.add(machineSpec{local: []int{0, 1, 2}})
 	p.begin().run(time.Second)
 	p.net.Cut("p0", "p3")
 	many.Leave()
 	many.dead = true
-	p.until("it is told", time.Second, p.machines[1].heard(rollback.PlayerLeft))
+	p.until("it is told", time.Second, p.machines[1].hasNotice(rollback.PlayerLeft))
 	p.finish()
 }

@@ -28,8 +28,8 @@ func fromEnv(t *testing.T, name string, otherwise uint64) uint64 {
 	return n
 }
 
-// One seed decides the match's shape, the network and every fault. A stormy
-// phase is followed by a healed one, in which everybody must get back in and
+// One seed decides the match's shape, the network and every fault. A phase
+// of faults is followed by one without, in which everybody must get back in and
 // end where an offline run of the confirmed inputs does.
 func TestSimulatedMatchesEndAsTheOfflineRunDoes(t *testing.T) {
 	first, count := fromEnv(t, "BIOTA_FIRST_SEED", 1), fromEnv(t, "BIOTA_SEEDS", 40)
@@ -47,29 +47,31 @@ func TestSimulatedMatchesEndAsTheOfflineRunDoes(t *testing.T) {
 	}
 }
 
-type storm struct {
-	*party
-	rng     *rand.Rand
-	seen    map[string]int
-	timeout time.Duration
-	groups  [][]int  // the players of each machine
-	anchor  *machine // never exits, so that some copy of the match survives
-	names   int
-	wakeAt  map[*machine]time.Duration
-	forkAt  int // the tick from which the anchor played on, or 0
+type simulation struct {
+	*playtest
+	rng      *rand.Rand
+	seen     map[string]int
+	timeout  time.Duration
+	groups   [][]int  // the players of each machine
+	survivor *machine // never exits, so that some copy of the match survives
+	names    int
+	wakeAt   map[*machine]time.Duration
+	forkAt   int // the tick from which the anchor played on, or 0
 }
 
-func (s *storm) upTo(d time.Duration) time.Duration { return time.Duration(s.rng.Int64N(int64(d) + 1)) }
+func (s *simulation) upTo(d time.Duration) time.Duration {
+	return time.Duration(s.rng.Int64N(int64(d) + 1))
+}
 
 func pick[T any](rng *rand.Rand, from ...T) T { return from[rng.IntN(len(from))] }
 
 func simulate(t *testing.T, seed uint64, seen map[string]int) {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	s := &storm{rng: rng, seen: seen, wakeAt: map[*machine]time.Duration{}}
+	s := &simulation{rng: rng, seen: seen, wakeAt: map[*machine]time.Duration{}}
 	rate := pick(rng, 15, 15, 20, 20, 30, 60)
 	s.timeout = 1500*time.Millisecond + s.upTo(time.Second)
-	s.party = &party{
-		t: t, net: simnet.New(seed), game: arena, players: 2 + rng.IntN(7), script: restless(seed),
+	s.playtest = &playtest{
+		t: t, net: simnet.New(seed), game: arena, players: 2 + rng.IntN(7), script: changingInputs(seed),
 		frame: time.Second / time.Duration(rate),
 		opts:  []rollback.Option{rollback.TickRate(rate), rollback.Timeout(s.timeout), rollback.ChecksumEvery(pick(rng, 1, 7, 30))},
 	}
@@ -89,17 +91,17 @@ func simulate(t *testing.T, seed uint64, seen map[string]int) {
 	for _, g := range s.groups {
 		s.launch(g, address(g[0]))
 	}
-	s.anchor = pick(rng, s.machines...)
-	s.until("the match starts", 30*time.Second, s.allIn)
+	s.survivor = pick(rng, s.machines...)
+	s.until("the match starts", 30*time.Second, s.allInMatch)
 	s.run(time.Second)
-	s.rage(4*time.Second + s.upTo(5*time.Second))
+	s.runWithFaults(4*time.Second + s.upTo(5*time.Second))
 	s.heal()
 	s.finish()
-	s.audit()
+	s.checkInputsAndCount()
 }
 
 // launch starts a machine, which knows only the addresses that the match began with.
-func (s *storm) launch(local []int, addr transport.Addr) {
+func (s *simulation) launch(local []int, addr transport.Addr) {
 	peers := []transport.Addr{}
 	for _, g := range s.groups {
 		if known := address(g[0]); known != addr {
@@ -110,18 +112,18 @@ func (s *storm) launch(local []int, addr transport.Addr) {
 	if len(s.machines) < 2 { // these have to guess, however quick the network
 		window, delay = 8, 0
 	}
-	m := s.add(plan{addr: addr, local: local, peers: peers, delay: delay,
+	m := s.add(machineSpec{addr: addr, local: local, peers: peers, delay: delay,
 		opts: []rollback.Option{rollback.Window(window), rollback.ConnectTimeout(0)}})
 	m.drift = (s.rng.Float64() - 0.5) / 25
 }
 
-func (s *storm) stranger() transport.Addr {
+func (s *simulation) stranger() transport.Addr {
 	s.names++
 	return transport.Addr(fmt.Sprint("new", s.names))
 }
 
 // restart brings back the machines that exited, each with the given chance.
-func (s *storm) restart(chance float64) {
+func (s *simulation) restart(chance float64) {
 	for _, g := range s.groups {
 		held := slices.ContainsFunc(s.live(), func(m *machine) bool { return slices.Equal(m.local, g) && !m.is(rollback.Leaving) })
 		if !held && s.rng.Float64() < chance {
@@ -130,7 +132,7 @@ func (s *storm) restart(chance float64) {
 	}
 }
 
-func (s *storm) rage(d time.Duration) {
+func (s *simulation) runWithFaults(d time.Duration) {
 	for end := s.net.Now() + d; s.net.Now() < end; s.step() {
 		for _, m := range s.live() {
 			m.asleep = s.net.Now() < s.wakeAt[m]
@@ -138,7 +140,7 @@ func (s *storm) rage(d time.Duration) {
 			// A second failure is most dangerous while the first is being agreed on.
 			if m.Voting() && s.rng.Float64() < s.frame.Seconds()/2 || m.Accepted() && s.rng.Float64() < s.frame.Seconds() {
 				s.seen["faults in a vote"]++
-				s.strike(m)
+				s.injectFault(m)
 			}
 		}
 		if s.rng.Float64() > s.frame.Seconds()*1.3 {
@@ -152,17 +154,17 @@ func (s *storm) rage(d time.Duration) {
 		case 3:
 			s.launch(nil, s.stranger())
 		default:
-			s.strike(pick(s.rng, s.live()...))
+			s.injectFault(pick(s.rng, s.live()...))
 		}
 	}
 }
 
-func (s *storm) strike(m *machine) {
+func (s *simulation) injectFault(m *machine) {
 	kind := s.rng.IntN(8)
 	switch {
-	case kind == 0 && m != s.anchor:
+	case kind == 0 && m != s.survivor:
 		m.dead = true
-	case kind == 1 && m != s.anchor:
+	case kind == 1 && m != s.survivor:
 		m.Leave()
 		m.dead = s.rng.IntN(2) == 0 // it exits at once, or lingers
 	case kind <= 2:
@@ -186,7 +188,7 @@ func (s *storm) strike(m *machine) {
 	}
 }
 
-func (s *storm) heal() {
+func (s *simulation) heal() {
 	s.net.HealAll()
 	for _, m := range s.machines {
 		m.asleep = false
@@ -194,24 +196,24 @@ func (s *storm) heal() {
 	}
 	s.restart(1)
 	everybodyPlays := func() bool {
-		last := len(s.truth) - 1
-		return s.allIn() && last >= 0 && !slices.ContainsFunc(s.truth[last], func(in sim.Input[Pad]) bool { return !in.Present })
+		last := len(s.confirmed) - 1
+		return s.allInMatch() && last >= 0 && !slices.ContainsFunc(s.confirmed[last], func(in sim.Input[Pad]) bool { return !in.Present })
 	}
 	var stuckFor time.Duration
-	healedAt := len(s.truth)
+	healedAt := len(s.confirmed)
 	s.until("everybody is back", 90*time.Second, func() bool {
-		if stuckFor += s.frame; !s.doomed() {
+		if stuckFor += s.frame; !s.noQuorumPossible() {
 			stuckFor = 0
-		} else if stuckFor > 2*s.timeout && s.anchor.is(rollback.CutOff) {
+		} else if stuckFor > 2*s.timeout && s.survivor.is(rollback.CutOff) {
 			s.playOn()
-			stuckFor, healedAt = 0, len(s.truth)
+			stuckFor, healedAt = 0, len(s.confirmed)
 		}
-		return everybodyPlays() && len(s.truth) > healedAt+20
+		return everybodyPlays() && len(s.confirmed) > healedAt+20
 	})
 }
 
-// doomed reports whether too many have exited for any side to go on.
-func (s *storm) doomed() bool {
+// noQuorumPossible reports whether too many have exited for any side to go on.
+func (s *simulation) noQuorumPossible() bool {
 	var newest uint64
 	var taken, living uint8
 	for _, m := range s.live() {
@@ -220,7 +222,7 @@ func (s *storm) doomed() bool {
 		}
 	}
 	for _, m := range s.live() {
-		if _, _, seated := m.Seats(); seated {
+		if _, _, isMember := m.Seats(); isMember {
 			for _, p := range m.local {
 				living |= 1 << p & taken
 			}
@@ -231,22 +233,22 @@ func (s *storm) doomed() bool {
 }
 
 // playOn does what people would: one plays on, and the others join anew.
-func (s *storm) playOn() {
+func (s *simulation) playOn() {
 	s.seen["played on"]++
 	for _, m := range s.live() {
-		m.dead = m != s.anchor
+		m.dead = m != s.survivor
 	}
-	s.anchor.PlayOn()
-	s.truth = s.truth[:s.anchor.Confirmed()]
-	s.forkAt = int(s.anchor.World().Tick()) + 1
+	s.survivor.PlayOn()
+	s.confirmed = s.confirmed[:s.survivor.Confirmed()]
+	s.forkAt = int(s.survivor.World().Tick()) + 1
 	s.restart(1)
 }
 
-func (s *storm) audit() {
-	for tick, inputs := range s.truth {
+func (s *simulation) checkInputsAndCount() {
+	for tick, inputs := range s.confirmed {
 		for p, in := range inputs {
 			// Nobody is asked for the ticks within the first input delay.
-			unasked := tick < 3 || s.forkAt > 0 && tick < s.forkAt+3 && slices.Contains(s.anchor.local, p)
+			unasked := tick < 3 || s.forkAt > 0 && tick < s.forkAt+3 && slices.Contains(s.survivor.local, p)
 			if want := s.script(p, uint64(tick)); in.Value != want && in.Present && (!unasked || in.Value != Pad{}) {
 				s.t.Fatalf("player %d submitted %v for tick %d, and %v was confirmed", p, want, tick, in.Value)
 			}
@@ -263,7 +265,7 @@ func (s *storm) audit() {
 			"players left": rollback.PlayerLeft, "players rejoined": rollback.PlayerJoined,
 			"cut off": rollback.WasCutOff, "states loaded": rollback.StateLoaded,
 		} {
-			s.seen[what] += len(m.told(kind))
+			s.seen[what] += len(m.noticesOf(kind))
 		}
 		for _, e := range m.shots {
 			if e.Status == rollback.Cancelled {
@@ -272,18 +274,18 @@ func (s *storm) audit() {
 		}
 	}
 	s.seen["rollbacks"] += rollbacks
-	s.seen["ticks"] += len(s.truth)
+	s.seen["ticks"] += len(s.confirmed)
 	if rollbacks == 0 {
 		s.t.Error("nobody rolled back")
 	}
 }
 
 // Each of these takes a path that about one seed in a thousand does.
-func TestSeedsWithRareTurns(t *testing.T) {
-	for seed, turn := range map[uint64]string{
-		647:  "a follower's new feed lacks its rows",
-		1993: "rows arrive while the state is being fetched",
+func TestSeedsWithRarePaths(t *testing.T) {
+	for seed, path := range map[uint64]string{
+		647:  "a follower's new upstream lacks its rows",
+		1993: "rows arrive while the state is being downloaded",
 	} {
-		t.Run(turn, func(t *testing.T) { simulate(t, seed, map[string]int{}) })
+		t.Run(path, func(t *testing.T) { simulate(t, seed, map[string]int{}) })
 	}
 }

@@ -85,7 +85,7 @@ func (m *Mesh[T]) receiveHello(now time.Duration, from transport.Addr, packet []
 	case verified && !full:
 		m.establish(now, l, from, &h)
 	}
-	if h.Step < wire.StepAck {
+	if h.Step < wire.StepFinish {
 		copies := 1
 		if reason != "" && verified {
 			copies = 3 // this session may be about to end, and the peer should learn why

@@ -81,7 +81,7 @@ func (v *Vote) lead(side Set, s *Observation) {
 			highest = max(highest, o.Vote.Promised)
 		}
 	}
-	// No tick becomes final during a vote, so even a needless one must be finished.
+	// A vote keeps new ticks from becoming final, so even a needless one must be finished.
 	if nobodyMissing && highest == 0 && s.Joiner == 0 || !nobodyMissing && s.GracePeriod {
 		return
 	}

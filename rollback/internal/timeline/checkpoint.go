@@ -57,7 +57,7 @@ func (t *Timeline) Release() {
 }
 
 func (t *Timeline) release(tick uint64) {
-	f := t.at(tick)
-	f.before.Release()
-	f.before = biota.Snapshot{}
+	e := t.at(tick)
+	e.before.Release()
+	e.before = biota.Snapshot{}
 }

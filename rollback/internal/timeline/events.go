@@ -9,7 +9,7 @@ import (
 	"github.com/biota/biota/internal/bridge"
 )
 
-// A tick may run many times, but the game must hear of each event once. Each frame
+// A tick may run many times, but the game must hear of each event once. A tick's entry
 // lists the events that any run of its tick has emitted. A new run is matched with
 // that list by value, and only what is new is delivered as Predicted. When the tick
 // is confirmed, the events of its last run are Confirmed and the rest Cancelled.
@@ -52,38 +52,38 @@ func keyOf(value any) any {
 	return value
 }
 
-func (f *frame) withdrawEvents() {
-	for i := range f.events {
-		f.events[i].order = withdrawn
+func (e *entry) withdrawEvents() {
+	for i := range e.events {
+		e.events[i].order = withdrawn
 	}
 }
 
 // collectEvents matches the events of the tick just run with those of its earlier runs.
 func (t *Timeline) collectEvents(tick uint64) {
-	f := t.at(tick)
-	f.withdrawEvents()
-	earlier, next, order := len(f.events), 0, 0
+	e := t.at(tick)
+	e.withdrawEvents()
+	earlier, next, order := len(e.events), 0, 0
 	var unmatched map[any][]int // built only when the runs differ
 	for value := range bridge.Store(t.World).LastEvents() {
 		key := keyOf(value)
 		order++
-		if next < earlier && f.events[next].key == key {
-			f.events[next].order = order
+		if next < earlier && e.events[next].key == key {
+			e.events[next].order = order
 			next++
 			continue
 		}
 		if next < earlier {
 			for unmatched = map[any][]int{}; next < earlier; next++ {
-				k := f.events[next].key
+				k := e.events[next].key
 				unmatched[k] = append(unmatched[k], next)
 			}
 		}
 		if same := unmatched[key]; len(same) > 0 {
-			f.events[same[0]].order, unmatched[key] = order, same[1:]
+			e.events[same[0]].order, unmatched[key] = order, same[1:]
 			continue
 		}
 		t.lastEvent++
-		f.events = append(f.events, pending{value, key, t.lastEvent, order})
+		e.events = append(e.events, pending{value, key, t.lastEvent, order})
 		t.Events = append(t.Events, Event{value, tick, t.lastEvent, Predicted})
 	}
 }
@@ -91,15 +91,15 @@ func (t *Timeline) collectEvents(tick uint64) {
 // resolveEvents confirms a tick's events in the order of its last run, which is the
 // same on every peer, and cancels the rest.
 func (t *Timeline) resolveEvents(tick uint64) {
-	f := t.at(tick)
-	slices.SortStableFunc(f.events, func(a, b pending) int { return cmp.Compare(a.order, b.order) })
-	for _, e := range f.events {
+	e := t.at(tick)
+	slices.SortStableFunc(e.events, func(a, b pending) int { return cmp.Compare(a.order, b.order) })
+	for _, ev := range e.events {
 		status := Cancelled
-		if e.order != withdrawn {
+		if ev.order != withdrawn {
 			status = Confirmed
 		}
-		t.Events = append(t.Events, Event{e.value, tick, e.id, status})
+		t.Events = append(t.Events, Event{ev.value, tick, ev.id, status})
 	}
-	clear(f.events)
-	f.events = f.events[:0]
+	clear(e.events)
+	e.events = e.events[:0]
 }

@@ -36,7 +36,7 @@ type Timeline struct {
 	Config
 	Events []Event // appended to as they happen, and emptied by the caller
 
-	frames          []frame // a ring, by tick
+	entries         []entry // a ring, by tick
 	base            uint64  // where the world was loaded
 	confirmed       uint64
 	reached         uint64 // the world's tick, as we left it
@@ -44,7 +44,8 @@ type Timeline struct {
 	lastEvent       uint64
 }
 
-type frame struct {
+// entry is what the timeline remembers of one tick.
+type entry struct {
 	before   biota.Snapshot
 	checksum uint64 // of the world before the tick, at a checkpoint
 	row      []byte
@@ -53,25 +54,25 @@ type frame struct {
 
 // New returns a timeline that starts at the world's tick.
 func New(c Config) *Timeline {
-	t := &Timeline{Config: c, frames: make([]frame, c.MaxUnconfirmed+c.CheckpointLife+2)}
+	t := &Timeline{Config: c, entries: make([]entry, c.MaxUnconfirmed+c.CheckpointLife+2)}
 	width := c.Log.Width()
-	rows := make([]byte, len(t.frames)*width)
-	for i := range t.frames {
-		t.frames[i].row = rows[i*width:][:width]
+	rows := make([]byte, len(t.entries)*width)
+	for i := range t.entries {
+		t.entries[i].row = rows[i*width:][:width]
 	}
 	t.Restart()
 	return t
 }
 
-func (t *Timeline) at(tick uint64) *frame { return &t.frames[tick%uint64(len(t.frames))] }
+func (t *Timeline) at(tick uint64) *entry { return &t.entries[tick%uint64(len(t.entries))] }
 
 // Restart begins again at the world's tick, after a load that ended all
 // snapshots. It cancels the events that were never confirmed.
 func (t *Timeline) Restart() {
-	for i := range uint64(len(t.frames)) {
-		f := t.at(t.confirmed + i)
-		f.before = biota.Snapshot{}
-		f.withdrawEvents()
+	for i := range uint64(len(t.entries)) {
+		e := t.at(t.confirmed + i)
+		e.before = biota.Snapshot{}
+		e.withdrawEvents()
 		t.resolveEvents(t.confirmed + i)
 	}
 	now := t.World.Tick()
@@ -103,12 +104,12 @@ func (t *Timeline) Previous() biota.Snapshot {
 // Advance runs one tick, with guesses for the inputs that are missing.
 func (t *Timeline) Advance() {
 	tick := t.World.Tick()
-	f := t.at(tick)
+	e := t.at(tick)
 	present, received := t.Log.Players(tick)
-	clear(f.row)
-	f.row[0] = byte(present)
+	clear(e.row)
+	e.row[0] = byte(present)
 	for p := range present.All() {
-		if dst := t.Log.Input(f.row, p); received.Has(p) {
+		if dst := t.Log.Input(e.row, p); received.Has(p) {
 			copy(dst, t.Log.Input(t.Log.Row(tick), p))
 		} else {
 			t.Guess(dst, p, tick)
@@ -122,11 +123,11 @@ func (t *Timeline) Advance() {
 }
 
 func (t *Timeline) run(tick uint64) {
-	f := t.at(tick)
-	if !f.before.Valid() {
-		f.before = t.World.Snapshot()
+	e := t.at(tick)
+	if !e.before.Valid() {
+		e.before = t.World.Snapshot()
 	}
-	t.Step(f.row)
+	t.Step(e.row)
 	t.reached = tick + 1
 }
 
@@ -184,6 +185,6 @@ func (t *Timeline) Confirm(done func(tick uint64, row []byte)) {
 		t.confirmed++
 		done(tick, t.Log.Row(tick))
 	}
-	// The next ticks may take the frames of the checkpoints that have just expired.
+	// The next ticks may take the entries of the checkpoints that have just expired.
 	t.Trim(0)
 }

@@ -7,10 +7,10 @@ import "github.com/biota/biota/rollback/internal/wire"
 type Receiver struct {
 	tick       uint64
 	exact      bool
-	size       int            // 0 before the first chunk
-	data       []byte         // the chunks before next
-	next       int            // the first chunk missing
-	outOfOrder [window][]byte // later ones, by index, modulo window
+	size       int                 // 0 before the first chunk
+	data       []byte              // the chunks before next
+	next       int                 // the first chunk missing
+	outOfOrder [maxInFlight][]byte // later ones, by index, modulo maxInFlight
 }
 
 // Exactly returns a receiver for the save of one tick.
@@ -22,8 +22,8 @@ func AtLeast(tick uint64) *Receiver { return &Receiver{tick: tick} }
 // Request returns what to ask the sender for.
 func (r *Receiver) Request() wire.SaveRequest {
 	w := wire.SaveRequest{Active: true, Tick: r.tick, Exact: r.exact, Next: uint64(r.next)}
-	for i := range window {
-		if r.outOfOrder[(r.next+i)%window] != nil {
+	for i := range maxInFlight {
+		if r.outOfOrder[(r.next+i)%maxInFlight] != nil {
 			w.Received[i/8] |= 1 << (i % 8)
 		}
 	}
@@ -32,16 +32,16 @@ func (r *Receiver) Request() wire.SaveRequest {
 
 // Add takes a chunk and reports whether it was of use. A chunk of a later save
 // starts the transfer afresh.
-func (r *Receiver) Add(p *wire.Chunk) bool {
-	if p.Tick > r.tick && !r.exact {
-		*r = Receiver{tick: p.Tick}
+func (r *Receiver) Add(c *wire.Chunk) bool {
+	if c.Tick > r.tick && !r.exact {
+		*r = Receiver{tick: c.Tick}
 	}
-	slot := &r.outOfOrder[p.Index%window]
-	if p.Tick != r.tick || r.size != 0 && p.Size != r.size || p.Index < r.next || p.Index >= r.next+window || *slot != nil {
+	slot := &r.outOfOrder[c.Index%maxInFlight]
+	if c.Tick != r.tick || r.size != 0 && c.Size != r.size || c.Index < r.next || c.Index >= r.next+maxInFlight || *slot != nil {
 		return false
 	}
-	r.size, *slot = p.Size, append([]byte(nil), p.Data...)
-	for slot = &r.outOfOrder[r.next%window]; *slot != nil; slot = &r.outOfOrder[r.next%window] {
+	r.size, *slot = c.Size, append([]byte(nil), c.Data...)
+	for slot = &r.outOfOrder[r.next%maxInFlight]; *slot != nil; slot = &r.outOfOrder[r.next%maxInFlight] {
 		r.data, *slot = append(r.data, *slot...), nil
 		r.next++
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// window is how many chunks may be under way, from the first one missing.
-	window = 8 * wire.BitmapSize
+	// maxInFlight is how many chunks may be under way, from the first one missing.
+	maxInFlight = 8 * wire.BitmapSize
 
 	// spacing holds a transfer to 250 KB/s, so that it does not crowd out play.
 	spacing = 4 * time.Millisecond
@@ -29,8 +29,8 @@ type Save struct {
 // Sender sends one save to one peer.
 type Sender struct {
 	Save
-	sent       [window]attempt // by index, modulo window
-	nextSendAt time.Duration   // when the next chunk may leave
+	sent       [maxInFlight]attempt // by index, modulo maxInFlight
+	nextSendAt time.Duration        // when the next chunk may leave
 }
 
 type attempt struct {
@@ -49,9 +49,9 @@ func (s *Sender) Next(now, retryAfter time.Duration, request *wire.SaveRequest) 
 	}
 	count := wire.Chunks(len(s.Data))
 	first := int(min(request.Next, uint64(count)))
-	for i := range min(window, count-first) {
+	for i := range min(maxInFlight, count-first) {
 		index := first + i
-		last := &s.sent[index%window]
+		last := &s.sent[index%maxInFlight]
 		if request.Received[i/8]>>(i%8)&1 != 0 || last.index == index+1 && now-last.at < retryAfter {
 			continue
 		}

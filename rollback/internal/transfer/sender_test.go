@@ -11,7 +11,7 @@ import (
 
 func TestSaveArrivesWholeThroughLossAtALimitedRate(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for _, size := range []int{1, wire.ChunkSize, wire.ChunkSize + 1, 3*window*wire.ChunkSize - 5} {
+	for _, size := range []int{1, wire.ChunkSize, wire.ChunkSize + 1, 3*maxInFlight*wire.ChunkSize - 5} {
 		data := make([]byte, size)
 		_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 		s, r, sent := &Sender{Save: Save{7, data}}, AtLeast(3), 0

@@ -17,17 +17,17 @@ type Chunk struct {
 // Chunks returns the number of chunks in a save of the given size.
 func Chunks(size int) int { return (size + ChunkSize - 1) / ChunkSize }
 
-// Append encodes p.
-func (p *Chunk) Append(dst []byte) []byte {
-	return append(appendNumbers(append(dst, KindChunk), p.Tick, uint64(p.Size), uint64(p.Index)), p.Data...)
+// Append encodes c.
+func (c *Chunk) Append(dst []byte) []byte {
+	return append(appendNumbers(append(dst, KindChunk), c.Tick, uint64(c.Size), uint64(c.Index)), c.Data...)
 }
 
-// Decode replaces p. Data points into src.
-func (p *Chunk) Decode(src []byte) error {
+// Decode replaces c. Data points into src.
+func (c *Chunk) Decode(src []byte) error {
 	r := reader{rest: src}
 	r.require(r.byte() == KindChunk)
-	*p = Chunk{Tick: r.number(), Size: int(r.upTo(MaxSave)), Index: int(r.upTo(MaxSave / ChunkSize))}
-	r.require(p.Index < Chunks(p.Size))
-	p.Data = r.bytes(min(ChunkSize, p.Size-p.Index*ChunkSize))
+	*c = Chunk{Tick: r.number(), Size: int(r.upTo(MaxSave)), Index: int(r.upTo(MaxSave / ChunkSize))}
+	r.require(c.Index < Chunks(c.Size))
+	c.Data = r.bytes(min(ChunkSize, c.Size-c.Index*ChunkSize))
 	return r.end()
 }

@@ -16,7 +16,7 @@ const MaxName = 255
 const (
 	StepInit     = 1 // carries a cookie
 	StepResponse = 2 // echoes it, and carries one in turn
-	StepAck      = 3 // echoes that
+	StepFinish   = 3 // echoes that
 )
 
 // Cookie is a challenge that only its maker can check.
@@ -96,7 +96,7 @@ func (h *Hello) Decode(src []byte) error {
 	copy(h.Echo[:], r.bytes(len(h.Echo)))
 	t := &h.Params
 	t.Protocol = r.number()
-	r.require(h.Step >= StepInit && h.Step <= StepAck && h.Peer != 0)
+	r.require(h.Step >= StepInit && h.Step <= StepFinish && h.Peer != 0)
 	if t.Protocol != Protocol {
 		r.rest = nil
 		return r.end()
