@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/biota/biota/internal/bridge"
+	"github.com/biota/biota/internal/store"
 )
 
 // A tick may run many times, but the game must hear of each event once. A tick's entry
@@ -64,7 +65,8 @@ func (t *Timeline) collectEvents(tick uint64) {
 	e.withdrawEvents()
 	earlier, next, order := len(e.events), 0, 0
 	var unmatched map[any][]int // built only when the runs differ
-	for value := range bridge.Store(t.World).LastEvents() {
+	// Naming the package lets the compiler inline the iterator, so the loop allocates nothing.
+	for value := range (*store.World).LastEvents(bridge.Store(t.World)) {
 		key := keyOf(value)
 		order++
 		if next < earlier && e.events[next].key == key {
