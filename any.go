@@ -20,7 +20,7 @@ func (a Any[I]) Read(w *World) I {
 func (a Any[I]) Write(w *World) I {
 	t, slot, v := locateAs[I](w, a.id)
 	if t != nil {
-		t.Touch(slot)
+		t.BeforeWrite(slot)
 	}
 	return v
 }
@@ -47,13 +47,13 @@ func (a Any[I]) Destroy(w *World) {
 // Disown is [Ref.Disown].
 func (a Any[I]) Disown(w *World) {
 	t, slot, _ := locateAs[I](w, a.id)
-	setHeld(t, slot, false)
+	setWorldOwned(t, slot, false)
 }
 
 // Adopt is [Ref.Adopt].
 func (a Any[I]) Adopt(w *World) {
 	t, slot, _ := locateAs[I](w, a.id)
-	setHeld(t, slot, true)
+	setWorldOwned(t, slot, true)
 }
 
 // IsNil is [Ref.IsNil].

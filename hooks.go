@@ -15,27 +15,27 @@ type (
 	loader    interface{ OnLoad(*World, ID) }
 )
 
-func findHooks(kind *store.Kind) {
-	if kind.Type.Go.Kind() == reflect.Pointer {
+func findHooks(reg *store.Registration) {
+	if reg.Type.Go.Kind() == reflect.Pointer {
 		return // the schema refuses it, and its methods are not at fault
 	}
-	kind.OnCreate = findHook(kind, "OnCreate", creator.OnCreate)
-	kind.OnDestroy = findHook(kind, "OnDestroy", destroyer.OnDestroy)
-	kind.OnLoad = findHook(kind, "OnLoad", loader.OnLoad)
+	reg.OnCreate = findHook(reg, "OnCreate", creator.OnCreate)
+	reg.OnDestroy = findHook(reg, "OnDestroy", destroyer.OnDestroy)
+	reg.OnLoad = findHook(reg, "OnLoad", loader.OnLoad)
 }
 
-// findHook returns the method of the kind's pointer type that H describes, or nil.
+// findHook returns the method of the registered pointer type that H describes, or nil.
 // A method that was meant as the hook but would never run is a fault.
-func findHook[H any](kind *store.Kind, name string, call func(H, *World, ID)) store.Hook {
-	typ := kind.Type
+func findHook[H any](reg *store.Registration, name string, call func(H, *World, ID)) store.Hook {
+	typ := reg.Type
 	if _, ok := typ.Boxed(nil).(H); ok {
 		return func(w *store.World, p unsafe.Pointer, self store.ID) { call(typ.Boxed(p).(H), wrap(w), ID(self)) }
 	}
 	if hasHookName(typ.Go, name) {
-		kind.Faults = append(kind.Faults, fmt.Sprintf(
+		reg.Faults = append(reg.Faults, fmt.Sprintf(
 			"has a method %s with the wrong signature: make it func(w *biota.World, self biota.ID)", name))
 	} else if hidden := embeddedHooks(typ.Go, name, map[reflect.Type]bool{}); hidden != nil {
-		kind.Faults = append(kind.Faults, fmt.Sprintf(
+		reg.Faults = append(reg.Faults, fmt.Sprintf(
 			"hides the %s of %s, so none would run: give it an %[1]s of its own that calls them", name, strings.Join(hidden, " and ")))
 	}
 	return nil

@@ -37,7 +37,7 @@ func As[I any](w *World, id ID) (Any[I], bool) {
 
 // locate finds the object that id names, if it is alive and a T.
 func locate[T any](w *World, id ID) (*store.Table, uint32) {
-	return w.core.Typed(store.ID(id), plan.Word[T]())
+	return w.core.LocateTyped(store.ID(id), plan.Word[T]())
 }
 
 // locateAs finds the object that id names, if it is alive and an I.
@@ -50,9 +50,9 @@ func locateAs[I any](w *World, id ID) (t *store.Table, slot uint32, v I) {
 	return nil, 0, v
 }
 
-func setHeld(t *store.Table, slot uint32, held bool) {
+func setWorldOwned(t *store.Table, slot uint32, owned bool) {
 	if t != nil {
-		t.SetHeld(slot, held)
+		t.SetWorldOwned(slot, owned)
 	}
 }
 

@@ -70,7 +70,7 @@ func TestImportsPointDown(t *testing.T) {
 func TestHotPathsInlineIntoTheGame(t *testing.T) {
 	allowed := map[string][]string{
 		"read":  {},
-		"write": {"store.touchTyped["},
+		"write": {"store.beforeWrite["},
 		"loop":  {"(*Table).Cursor", "(*Cursor).NextObjects"},
 		"spans": {"(*Table).Cursor", "(*Cursor).NextSpans"},
 	}

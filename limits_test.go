@@ -46,18 +46,18 @@ func TestAFullTableRefusesClearlyAndLosesNothing(t *testing.T) {
 // Go has no way to call Register for a type made at run time, so this goes one
 // level down.
 func TestASchemaHoldsSixteenThousandTypesAndRefusesMore(t *testing.T) {
-	kinds := make([]store.Kind, plan.MaxTypes+1)
-	for i := range kinds {
-		kinds[i] = store.KindOf[struct{}](fmt.Sprintf("T%05d", i), plan.Object)
-		kinds[i].Type = plan.Of(reflect.ArrayOf(100+i, reflect.TypeFor[[0]int]()))
+	regs := make([]store.Registration, plan.MaxTypes+1)
+	for i := range regs {
+		regs[i] = store.RegistrationOf[struct{}](fmt.Sprintf("T%05d", i), plan.Object)
+		regs[i].Type = plan.Of(reflect.ArrayOf(100+i, reflect.TypeFor[[0]int]()))
 	}
-	_, err := store.NewLayout(kinds)
+	_, err := store.NewLayout(regs)
 	fails(t, err, "16384 object types", "limit is 16383")
 
-	layout, err := store.NewLayout(kinds[:plan.MaxTypes])
+	layout, err := store.NewLayout(regs[:plan.MaxTypes])
 	succeeds(t, err)
 	w := store.New(layout, store.Options{})
-	last := w.TableOf(kinds[plan.MaxTypes-1].Type.Word())
+	last := w.TableOf(regs[plan.MaxTypes-1].Type.Word())
 	id, p := last.Alloc(true)
 	type lastType = [100 + plan.MaxTypes - 1][0]int
 	equal(t, store.Write[lastType](w, id), (*lastType)(p))

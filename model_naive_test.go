@@ -148,15 +148,15 @@ const (
 	free life = iota
 	alive
 	destroyed // its Own handles still count
-	letGo     // they no longer do, but its slot is not free yet
+	released  // they no longer do, but its slot is not free yet
 )
 
 type naiveSlot struct {
-	gen  uint32
-	life life
-	held bool
-	node Node
-	mote Mote
+	gen        uint32
+	life       life
+	worldOwned bool
+	node       Node
+	mote       Mote
 }
 
 type naive struct {
@@ -235,7 +235,7 @@ func (m *naive) pending() bool { return m.ids(destroyed, moteType, nodeType) != 
 func (m *naive) counts() map[biota.ID]int {
 	counts := map[biota.ID]int{}
 	for _, id := range m.ids(alive, moteType, nodeType) {
-		if m.slot(id).held {
+		if m.slot(id).worldOwned {
 			counts[id]++
 		}
 	}
@@ -267,10 +267,10 @@ func (m *naive) sweep() {
 			}
 		}
 		for _, id := range wave {
-			m.slot(id).life = letGo
+			m.slot(id).life = released
 		}
 	}
-	for _, id := range m.ids(letGo, moteType, nodeType) {
+	for _, id := range m.ids(released, moteType, nodeType) {
 		*m.slot(id) = naiveSlot{gen: m.slot(id).gen}
 	}
 }
@@ -285,7 +285,7 @@ func (m *naive) onDestroy(id biota.ID) {
 			heir.node.Mote, n.Mote = n.Mote, biota.Own[Mote]{}
 		}
 	case 3:
-		m.create(moteType, naiveSlot{held: true, mote: Mote{A: 3}})
+		m.create(moteType, naiveSlot{worldOwned: true, mote: Mote{A: 3}})
 	}
 }
 
@@ -304,10 +304,10 @@ func (m *naive) reach(from ...biota.ID) map[biota.ID]bool {
 
 // leaks returns the objects that own themselves and that the world does not reach.
 func (m *naive) leaks() (ids []biota.ID) {
-	roots := slices.DeleteFunc(m.ids(alive, nodeType), func(id biota.ID) bool { return !m.slot(id).held })
+	roots := slices.DeleteFunc(m.ids(alive, nodeType), func(id biota.ID) bool { return !m.slot(id).worldOwned })
 	kept := m.reach(roots...)
 	for _, id := range m.ids(alive, nodeType) {
-		if !m.slot(id).held && !kept[id] && m.reach(id)[id] {
+		if !m.slot(id).worldOwned && !kept[id] && m.reach(id)[id] {
 			ids = append(ids, id)
 		}
 	}

@@ -17,8 +17,8 @@ import (
 	"github.com/biota/biota/save"
 )
 
-// TestMain fixes the seed, so that a run can be repeated. -rapid.seed=N and
-// -rapid.checks=N look further.
+// TestMain fixes the seed, so that a run can be repeated. To look further, pass
+// -rapid.checks=N for more runs, and -rapid.seed=N for others, or 0 for random ones.
 func TestMain(m *testing.M) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.steps": "120", "rapid.checks": "40", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
@@ -52,53 +52,59 @@ type moment struct {
 func TestWorldsInEveryModeFollowTheNaiveModel(t *testing.T) {
 	schema := modelSchema()
 	rapid.Check(t, func(t *rapid.T) {
-		l := &lockstep{model: &naive{}}
-		for _, opts := range [][]biota.Option{
-			{biota.Tracking(biota.Adaptive)}, {biota.Tracking(biota.Journal)}, {biota.Tracking(biota.Bulk)}, {biota.Checked()},
-		} {
-			w, err := biota.NewWorld(schema, append(opts, biota.Seed(7))...)
-			if err != nil {
-				t.Fatal(err)
-			}
-			l.worlds = append(l.worlds, w)
-		}
-		l.model.pcg.Seed(bridge.Store(l.worlds[0]).RandState())
-		// Adaptive copies in bulk from 256 objects, and small journals shed their marks from 512.
-		for range rapid.SampledFrom([]int{0, 0, 300, 1100}).Draw(t, "crowd") {
-			l.createMote(t, true)
-		}
+		l := newLockstep(t, schema)
 		t.Repeat(l.actions())
 		l.sweep(t)
 		l.checksum(t)
 	})
 }
 
+// newLockstep returns worlds in the order of the modes, and then a Checked one.
+func newLockstep(t *rapid.T, schema *biota.Schema) *lockstep {
+	l := &lockstep{model: &naive{}}
+	for _, opts := range [][]biota.Option{
+		{biota.Tracking(biota.Adaptive)}, {biota.Tracking(biota.Journal)}, {biota.Tracking(biota.Bulk)}, {biota.Checked()},
+	} {
+		w, err := biota.NewWorld(schema, append(opts, biota.Seed(7))...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		l.worlds = append(l.worlds, w)
+	}
+	l.model.pcg.Seed(bridge.Store(l.worlds[0]).RandState())
+	// Adaptive copies in bulk from 256 objects, and small journals drop their sets of slots from 512.
+	for range rapid.SampledFrom([]int{0, 0, 300, 1100}).Draw(t, "crowd") {
+		l.createMote(t, true)
+	}
+	return l
+}
+
 func (l *lockstep) actions() map[string]func(*rapid.T) {
 	return map[string]func(*rapid.T){
-		"":             l.compare,
-		"create node":  l.createNode,
-		"create child": l.createChild,
-		"create mote":  func(t *rapid.T) { l.createMote(t, rapid.Bool().Draw(t, "held")) },
-		"write":        l.writeNode,
-		"write again":  l.writeNode,
-		"write motes":  l.writeMotes,
-		"set field":    l.setField,
-		"loop":         l.loop,
-		"destroy":      l.destroy,
-		"hold":         l.hold,
-		"recycle":      l.recycle,
-		"sweep":        l.sweep,
-		"end tick":     l.endTick,
-		"collect":      l.collect,
-		"snapshot":     l.snapshot,
-		"snapshot too": l.snapshot,
-		"restore":      l.restore,
-		"release":      l.release,
-		"look back":    l.lookBack,
-		"predict":      l.predict,
-		"draw":         l.draw,
-		"checksum":     l.checksum,
-		"replace":      l.replace,
+		"":                l.compare,
+		"create node":     l.createNode,
+		"create child":    l.createChild,
+		"create mote":     func(t *rapid.T) { l.createMote(t, rapid.Bool().Draw(t, "worldOwned")) },
+		"write":           l.writeNode,
+		"write again":     l.writeNode,
+		"write motes":     l.writeMotes,
+		"set field":       l.setField,
+		"loop":            l.loop,
+		"destroy":         l.destroy,
+		"adopt or disown": l.adoptOrDisown,
+		"recycle":         l.recycle,
+		"sweep":           l.sweep,
+		"end tick":        l.endTick,
+		"collect":         l.collect,
+		"snapshot":        l.snapshot,
+		"snapshot too":    l.snapshot,
+		"restore":         l.restore,
+		"release":         l.release,
+		"look back":       l.lookBack,
+		"predict":         l.predict,
+		"draw":            l.draw,
+		"checksum":        l.checksum,
+		"replace":         l.replace,
 	}
 }
 
@@ -119,30 +125,30 @@ func same[T any](t *rapid.T, what string, got, want T) {
 	}
 }
 
-func create[T any](w *biota.World, v T, held bool) biota.Ref[T] {
-	if held {
+func create[T any](w *biota.World, v T, worldOwned bool) biota.Ref[T] {
+	if worldOwned {
 		return biota.Create(w, v)
 	}
 	return biota.CreateOwned(w, v).Ref()
 }
 
-func (l *lockstep) createMote(t *rapid.T, held bool) {
+func (l *lockstep) createMote(t *rapid.T, worldOwned bool) {
 	v := Mote{A: int64(len(l.model.motes))}
-	id := l.model.create(moteType, naiveSlot{held: held, mote: v})
+	id := l.model.create(moteType, naiveSlot{worldOwned: worldOwned, mote: v})
 	var r biota.Ref[Mote]
 	for _, w := range l.worlds {
-		r = create(w, v, held)
+		r = create(w, v, worldOwned)
 		same(t, "new handle", r.ID(), id)
 	}
 	l.model.motes = append(l.model.motes, r)
 }
 
-func (l *lockstep) newNode(t *rapid.T, held bool) (r biota.Ref[Node]) {
+func (l *lockstep) newNode(t *rapid.T, worldOwned bool) (r biota.Ref[Node]) {
 	v := Node{Val: int32(small(t)), Peer: pick(t, l.model.nodes)}
 	l.edit(t)(&v)
-	id := l.model.create(nodeType, naiveSlot{held: held, node: copyNode(v)})
+	id := l.model.create(nodeType, naiveSlot{worldOwned: worldOwned, node: copyNode(v)})
 	for _, w := range l.worlds {
-		r = create(w, v, held)
+		r = create(w, v, worldOwned)
 		same(t, "new handle", r.ID(), id)
 	}
 	l.model.nodes = append(l.model.nodes, r)
@@ -296,13 +302,13 @@ func (l *lockstep) destroy(t *rapid.T) {
 	}
 }
 
-func (l *lockstep) hold(t *rapid.T) {
-	r, held := pick(t, l.model.nodes), small(t) > 6
+func (l *lockstep) adoptOrDisown(t *rapid.T) {
+	r, worldOwned := pick(t, l.model.nodes), small(t) > 6
 	if s := l.model.find(r.ID()); s != nil {
-		s.held = held
+		s.worldOwned = worldOwned
 	}
 	for _, w := range l.worlds {
-		if held {
+		if worldOwned {
 			r.Adopt(w)
 		} else {
 			r.Disown(w)
@@ -331,8 +337,8 @@ func (l *lockstep) sweep(*rapid.T) {
 	}
 }
 
-// settle sweeps only if it must, so that changes of ownership cross boundaries.
-func (l *lockstep) settle(t *rapid.T) {
+// sweepIfPending sweeps only if it must, so that changes of ownership cross boundaries.
+func (l *lockstep) sweepIfPending(t *rapid.T) {
 	if l.model.pending() {
 		l.sweep(t)
 	}
@@ -371,7 +377,7 @@ func (l *lockstep) collect(t *rapid.T) {
 }
 
 func (l *lockstep) snapshot(t *rapid.T) {
-	l.settle(t)
+	l.sweepIfPending(t)
 	m := moment{model: l.model.copy()}
 	for _, w := range l.worlds {
 		m.snapshots = append(m.snapshots, w.Snapshot())
@@ -416,7 +422,7 @@ func (l *lockstep) predict(t *rapid.T) {
 	if l.depth == 2 {
 		return
 	}
-	l.settle(t)
+	l.sweepIfPending(t)
 	before, floor := l.model.copy(), l.floor
 	l.floor = len(l.past)
 	l.depth++
@@ -450,7 +456,7 @@ func (l *lockstep) replace(t *rapid.T) {
 	if how > 3 {
 		return // it ends the history, so it should be rare
 	}
-	l.settle(t)
+	l.sweepIfPending(t)
 	for i, w := range l.worlds {
 		sum := w.Checksum()
 		if how%2 == 0 {
@@ -473,7 +479,7 @@ func (l *lockstep) replace(t *rapid.T) {
 }
 
 func (l *lockstep) checksum(t *rapid.T) {
-	l.settle(t)
+	l.sweepIfPending(t)
 	fresh := l.worlds[0].Clone()
 	for _, w := range l.worlds {
 		same(t, "Diff", biota.Diff(w, fresh), nil)
@@ -483,7 +489,7 @@ func (l *lockstep) checksum(t *rapid.T) {
 
 // draw blends from some moment, and must leave no trace.
 func (l *lockstep) draw(t *rapid.T) {
-	l.settle(t)
+	l.sweepIfPending(t)
 	m := l.past[l.pickMoment(t)]
 	var sums []uint64
 	for i, w := range l.worlds {
@@ -543,6 +549,7 @@ func (l *lockstep) compare(t *rapid.T) {
 	ids, counts := m.ids(alive, moteType, nodeType), m.counts()
 	counted := []biota.ID{pick(t, ids), pick(t, ids), pick(t, m.nodes).ID()}
 	for i, w := range l.worlds {
+		same(t, "the store's invariants", bridge.Store(w).Validate(), nil)
 		order := make([]biota.ID, 0, len(ids))
 		for r := range biota.AllAs[Weighed](w).Read() {
 			order = append(order, r.ID())

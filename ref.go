@@ -62,14 +62,14 @@ func (r Ref[T]) Own() Own[T] { return Own[T]{id: r.id} }
 // panics for a singleton.
 func (r Ref[T]) Disown(w *World) {
 	t, slot := locate[T](w, r.id)
-	setHeld(t, slot, false)
+	setWorldOwned(t, slot, false)
 }
 
 // Adopt makes the world own the object, as if it came from [Create]. It does
 // nothing if the world already does, or the object is gone.
 func (r Ref[T]) Adopt(w *World) {
 	t, slot := locate[T](w, r.id)
-	setHeld(t, slot, true)
+	setWorldOwned(t, slot, true)
 }
 
 // Recycle gives the object a new identity, and returns it: the fields and the

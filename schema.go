@@ -17,7 +17,7 @@ import (
 // are not in that world.
 type Schema struct {
 	mu     sync.Mutex
-	kinds  []store.Kind
+	regs   []store.Registration
 	layout *store.Layout // nil until a world needs it
 }
 
@@ -30,39 +30,39 @@ func NewSchema() *Schema { return new(Schema) }
 // *T may have the methods OnCreate, OnDestroy and OnLoad, each of them a
 // func(w *World, self ID).
 func Register[T any](s *Schema, name string, opts ...TypeOption) {
-	s.register(store.KindOf[T](name, plan.Object), opts)
+	s.register(store.RegistrationOf[T](name, plan.Object), opts)
 }
 
 // RegisterSingleton adds a type of which each world has exactly one object,
 // found by [Singleton]. Of the hooks, only OnLoad ever runs for it.
 func RegisterSingleton[T any](s *Schema, name string, opts ...TypeOption) {
-	s.register(store.KindOf[T](name, plan.Singleton), opts)
+	s.register(store.RegistrationOf[T](name, plan.Singleton), opts)
 }
 
 // RegisterValue adds a type that may sit in an interface field, as T or *T.
 func RegisterValue[T any](s *Schema, name string, opts ...TypeOption) {
-	s.register(store.KindOf[T](name, plan.Value), opts)
+	s.register(store.RegistrationOf[T](name, plan.Value), opts)
 }
 
-func (s *Schema) register(kind store.Kind, opts []TypeOption) {
+func (s *Schema) register(reg store.Registration, opts []TypeOption) {
 	for _, opt := range opts {
 		if opt.apply != nil {
-			opt.apply(&kind.Decl)
+			opt.apply(&reg.Decl)
 		}
 	}
-	if kind.Role != plan.Value {
-		findHooks(&kind)
+	if reg.Role != plan.Value {
+		findHooks(&reg)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.kinds, s.layout = append(s.kinds, kind), nil
+	s.regs, s.layout = append(s.regs, reg), nil
 }
 
 func (s *Schema) compile() (layout *store.Layout, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.layout == nil {
-		s.layout, err = store.NewLayout(s.kinds)
+		s.layout, err = store.NewLayout(s.regs)
 	}
 	return s.layout, err
 }

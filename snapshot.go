@@ -39,7 +39,7 @@ func (s Snapshot) Release() { s.core.Release() }
 // boxed returns a pointer to the object as it was, or nil.
 func (s Snapshot) boxed(id ID) any {
 	if t, p := s.core.At(store.ID(id)); t != nil {
-		return t.Kind().Type.Boxed(p)
+		return t.Decl().Type.Boxed(p)
 	}
 	return nil
 }

@@ -21,8 +21,8 @@ type TypeStats struct {
 func (w *World) Stats() Stats {
 	s := Stats{Objects: w.Len()}
 	for t := range w.core.Tables {
-		size := t.Bytes() + t.Reach()
-		s.Types = append(s.Types, TypeStats{t.Kind().Name, t.Len(), size})
+		size := t.Bytes() + t.PointedBytes()
+		s.Types = append(s.Types, TypeStats{t.Decl().Name, t.Len(), size})
 		s.Bytes += size
 	}
 	s.Snapshots, s.HistoryBytes = w.core.History(true)

@@ -56,8 +56,8 @@ func CreateOwned[T any](w *World, v T) Own[T] {
 // [RegisterSingleton].
 func Singleton[T any](w *World) Ref[T] {
 	t := &All[T](w).core
-	if t.Kind().Role != plan.Singleton {
-		panic(fmt.Sprintf("biota: %s is not a singleton: register it with biota.RegisterSingleton, or loop over biota.All", t.Kind().Name))
+	if t.Decl().Role != plan.Singleton {
+		panic(fmt.Sprintf("biota: %s is not a singleton: register it with biota.RegisterSingleton, or loop over biota.All", t.Decl().Name))
 	}
 	return Ref[T]{id: ID(t.ID(0))}
 }
@@ -89,18 +89,18 @@ func each[T any](t *Table[T], write bool) iter.Seq2[Ref[T], *T] {
 		var b store.Batch
 		cursor := t.core.Cursor(write)
 		for cursor.NextObjects(&b) {
-			order, values, pulse, seen := b.Order[:], b.Values, b.Pulse, b.Seen
+			order, values, version, seen := b.Order[:], b.Values, b.LoopVersion, b.SeenVersion
 			if b.Full {
 				order = store.Counting[:]
 			}
 			order = order[:b.Len]
 			for k := range order {
 				i := uintptr(order[k])
-				id := ID(b.ID) + ID(i)<<plan.SlotShift + ID(*(*uint32)(unsafe.Add(b.Meta, 4*i))&store.GenMask)
+				id := ID(b.ID) + ID(i)<<plan.SlotShift + ID(*(*uint32)(unsafe.Add(b.Headers, 4*i))&store.GenMask)
 				if !yield(Ref[T]{id: id}, (*T)(unsafe.Add(values, i*unsafe.Sizeof(*(*T)(nil))))) {
 					return
 				}
-				if *pulse != seen {
+				if *version != seen {
 					cursor.Next = b.Slot + uint32(order[k]) + 1
 					break
 				}
@@ -127,7 +127,7 @@ func spans[T any](t *Table[T], write bool) iter.Seq[[]T] {
 				if !yield(unsafe.Slice((*T)(unsafe.Add(b.Values, uintptr(start)*unsafe.Sizeof(*(*T)(nil)))), end-start)) {
 					return
 				}
-				if *b.Pulse != b.Seen {
+				if *b.LoopVersion != b.SeenVersion {
 					cursor.Next = b.Slot + uint32(end)
 					break
 				}

@@ -55,7 +55,7 @@ func (v View[I]) each(write bool, yield func(Any[I], I) bool) {
 		}
 	}
 	for i := range cursors {
-		typ := cursors[i].Table().Kind().Type
+		typ := cursors[i].Table().Decl().Type
 		if !cursors[i].Each(func(id store.ID, p unsafe.Pointer) bool { return yield(Any[I]{id: ID(id)}, typ.Boxed(p).(I)) }) {
 			return
 		}

@@ -41,7 +41,7 @@ func KeepSave(t testing.TB, path string, w *biota.World, opts ...save.Option) {
 	t.Logf("biotatest: wrote %s: commit it, and never change it", path)
 	for table := range bridge.Store(w).Tables {
 		if table.Len() == 0 {
-			t.Logf("biotatest: %s holds no %s, so it will not notice a change to that type", path, table.Kind().Name)
+			t.Logf("biotatest: %s holds no %s, so it will not notice a change to that type", path, table.Decl().Name)
 		}
 	}
 }

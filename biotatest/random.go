@@ -96,7 +96,7 @@ func (n randomValues) appendFloat(b []byte, width int) []byte {
 func (n randomValues) handle(handle *plan.Type) plan.ID {
 	var ids []plan.ID
 	for t := range n.world.Tables {
-		if handle.Accepts(&t.Kind().Decl) {
+		if handle.Accepts(t.Decl()) {
 			for slot := range t.Live {
 				ids = append(ids, t.ID(slot))
 			}

@@ -150,7 +150,7 @@ func (c *comparison) compare(before, now side, slot uint32) {
 			return
 		}
 		if o := c.add("modified", now, id); o != nil {
-			o.Fields = fact("owned by the world", oldState&store.Held != 0, state&store.Held != 0)
+			o.Fields = fact("owned by the world", oldState&store.WorldOwned != 0, state&store.WorldOwned != 0)
 			differences(was, is, func(at trail, was, is value) bool {
 				if o.More = len(o.Fields) == maxFieldChanges; !o.More {
 					o.Fields = append(o.Fields, fieldChange{at.String(), showOrAbsent(before, was), showOrAbsent(now, is)})

@@ -41,7 +41,7 @@ func (s *documentSource) state(number int, slot uint32) uint32 {
 	case !state.Live():
 		return state.Gen() | store.Dead
 	case state&savefile.Held != 0:
-		return state.Gen() | store.Held
+		return state.Gen() | store.WorldOwned
 	default:
 		return state.Gen()
 	}

@@ -24,7 +24,7 @@ func (r *request) download() error {
 		if tick != r.world.Tick() {
 			return refuse(http.StatusConflict, "only the present can be saved: go there, or rewind to tick %d first", tick)
 		}
-		if err := bridge.Store(r.world).Look("the inspector's download"); err != nil {
+		if err := bridge.Store(r.world).BeginRead("the inspector's download"); err != nil {
 			return refuse(http.StatusConflict, "the world cannot be saved now: %w", err)
 		}
 		clone := r.world.Clone()

@@ -34,15 +34,15 @@ func (r *request) edit() error {
 		if table == nil {
 			return refuse(http.StatusConflict, "%s has been destroyed, so it cannot be edited", name)
 		}
-		typ := table.Kind().Type
+		typ := table.Decl().Type
 		draft, copier := typ.New(), plan.Copier{Schema: t.world.Schema()}
 		if fault := copier.Copy(typ, draft, table.At(slot)); fault != nil {
-			return refuse(http.StatusConflict, "%s cannot be edited: %w", name, fault.In(table.Kind().Name))
+			return refuse(http.StatusConflict, "%s cannot be edited: %w", name, fault.In(table.Decl().Name))
 		}
 		if err := e.set(typ, draft, path); err != nil {
-			return refuse(http.StatusBadRequest, "%s%s was not changed: %w", table.Kind().Name, path, err)
+			return refuse(http.StatusBadRequest, "%s%s was not changed: %w", table.Decl().Name, path, err)
 		}
-		table.Touch(slot)
+		table.BeforeWrite(slot)
 		typ.Value(table.At(slot)).Set(typ.Value(draft))
 		return nil
 	})

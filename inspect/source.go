@@ -55,13 +55,13 @@ type moment struct {
 
 func identify(s source, number int, slot uint32) (id plan.ID, held bool) {
 	state := s.state(number, slot)
-	return plan.MakeID(number, slot, state&store.GenMask), state&store.Held != 0
+	return plan.MakeID(number, slot, state&store.GenMask), state&store.WorldOwned != 0
 }
 
 func isKnown(s source, id plan.ID) bool { return id.Number() >= 1 && id.Number() <= len(s.types()) }
 
 func isAlive(s source, id plan.ID) bool {
-	return isKnown(s, id) && s.state(id.Number(), id.Slot())&^store.Held == id.Gen()
+	return isKnown(s, id) && s.state(id.Number(), id.Slot())&^store.WorldOwned == id.Gen()
 }
 
 // find returns an object, or nil if it is not in s or there is no s.

@@ -132,7 +132,7 @@ func (s *worldSource) state(number int, slot uint32) uint32 {
 func (s *worldSource) bytes(number int) int64 {
 	const samples = 16
 	t := s.world.Table(number)
-	typ, n := t.Kind().Type, min(t.Len(), samples)
+	typ, n := t.Decl().Type, min(t.Len(), samples)
 	if !typ.Pointers || n == 0 {
 		return t.Bytes()
 	}
@@ -146,7 +146,7 @@ func (s *worldSource) bytes(number int) int64 {
 
 func (s *worldSource) place(id plan.ID) (*plan.Type, unsafe.Pointer) {
 	t := s.world.Table(id.Number())
-	return t.Kind().Type, s.moment.At(t, id.Slot())
+	return t.Decl().Type, s.moment.At(t, id.Slot())
 }
 
 func (s *worldSource) value(id plan.ID) value { return s.shapes.value(s.place(id)) }

@@ -25,7 +25,7 @@ func (l *loader) decode(h *savefile.Head, data []byte, next func() ([]byte, erro
 			return nil, err
 		}
 	}
-	w.SetClock(h.Tick)
+	w.SetTick(h.Tick)
 	if h.Rand != nil {
 		w.SetRandState(h.Rand[0], h.Rand[1])
 	}
@@ -40,7 +40,7 @@ func (l *loader) decode(h *savefile.Head, data []byte, next func() ([]byte, erro
 
 func (f *objectDecoder) table(t *store.Table, runs []savefile.Run) error {
 	t.ExpectSlots(savefile.CountSlots(runs))
-	hasBytes := t.Kind().Type.MinSize > 0
+	hasBytes := t.Decl().Type.MinSize > 0
 	slot := 0
 	for _, run := range runs {
 		state := storeState(run.State)
@@ -62,14 +62,14 @@ func storeState(s savefile.State) uint32 {
 	case s&savefile.Dead != 0:
 		return s.Gen() | store.Dead
 	case s&savefile.Held != 0:
-		return s.Gen() | store.Held
+		return s.Gen() | store.WorldOwned
 	}
 	return s.Gen()
 }
 
 // objects decodes the n adjacent objects at p.
 func (f *objectDecoder) objects(t *store.Table, slot int, p unsafe.Pointer, n int) (err error) {
-	typ, d := t.Kind().Type, &f.decoder
+	typ, d := t.Decl().Type, &f.decoder
 	for i := 0; i < n; {
 		if len(d.Data) == 0 {
 			if d.Data, err = f.next(); err != nil {

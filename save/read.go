@@ -71,7 +71,7 @@ func read(src io.Reader, w *store.World, o *options, wholeFile bool) (Report, er
 	if err != nil {
 		return Report{}, err
 	}
-	if err := w.Adopt(l.blank); err != nil {
+	if err := w.Load(l.blank); err != nil {
 		return Report{}, l.classify(err)
 	}
 	return reportOf(&l.changes), nil

@@ -36,7 +36,7 @@ func WriteFile(path string, w *biota.World, opts ...Option) error {
 }
 
 func write(dst io.Writer, w *store.World, o *options) error {
-	if err := w.Look("saving"); err != nil {
+	if err := w.BeginRead("saving"); err != nil {
 		return err
 	}
 	head, err := headOf(w, o)
@@ -104,14 +104,14 @@ func fileState(state uint32) savefile.State {
 	var flags savefile.State
 	if state&store.Dead != 0 {
 		flags = savefile.Dead
-	} else if state&store.Held != 0 {
+	} else if state&store.WorldOwned != 0 {
 		flags = savefile.Held
 	}
 	return savefile.MakeState(state&store.GenMask, flags)
 }
 
 func writeTable(out *savefile.Writer, t *store.Table) error {
-	typ := t.Kind().Type
+	typ := t.Decl().Type
 	if typ.MinSize == 0 {
 		return nil
 	}
@@ -139,6 +139,6 @@ func writeTable(out *savefile.Writer, t *store.Table) error {
 }
 
 func objectError(t *store.Table, slot uint32, f *plan.Fault) error {
-	name := t.Kind().Name
+	name := t.Decl().Name
 	return fmt.Errorf("%w (in %s)", f.In(name), t.ID(slot).Named(name))
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Batch is the next objects for a loop to visit: those of one page, or of several
-// full ones. It holds while *Pulse equals Seen.
+// full ones. It is good while *LoopVersion equals SeenVersion.
 type Batch struct {
 	// Order lists Len slots, counted from the batch's first. For spans they are
 	// in turn the start and the end of a run.
@@ -15,12 +15,13 @@ type Batch struct {
 	Len   int
 	Full  bool // it is all of the Len slots, and Order is not set: see Counting
 
-	Slot   uint32 // the first
-	ID     ID     // its identity, at generation 0
-	Values unsafe.Pointer
-	Meta   unsafe.Pointer // to its meta word
-	Pulse  *uint64
-	Seen   uint64
+	Slot    uint32         // the first
+	ID      ID             // its identity, at generation 0
+	Values  unsafe.Pointer // to its object
+	Headers unsafe.Pointer // to its header
+
+	LoopVersion *uint64
+	SeenVersion uint64
 }
 
 // bitsOfByte lists the set bits of each byte, and Counting is the order of a
@@ -38,7 +39,7 @@ var bitsOfByte, Counting = func() (table [256][8]uint16, all [maxBlockPages * pa
 }()
 
 // list sets Order to the set bits of mask. It goes a byte at a time, with no
-// branch that the pattern of holes could make the processor guess wrong.
+// branch that the pattern of holes could make the processor mispredict.
 func (b *Batch) list(mask uint64) {
 	const ones = 0x0001000100010001
 	n := 0

@@ -10,44 +10,54 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// tableHashes caches a table's part of the checksum, which is a sum so that any
-// term can be replaced. A term covers two slots: one each would cost as much
-// memory as all else that a slot needs. Replays store checksums, so the formula
-// is part of their format.
+// The checksum is built on a sum, so that any one term can be replaced without
+// hashing the rest again. Each pair of slots has a cached term: the XXH3 of its
+// live objects' encodings, seeded with its place and its states. One term a slot
+// would cost as much memory as all else that a slot needs.
+//
+// The invariant: the term of each pair with no stale slot is right, and a table's
+// sum is that of its cached terms.
+//
+// Replays store checksums, so the formula must never change.
+
+// checksum is a world's cached hashes.
+type checksum struct {
+	world  *World
+	tables []*tableHashes // by type number; nil before a table's first checksum
+	job    hashJob
+}
+
+// tableHashes is one table's cached terms. It listens to the table.
 type tableHashes struct {
-	hashes []uint64 // nil before the first checksum
-	sum    uint64
-	stale  slotSet
+	terms    []uint64 // by slot / 2
+	sum      uint64
+	stale    slotSet
+	allStale bool
 }
 
-// hashing is the job of bringing a table's stale terms up to date.
-type hashing struct {
-	table   *Table
-	workers [2]hasher
+// SlotsChange marks the slots as stale.
+func (h *tableHashes) SlotsChange(_ *Table, _ SlotChange, page uint32, mask uint64) {
+	h.stale.add(page, mask)
 }
 
-type hasher struct {
-	encoder plan.Encoder
-	buf     []byte
-	gained  uint64
-	fetched byte // only keeps the compiler from dropping the reads
-	fault   *plan.Fault
-	faultAt uint32
-	_       [64]byte // keeps the workers off each other's cache lines
-}
-
-func (t *Table) fitHashes() {
-	t.hashes = lengthen(t.hashes, len(t.meta)/2)
-	t.stale.fit(len(t.pages))
+// TableChanged marks every slot as stale.
+func (h *tableHashes) TableChanged(t *Table, change TableChange) {
+	switch change {
+	case Replaced:
+		t.world.checksum.tables[t.reg.Number] = nil
+		t.StopListening(h)
+	case Untracked:
+		h.allStale = true
+	}
 }
 
 // Checksum hashes the state.
 func (w *World) Checksum() uint64 {
-	must("Checksum", w.Look("Checksum"))
+	must("Checksum", w.BeginRead("Checksum"))
 	var sum uint64
 	for t := range w.Tables {
-		if len(t.pages) > 0 {
-			sum += t.checksum()
+		if t.pages() > 0 {
+			sum += w.checksum.sumOf(t)
 		}
 	}
 	hi, lo := w.RandState()
@@ -58,78 +68,111 @@ func (w *World) Checksum() uint64 {
 	return xxh3.Hash(all[:])
 }
 
-func (t *Table) checksum() uint64 {
-	w := t.world
-	if t.hashes == nil || w.options.Mode == Bulk {
-		t.fitHashes()
-		t.rewatch()
-		for page := range t.pages {
-			t.stale.add(uint32(page), fullPage)
+// hashesOf returns a table's cache, or nil if it has none.
+func (c *checksum) hashesOf(t *Table) *tableHashes {
+	if t.reg.Number < len(c.tables) {
+		return c.tables[t.reg.Number]
+	}
+	return nil
+}
+
+// sumOf brings a table's terms up to date, and returns their sum.
+func (c *checksum) sumOf(t *Table) uint64 {
+	h := c.hashesOf(t)
+	if h == nil {
+		h = &tableHashes{allStale: true}
+		c.tables = lengthen(c.tables, len(c.world.tables))
+		c.tables[t.reg.Number] = h
+		t.Listen(h)
+	}
+	if h.allStale {
+		h.stale.fit(t.pages())
+		for page := range t.pages() {
+			h.stale.add(uint32(page), fullPage)
 		}
+		h.allStale = false
 	}
-	if len(t.stale.pages) == 0 {
-		return t.sum
+	if len(h.stale.pages) == 0 {
+		return h.sum
 	}
-	h := &w.hashing
-	h.table = t
-	w.crew.run(h, len(t.stale.pages), uintptr(t.stale.len())*max(t.size, 64))
-	a, b := &h.workers[0], &h.workers[1]
-	t.sum += a.gained + b.gained
-	if b.fault != nil && b.faultAt < a.faultAt {
+	h.terms = lengthen(h.terms, len(t.headers)/2)
+	c.job.table, c.job.hashes = t, h
+	c.world.workers.run(&c.job, len(h.stale.pages), uintptr(h.stale.len())*max(t.typ.Size, 64))
+	a, b := &c.job.hashers[0], &c.job.hashers[1]
+	h.sum += a.added + b.added
+	if b.fault != nil && b.faultSlot < a.faultSlot {
 		a, b = b, a
 	}
 	fault := cmp.Or(a.fault, b.fault)
-	a.gained, b.gained, a.fault, b.fault = 0, 0, nil, nil
-	t.check(fault)
-	t.stale.clear()
-	return t.sum
+	a.added, b.added, a.fault, b.fault, c.job.hashes = 0, 0, nil, nil, nil
+	t.panicOn(fault)
+	h.stale.clear()
+	return h.sum
 }
 
-func (job *hashing) do(worker, first, end int) {
-	t, h := job.table, &job.workers[worker]
+// hashJob brings a table's stale terms up to date. Its parts are the stale pages.
+type hashJob struct {
+	table   *Table
+	hashes  *tableHashes
+	hashers [2]hasher
+}
+
+// hasher is one worker's share of a hashJob.
+type hasher struct {
+	encoder    plan.Encoder
+	buf        []byte
+	added      uint64 // what its new terms add to the sum, less the old ones
+	prefetched byte   // only keeps the compiler from dropping the reads
+	fault      *plan.Fault
+	faultSlot  uint32
+	_          [64]byte // keeps the workers off each other's cache lines
+}
+
+func (job *hashJob) do(worker, first, end int) {
+	t, stale, h := job.table, &job.hashes.stale, &job.hashers[worker]
 	h.encoder.Schema = t.world.Schema()
 	const evenSlots = 0x5555555555555555
 	var slots [2 * pageSlots]uint32
 	n := 0
-	for _, page := range t.stale.pages[first:end] {
-		mask := t.stale.words[page]
+	for _, page := range stale.pages[first:end] {
+		mask := stale.words[page]
 		for mask = (mask | mask>>1) & evenSlots; mask != 0; mask &= mask - 1 {
 			slots[n] = lowest(page, mask)
 			n++
 		}
 		if n >= pageSlots {
-			h.rehash(t, slots[:n])
+			h.rehash(t, job.hashes.terms, slots[:n])
 			n = 0
 		}
 	}
-	h.rehash(t, slots[:n])
+	h.rehash(t, job.hashes.terms, slots[:n])
 }
 
 // rehash replaces the terms of the pairs that start at slots.
-func (h *hasher) rehash(t *Table, slots []uint32) {
+func (h *hasher) rehash(t *Table, terms []uint64, slots []uint32) {
 	// Scattered pairs are not in the cache. A short loop that reads a little of
 	// each has many of them on their way at once.
-	var lost uint64
+	var old uint64
+	size := t.typ.Size
 	for _, slot := range slots {
-		lost += t.hashes[slot/2]
-		if t.size > 0 && !t.singleton {
+		old += terms[slot/2]
+		if size > 0 && !t.singleton {
 			p := t.At(slot)
-			h.fetched |= *(*byte)(p) | *(*byte)(unsafe.Add(p, 2*t.size-1)) | byte(t.meta[slot])
+			h.prefetched |= *(*byte)(p) | *(*byte)(unsafe.Add(p, 2*size-1)) | byte(t.headers[slot])
 		}
 	}
-	h.gained -= lost
+	h.added -= old
 	for _, slot := range slots {
-		term := h.pair(t, slot)
-		h.gained += term
-		t.hashes[slot/2] = term
+		term := h.term(t, slot)
+		h.added += term
+		terms[slot/2] = term
 	}
 }
 
-// pair hashes an even slot and the next: their live objects, seeded with their
-// place and states. Slots that were never used count for nothing, since how many
-// a table has is not state.
-func (h *hasher) pair(t *Table, slot uint32) uint64 {
-	a, b := t.meta[slot]&stateMask, t.meta[slot+1]&stateMask
+// term hashes an even slot and the next. Slots that were never used count for
+// nothing, since how many a table has is not state.
+func (h *hasher) term(t *Table, slot uint32) uint64 {
+	a, b := t.headers[slot]&stateMask, t.headers[slot+1]&stateMask
 	if a == Dead && b == Dead {
 		return 0
 	}
@@ -138,22 +181,22 @@ func (h *hasher) pair(t *Table, slot uint32) uint64 {
 	binary.LittleEndian.PutUint64(head[8:], uint64(a)|uint64(b)<<32)
 	seed := xxh3.Hash(head[:])
 	if (a|b)&Dead == 0 && t.typ.IsEncoded(t.At(slot), 2) {
-		return xxh3.HashSeed(plan.Bytes(t.At(slot), 2*t.size), seed)
+		return xxh3.HashSeed(plan.Bytes(t.At(slot), 2*t.typ.Size), seed)
 	}
 	h.buf = h.buf[:0]
 	if a&Dead == 0 {
-		h.encode(t, slot, t.At(slot))
+		h.encode(t, slot)
 	}
 	if b&Dead == 0 {
-		h.encode(t, slot+1, t.At(slot+1))
+		h.encode(t, slot+1)
 	}
 	return xxh3.HashSeed(h.buf, seed)
 }
 
-// encode keeps the fault of the lowest slot, whoever meets it when.
-func (h *hasher) encode(t *Table, slot uint32, p unsafe.Pointer) {
+// encode keeps the fault of the lowest slot, so that timing cannot choose it.
+func (h *hasher) encode(t *Table, slot uint32) {
 	var f *plan.Fault
-	if h.buf, f = h.encoder.Append(h.buf, t.typ, p); f != nil && (h.fault == nil || slot < h.faultAt) {
-		h.fault, h.faultAt = f, slot
+	if h.buf, f = h.encoder.Append(h.buf, t.typ, t.At(slot)); f != nil && (h.fault == nil || slot < h.faultSlot) {
+		h.fault, h.faultSlot = f, slot
 	}
 }

@@ -1,51 +1,46 @@
 package store
 
-import "maps"
+import (
+	"maps"
+	"slices"
+)
 
 // Clone returns a world with the same state and none of the history.
 func (w *World) Clone() *World {
-	must("Clone", w.Look("Clone"))
-	w.settleAll()
-	c := newBare(w.layout, w.options)
+	must("Clone", w.BeginRead("Clone"))
+	w.ownership.updateAtBoundary()
+	c := newWithoutSingletons(w.layout, w.options)
 	for src := range w.Tables {
-		t := &c.tables[src.kind.Number]
-		t.fill(src.meta[:src.Used()])
-		t.counts = maps.Clone(src.counts)
-		if t.typ.Deep {
-			for slot := range t.Live {
-				t.check(c.copier.Copy(t.typ, t.At(slot), src.At(slot)))
-			}
-		} else {
-			for page, p := range t.pages {
-				t.move(p, src.pages[page], t.pageLen())
-			}
-		}
-		t.arrived()
+		c.tables[src.reg.Number].copyFrom(src)
 	}
-	c.tick, c.pcg, c.early = w.tick, w.pcg, w.early
+	c.tick, c.pcg = w.tick, w.pcg
+	c.ownership.copyFrom(&w.ownership)
 	c.events.copyFrom(&w.events)
-	c.reopen()
+	c.endBoundary()
 	return c
 }
 
-// fill gives an empty table the slots that metas describe.
-func (t *Table) fill(metas []uint32) {
-	t.meta = make([]uint32, 0, len(metas)+min(len(metas), (t.blockMask+1)*pageSlots))
-	for len(t.meta) < len(metas) {
-		t.grow()
+// copyFrom gives an empty table a deep copy of the contents of src, which has no
+// dying slots.
+func (t *Table) copyFrom(src *Table) {
+	for used := src.Used(); len(t.memory.pages)*pageSlots < used; {
+		t.memory.grow()
 	}
-	copy(t.meta, metas)
-	for page := range t.pages {
-		var live, retired uint64
-		for i, meta := range t.meta[page*pageSlots:][:pageSlots] {
-			if meta&Dead == 0 {
-				live |= 1 << i
-				t.n++
-			} else if meta&GenMask == GenMask {
-				retired |= 1 << i
-			}
+	pages := len(t.memory.pages)
+	t.headers, t.largeCounts = slices.Clone(src.headers[:pages*pageSlots]), maps.Clone(src.largeCounts)
+	t.live, t.n = slices.Clone(src.live[:pages]), src.n
+	t.free.fit(pages)
+	for page := range uint32(pages) {
+		t.free.set(page, src.free.from(src.free.position, page))
+	}
+	if t.typ.Deep {
+		for slot := range t.Live {
+			t.panicOn(t.world.copier.Copy(t.typ, t.At(slot), src.At(slot)))
 		}
-		t.live[page] = live
-		t.free.set(uint32(page), ^(live | retired))
+	} else {
+		for page, p := range t.memory.pages {
+			t.reg.move(p, src.memory.pages[page], t.memory.pageLen())
+		}
 	}
+	t.afterReplace()
 }

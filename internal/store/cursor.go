@@ -8,39 +8,45 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// Cursor is a loop's place in a table. It changes nothing in the world but
-// what it marks as written, so a loop needs no cleaning up, and loops that only
-// read may run at once.
+// A loop gets its objects from a Cursor, a Batch at a time, and runs through each
+// batch in code that is inlined into the game. After each object it compares
+// boundaries.loopVersion. If that has changed, the rest of the batch may be out of
+// date, so it sets Next and asks for a new one.
+
+// Cursor is a loop's place in a table. It changes nothing in the world, beyond
+// announcing writes. So a loop needs no cleaning up, and loops that only read may
+// run at once.
 type Cursor struct {
 	t     *Table
 	write bool
 	Next  uint32 // the first slot not yet visited
-	epoch uint64
 
-	// Where the table's next object would have gone when the loop began. Free
-	// slots from there on can hold only objects newer than the loop.
-	handing  int
-	handable uint64
+	// As they were when the loop began.
+	boundary uint64       // boundaries.count
+	free     freePosition // the slots that were free hold only objects newer than the loop
 
-	recycled int               // how much of the world's list has been read
-	reborn   map[uint32]uint64 // by page: recycled since the loop began
+	recycledSeen int               // how much of boundaries.recycled has been read
+	recycled     map[uint32]uint64 // by page: the slots recycled since the loop began
 }
 
 // Cursor starts a loop over the objects that are live now.
 func (t *Table) Cursor(write bool) Cursor {
-	w := t.world
-	return Cursor{t: t, write: write, epoch: w.epoch, handing: t.handing, handable: t.handable, recycled: len(w.recycled)}
+	b := &t.world.boundaries
+	return Cursor{t: t, write: write, boundary: b.count, free: t.free.position, recycledSeen: len(b.recycled)}
 }
 
-// NextObjects moves on, and reports whether there are more objects.
+// Table returns the table that the cursor is in.
+func (c *Cursor) Table() *Table { return c.t }
+
+// NextObjects fills b with the next objects, and reports whether there are any.
 func (c *Cursor) NextObjects(b *Batch) bool {
 	mask := c.nextPage(b)
 	if b.Full = mask == fullPage; !b.Full {
 		b.list(mask)
 		return mask != 0
 	}
-	// Touching only a page ahead spares a loop that breaks, and suits the caches.
-	if !c.touches() {
+	// Announcing only a page ahead spares a loop that breaks, and suits the caches.
+	if !c.announces() {
 		c.extend()
 	}
 	b.Len = int(c.Next - b.Slot)
@@ -56,76 +62,67 @@ func (c *Cursor) NextSpans(b *Batch) bool {
 		return mask != 0
 	}
 	c.extend()
-	for page := b.Slot>>pageShift + 1; c.touches() && page < c.Next>>pageShift; page++ {
-		c.t.touch(page, fullPage)
+	for page := b.Slot>>pageShift + 1; c.announces() && page < c.Next>>pageShift; page++ {
+		c.t.announce(Writing, page, fullPage)
 	}
 	b.Order[0], b.Order[1], b.Len = 0, uint16(c.Next-b.Slot), 2
 	return true
 }
 
-func (c *Cursor) touches() bool { return c.write && (c.t.watched || c.t.saved != c.t.world.top) }
+// announces reports whether anyone needs to hear of the loop's writes, as in [Write].
+func (c *Cursor) announces() bool {
+	return c.write && (len(c.t.listeners) != 0 || c.t.history.savedAllFor != c.t.world.history.newest)
+}
 
 // extend moves on over the full pages that follow in the same block.
 func (c *Cursor) extend() {
 	t, page := c.t, int(c.Next>>pageShift)
-	if c.reborn != nil {
+	if c.recycled != nil {
 		return
 	}
 	// A page that is full and had no free slot holds nothing newer than the loop.
-	end := t.blockEnd(page - 1)
+	end := t.memory.blockEnd(page - 1)
 	live, free := t.live[:end], t.free.words[:end]
-	for page < end && live[page] == fullPage && (free[page] == 0 || page < c.handing-1) {
+	for page < end && live[page] == fullPage && (free[page] == 0 || page < c.free.nextPage-1) {
 		page++
 	}
-	c.count(page<<pageShift - int(c.Next))
+	c.countWrites(page<<pageShift - int(c.Next))
 	c.Next = uint32(page) << pageShift
 }
 
-// count tells Adaptive of n more writes.
-func (c *Cursor) count(n int) {
+func (c *Cursor) countWrites(n int) {
 	if c.write {
-		c.t.writes += n
+		c.t.history.writes += n
 	}
 }
 
+// nextPage starts b at the next page with objects to visit, and returns those.
 func (c *Cursor) nextPage(b *Batch) uint64 {
 	page, mask := c.seek()
 	if mask == 0 {
 		return 0
 	}
-	t, w := c.t, c.t.world
-	if c.touches() {
-		t.touch(page, mask)
+	t := c.t
+	if c.announces() {
+		t.announce(Writing, page, mask)
 	}
-	c.count(bits.OnesCount64(mask))
+	c.countWrites(bits.OnesCount64(mask))
 	b.Slot = page << pageShift
-	b.ID, b.Values, b.Meta = t.base|ID(b.Slot)<<plan.SlotShift, t.pages[page], unsafe.Pointer(&t.meta[b.Slot])
-	b.Pulse, b.Seen = &w.pulse, w.pulse
+	b.ID, b.Values, b.Headers = t.base|ID(b.Slot)<<plan.SlotShift, t.memory.pages[page], unsafe.Pointer(&t.headers[b.Slot])
+	b.LoopVersion = &t.world.boundaries.loopVersion
+	b.SeenVersion = *b.LoopVersion
 	c.Next = b.Slot + pageSlots
 	return mask
 }
 
-// Spans yields the first slot and the length of each run of adjacent live
-// objects. The table must not change meanwhile.
-func (t *Table) Spans(yield func(slot uint32, n int) bool) {
-	var b Batch
-	for c := t.Cursor(false); c.NextSpans(&b); {
-		for i := 0; i < b.Len; i += 2 {
-			if !yield(b.Slot+uint32(b.Order[i]), int(b.Order[i+1]-b.Order[i])) {
-				return
-			}
-		}
-	}
-}
-
 // seek finds the next page with objects to visit.
 func (c *Cursor) seek() (page uint32, mask uint64) {
-	if w := c.t.world; w.epoch != c.epoch || len(w.recycled) != c.recycled {
+	if b := &c.t.world.boundaries; b.count != c.boundary || len(b.recycled) != c.recycledSeen {
 		c.catchUp()
 	}
 	ahead := fullPage << (c.Next % pageSlots)
 	for page = c.Next >> pageShift; int(page) < len(c.t.live); page++ {
-		if mask = c.visible(page) & ahead; mask != 0 {
+		if mask = c.olderThanLoop(page) & ahead; mask != 0 {
 			break
 		}
 		ahead = fullPage
@@ -133,35 +130,32 @@ func (c *Cursor) seek() (page uint32, mask uint64) {
 	return page, mask
 }
 
-func (c *Cursor) visible(page uint32) uint64 {
-	mask := c.t.live[page]
-	if int(page) >= c.handing {
-		mask &^= c.t.free.words[page]
-	} else if int(page) == c.handing-1 {
-		mask &^= c.handable
-	}
-	if c.reborn != nil {
-		mask &^= c.reborn[page]
+// olderThanLoop returns a page's live objects that were there when the loop began.
+func (c *Cursor) olderThanLoop(page uint32) uint64 {
+	mask := c.t.live[page] &^ c.t.free.from(c.free, page)
+	if c.recycled != nil {
+		mask &^= c.recycled[page]
 	}
 	return mask
 }
 
+// catchUp panics after a boundary, and otherwise learns what has been recycled.
 func (c *Cursor) catchUp() {
-	w := c.t.world
-	if w.epoch != c.epoch {
+	b := &c.t.world.boundaries
+	if b.count != c.boundary {
 		panic(fmt.Sprintf("biota: a loop over %s went on after %s, which is a boundary: break out of the loop first, or collect the handles and loop over those",
-			c.t.kind.Name, w.lastBoundary))
+			c.t.reg.Name, b.lastCall))
 	}
-	for _, id := range w.recycled[c.recycled:] {
-		if id.Number() == c.t.kind.Number && id.Slot() >= c.Next {
-			if c.reborn == nil {
-				c.reborn = map[uint32]uint64{}
+	for _, id := range b.recycled[c.recycledSeen:] {
+		if id.Number() == c.t.reg.Number && id.Slot() >= c.Next {
+			if c.recycled == nil {
+				c.recycled = map[uint32]uint64{}
 			}
 			page, bit := split(id.Slot())
-			c.reborn[page] |= bit
+			c.recycled[page] |= bit
 		}
 	}
-	c.recycled = len(w.recycled)
+	c.recycledSeen = len(b.recycled)
 }
 
 // Each visits the cursor's objects until yield returns false, and reports
@@ -177,7 +171,7 @@ func (c *Cursor) Each(yield func(ID, unsafe.Pointer) bool) bool {
 			if !yield(c.t.ID(b.Slot+uint32(i)), c.t.typ.At(b.Values, int(i))) {
 				return false
 			}
-			if *b.Pulse != b.Seen {
+			if *b.LoopVersion != b.SeenVersion {
 				c.Next = b.Slot + uint32(i) + 1
 				break
 			}
@@ -185,6 +179,3 @@ func (c *Cursor) Each(yield func(ID, unsafe.Pointer) bool) bool {
 	}
 	return true
 }
-
-// Table returns the table that the cursor is in.
-func (c *Cursor) Table() *Table { return c.t }

@@ -16,8 +16,8 @@ type Difference struct {
 // Diff lists all that makes the checksums of a and b differ.
 func Diff(a, b *World) []Difference {
 	must("Diff", a.sameSchema(b))
-	must("Diff", a.Look("Diff"))
-	must("Diff", b.Look("Diff"))
+	must("Diff", a.BeginRead("Diff"))
+	must("Diff", b.BeginRead("Diff"))
 	return differences(a, b)
 }
 
@@ -32,10 +32,10 @@ func differences(a, b *World) (found []Difference) {
 
 	comparer := plan.Comparer{Encoder: plan.Encoder{Schema: a.Schema()}}
 	for ta := range a.Tables {
-		tb, name := &b.tables[ta.kind.Number], ta.kind.Name
-		for slot := range uint32(max(len(ta.meta), len(tb.meta))) {
+		tb, name := &b.tables[ta.reg.Number], ta.reg.Name
+		for slot := range uint32(max(len(ta.headers), len(tb.headers))) {
 			sa, sb := ta.State(slot), tb.State(slot)
-			id := plan.MakeID(ta.kind.Number, slot, 0)
+			id := plan.MakeID(ta.reg.Number, slot, 0)
 			switch {
 			case sa&sb&Dead != 0:
 				if sa != sb {
@@ -51,9 +51,9 @@ func differences(a, b *World) (found []Difference) {
 			default:
 				id = ta.ID(slot)
 				if sa != sb {
-					compare(id, name+"(owned by the world)", strconv.FormatBool(sa&Held != 0), strconv.FormatBool(sb&Held != 0))
+					compare(id, name+"(owned by the world)", strconv.FormatBool(sa&WorldOwned != 0), strconv.FormatBool(sb&WorldOwned != 0))
 				}
-				ta.check(comparer.Diff(ta.typ, ta.At(slot), tb.At(slot), func(path, inA, inB string) {
+				ta.panicOn(comparer.Diff(ta.typ, ta.At(slot), tb.At(slot), func(path, inA, inB string) {
 					found = append(found, Difference{id, name + path, inA, inB})
 				}))
 			}

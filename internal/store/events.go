@@ -7,21 +7,24 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// events holds what was emitted in the running tick and in the last. A world
-// never removes a queue, so its snapshots have theirs in the same places.
+// events holds what was emitted in the running tick and in the one that ended last,
+// in a queue for each type of event. A world never removes a queue, so its snapshots
+// have theirs at the same indexes.
 type events struct {
 	queues []queue
 	words  []unsafe.Pointer // of each queue's type
 	order  lists[int]       // each event's queue
 }
 
+// queue is a lists of any type.
 type queue interface {
-	rotate()
-	set(from queue) // empties it if from is nil
-	blank() queue
-	last(i int) any
+	rotate()        // ends the tick
+	set(from queue) // copies from, or empties the queue if from is nil
+	blank() queue   // makes an empty queue of the same type
+	last(i int) any // returns the i-th event of the tick that ended
 }
 
+// lists is the events of the running tick, and those of the one that ended.
 type lists[E any] struct{ now, ended []E }
 
 func (l *lists[E]) rotate() {

@@ -6,13 +6,17 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// blender blends in place and undoes number by number, which spares a deep
-// copy of every moving object in every frame.
+// Interpolate changes the live objects in place, so that drawing code reads them
+// as usual. Saving each in a journal would cost a deep copy of every moving object
+// in every frame. So the blender remembers the old numbers alone, and puts those
+// back itself. A snapshot takes back whatever else the drawing code changes.
+
+// blender is what the running Interpolate calls have changed.
 type blender struct {
 	plan.Blender
-	table *Table
-	slot  uint32 // being blended
-	moved []ID
+	table   *Table // and slot: the object that is being blended
+	slot    uint32
+	blended []ID
 }
 
 // Interpolate blends the tagged fields from s to now, calls draw and puts
@@ -21,53 +25,56 @@ func (w *World) Interpolate(s Snapshot, alpha float64, draw func()) {
 	w.refuseForeign("Interpolate", s)
 	now := w.Snapshot("Interpolate")
 	b := &w.blender
-	numbers, objects := b.Mark(), len(b.moved)
+	numbers, objects := b.Mark(), len(b.blended)
 	defer func() {
 		b.Undo(numbers)
-		for _, id := range b.moved[objects:] {
-			w.tables[id.Number()].changed(split(id.Slot()))
+		for _, id := range b.blended[objects:] {
+			w.tables[id.Number()].announceSlot(Overwritten, id.Slot())
 		}
-		b.moved = b.moved[:objects]
-		w.remember()
+		b.blended = b.blended[:objects]
+		w.updateChecker()
 	}()
-	w.tentatively("Interpolate", now, func() {
+	w.runAndUndo("Interpolate", now, func() {
 		if s.Valid() && alpha < 1 {
 			b.Alpha = max(alpha, 0)
-			for j := range s.frame.firstJournals {
-				if j.table.typ.Blends && j.frame != now.frame {
-					b.blendTable(j, s.frame.newer != now.frame)
+			for j := range s.data.firstJournals {
+				if j.table.typ.Blends && j.snapshot != now.data {
+					b.blendTable(j, s.data.newer != now.data)
 				}
 			}
-			w.remember()
+			w.updateChecker()
 		}
 		draw()
 	})
 }
 
-// blendTable blends the objects that j and later journals hold. With later, there
-// are snapshots between theirs and the present, whose view of them must not change.
-func (b *blender) blendTable(j *journal, later bool) {
+// blendTable blends the objects that j and later journals hold, if they still have
+// the same identity. With saveFirst it journals them after all: there are snapshots
+// between j's and the present, which must not see the blend.
+func (b *blender) blendTable(j *journal, saveFirst bool) {
 	t := j.table
 	if b.Outside == nil {
-		b.Outside = func() { b.table.savePage(split(b.slot)) }
+		b.Outside = b.saveObject
 	}
-	skip := t.takeMarks()
-	j.oldestMetas(&skip.metas, func(m savedMeta) {
-		if (m.meta^t.meta[m.slot])&identityMask != 0 {
-			skip.values.add(split(m.slot))
+	skip := t.history.takeSets()
+	j.oldestHeaders(&skip.headers, func(old savedHeader) {
+		if (old.state^t.headers[old.slot])&identityMask != 0 {
+			skip.values.add(split(old.slot))
 		}
 	})
-	j.survivors(&skip.values, func(slot uint32, old unsafe.Pointer) {
+	j.oldestValues(&skip.values, func(slot uint32, old unsafe.Pointer) {
 		b.table, b.slot = t, slot
-		if later {
-			b.Outside()
+		if saveFirst {
+			b.saveObject()
 		}
 		before := b.Mark()
 		b.Blend(t.typ, t.At(slot), old)
 		if b.Mark() != before {
-			t.changed(split(slot))
-			b.moved = append(b.moved, t.ID(slot))
+			t.announceSlot(Overwritten, slot)
+			b.blended = append(b.blended, t.ID(slot))
 		}
 	})
-	t.returnMarks(skip)
+	t.history.returnSets(skip)
 }
+
+func (b *blender) saveObject() { b.table.history.savePage(split(b.slot)) }

@@ -5,137 +5,73 @@ import (
 	"unsafe"
 )
 
-// journal is what one table held, before it changed, between one snapshot and
-// the next. It has at most one value and one meta word for a slot, and owns
-// all the memory that its values reach.
+// journal is what one table's slots held, before they changed, between one
+// snapshot and the next. It has at most one value and one header for a slot, and
+// owns all the memory that its values point at.
 type journal struct {
 	table        *Table
-	frame        *frame
+	snapshot     *snapshotData
 	older, newer *journal // of the same table
 
-	entries  []entry
-	values   unsafe.Pointer
-	len, cap int
-	metas    []savedMeta
+	entries  []entry        // say which slot each value came from
+	values   unsafe.Pointer // an array of the table's type
+	len, cap int            // of values
+	headers  []savedHeader
 
-	marks    *marks // nil while they are not worth their memory
-	index    *journalIndex
-	lent     bool   // At has shown its values, so their memory is not for reuse
-	lastUsed uint64 // the world's age when it was last in use
-	lastFull uint64 // and when it last used much of its capacity
+	saved    *savedSlots   // nil while an old journal does without
+	index    *journalIndex // nil until someone looks for one slot
+	shown    bool          // At has pointed at its values, so what they point at is not for reuse
+	lastUsed uint64        // the history's age when it was last in use
+	lastFull uint64        // and when it last used much of its capacity
 }
 
-// entry says that the values from at on are those of the slots in mask.
+// entry says that the values from index first on are those of the slots in mask.
 type entry struct {
-	mask     uint64
-	page, at uint32
+	mask        uint64
+	page, first uint32
 }
 
-type savedMeta struct{ slot, meta, count uint32 }
+// savedHeader is a slot's old state and owner count.
+type savedHeader struct{ slot, state, count uint32 }
 
-// marks are the slots that a journal has dealt with.
-type marks struct{ values, metas slotSet }
+// savedSlots are the slots whose value, and those whose header, need no more saving.
+type savedSlots struct{ values, headers slotSet }
 
-// tableHistory is a table's part of the history.
-type tableHistory struct {
-	saved     *frame // the snapshot for which a write needs no more saving
-	writes    int    // since the newest journal began
-	bulkAfter int    // how many of those make a bulk copy pay
-
-	newest *journal
-	open   *journal // the newest, if its marks are loaded and fitted
-
-	spareJournals []*journal
-	spareMarks    []*marks
+func (s *savedSlots) fit(t *Table) {
+	s.values.fit(t.pages())
+	s.headers.fit(t.pages())
 }
 
-// close makes the next write look at the journal again.
-func (t *Table) close() { t.open, t.saved = nil, nil }
-
-// journal returns the journal of the newest snapshot.
-func (t *Table) journal() *journal {
-	if j := t.open; j != nil && j.frame == t.world.top {
-		return j
-	}
-	return t.openJournal()
-}
-
-func (t *Table) openJournal() *journal {
-	j, top := t.newest, t.world.top
-	if j == nil || j.frame != top {
-		if j = pop(&t.spareJournals); j == nil {
-			j = &journal{table: t}
-		}
-		j.frame, j.older = top, t.newest
-		if j.older != nil {
-			j.older.newer = j
-			// The one before keeps its marks, for when a prediction is taken back.
-			if before := j.older.older; before != nil {
-				before.shedMarks()
-			}
-		}
-		t.newest, top.journals = j, append(top.journals, j)
-		t.adapt()
-	}
-	j.loadMarks()
-	t.open, t.saved = j, nil
-	return j
-}
-
-func pop[T any](stack *[]*T) *T {
-	last := len(*stack) - 1
-	if last < 0 {
-		return nil
-	}
-	v := (*stack)[last]
-	(*stack)[last], *stack = nil, (*stack)[:last]
-	return v
-}
-
-func (t *Table) takeMarks() *marks {
-	m := pop(&t.spareMarks)
-	if m == nil {
-		m = new(marks)
-	}
-	m.fit(t)
-	return m
-}
-
-func (m *marks) fit(t *Table) {
-	m.values.fit(len(t.pages))
-	m.metas.fit(len(t.pages))
-}
-
-func (t *Table) returnMarks(m *marks) {
-	m.values.clear()
-	m.metas.clear()
-	t.spareMarks = append(t.spareMarks, m)
-}
-
-func (j *journal) loadMarks() {
-	if j.marks != nil {
-		j.marks.fit(j.table)
+// loadSavedSets makes sure that j.saved is there.
+func (j *journal) loadSavedSets() {
+	if j.saved != nil {
 		return
 	}
-	j.marks = j.table.takeMarks()
+	j.saved = j.table.history.takeSets()
 	for _, e := range j.entries {
-		j.marks.values.add(e.page, e.mask)
+		j.saved.values.add(e.page, e.mask)
 	}
-	for _, m := range j.metas {
-		j.marks.metas.add(split(m.slot))
-	}
-}
-
-// shedMarks gives up marks that take more memory than the entries they stand
-// for, so that a snapshot costs what changed, not what exists.
-func (j *journal) shedMarks() {
-	if j.marks != nil && j.len+len(j.metas) < len(j.table.pages)/4 {
-		j.table.returnMarks(j.marks)
-		j.marks = nil
+	for _, h := range j.headers {
+		j.saved.headers.add(split(h.slot))
 	}
 }
 
+// dropSavedSets gives up j.saved if that takes more memory than the entries that
+// it stands for, so that a snapshot costs what changed, not what exists.
+func (j *journal) dropSavedSets() {
+	if j.saved != nil && j.len+len(j.headers) < j.table.pages()/4 {
+		j.table.history.returnSets(j.saved)
+		j.saved = nil
+	}
+}
+
+// at returns the i-th value.
 func (j *journal) at(i int) unsafe.Pointer { return j.table.typ.At(j.values, i) }
+
+// value returns what e holds for the i-th slot of its page.
+func (j *journal) value(e entry, i int) unsafe.Pointer {
+	return j.at(int(e.first) + bits.OnesCount64(e.mask&(1<<i-1)))
+}
 
 // reserve makes room for n more values.
 func (j *journal) reserve(n int) {
@@ -146,17 +82,17 @@ func (j *journal) reserve(n int) {
 
 func (j *journal) grow(n int) {
 	t := j.table
-	size := max(min(2*j.cap, len(t.pages)*t.pageLen()), j.len+n)
-	values := t.kind.alloc(size)
+	size := max(min(2*j.cap, t.pages()*t.memory.pageLen()), j.len+n)
+	values := t.reg.alloc(size)
 	if j.cap > 0 {
-		t.move(values, j.values, j.cap)
+		t.reg.move(values, j.values, j.cap)
 	}
 	j.values, j.cap = values, size
 }
 
-// runs calls f for each run of adjacent slots in want, a part of e's mask, with
+// eachRun calls f for each run of adjacent slots in want, a part of e's mask, with
 // the first of their values.
-func (j *journal) runs(e entry, want uint64, f func(slot uint32, value unsafe.Pointer, n int)) {
+func (j *journal) eachRun(e entry, want uint64, f func(slot uint32, value unsafe.Pointer, n int)) {
 	for want != 0 {
 		start, n, run := firstRun(want)
 		f(e.page<<pageShift|uint32(start), j.value(e, start), n)
@@ -164,69 +100,76 @@ func (j *journal) runs(e entry, want uint64, f func(slot uint32, value unsafe.Po
 	}
 }
 
-// value returns what e holds for the i-th slot of its page.
-func (j *journal) value(e entry, i int) unsafe.Pointer {
-	return j.at(int(e.at) + bits.OnesCount64(e.mask&(1<<i-1)))
-}
-
-// handOver moves n values out of the journal, with the memory that they reach.
-func (j *journal) handOver(dst, src unsafe.Pointer, n int) {
-	j.table.move(dst, src, n)
+// moveOut moves n values out of the journal, with the memory that they point at.
+func (j *journal) moveOut(dst, src unsafe.Pointer, n int) {
+	j.table.reg.move(dst, src, n)
 	if j.table.typ.Deep {
-		j.table.kind.zero(src, n)
+		j.table.reg.zero(src, n)
 	}
 }
 
-// foldInto adds to an older journal what that one lacks.
-func (j *journal) foldInto(older *journal) {
-	older.loadMarks()
-	older.lent = older.lent || j.lent
+// mergeInto moves to an older journal the slots that it lacks.
+func (j *journal) mergeInto(older *journal) {
+	older.loadSavedSets()
+	older.shown = older.shown || j.shown
 	for _, e := range j.entries {
-		mask := older.marks.values.claim(e.page, e.mask)
+		mask := older.saved.values.addNew(e.page, e.mask)
 		if mask == 0 {
 			continue
 		}
 		older.reserve(bits.OnesCount64(mask))
 		older.entries = append(older.entries, entry{mask, e.page, uint32(older.len)})
-		j.runs(e, mask, func(_ uint32, value unsafe.Pointer, n int) {
-			j.handOver(older.at(older.len), value, n)
+		j.eachRun(e, mask, func(_ uint32, value unsafe.Pointer, n int) {
+			j.moveOut(older.at(older.len), value, n)
 			older.len += n
 		})
 	}
-	for _, m := range j.metas {
-		if older.marks.metas.claim(split(m.slot)) != 0 {
-			older.metas = append(older.metas, m)
+	for _, h := range j.headers {
+		if older.saved.headers.addNew(split(h.slot)) != 0 {
+			older.headers = append(older.headers, h)
 		}
 	}
 }
 
-// discard takes the journal out of its table's list and keeps its buffers.
-func (j *journal) discard() {
+// reset empties the journal. It keeps its buffers, unless they have long been far
+// too large. Deep values stay in them, since the next copy reuses their slices.
+func (j *journal) reset() {
 	t := j.table
-	if j.older != nil {
-		j.older.newer = j.newer
+	if (!t.typ.Deep || j.shown) && j.len > 0 {
+		t.reg.dropPointers(j.values, j.len)
 	}
-	if j.newer != nil {
-		j.newer.older = j.older
-	} else {
-		t.newest = j.older
-		t.close()
-	}
-	if j.marks != nil {
-		t.returnMarks(j.marks)
-	}
-	if (!t.typ.Deep || j.lent) && j.len > 0 {
-		t.forget(j.values, j.len)
-	}
-	age := t.world.age
-	if 4*j.len >= j.cap && 4*len(j.metas)+64 >= cap(j.metas) {
+	age := t.world.history.age
+	if 4*j.len >= j.cap && 4*len(j.headers)+64 >= cap(j.headers) {
 		j.lastFull = age
-	} else if age-j.lastFull > tidyTicks && (uintptr(j.cap)*t.size > 4096 || cap(j.metas) > 256) {
+	} else if age-j.lastFull > trimTicks && (uintptr(j.cap)*t.typ.Size > 4096 || cap(j.headers) > 256) {
 		*j = journal{}
 	}
 	*j = journal{
-		table: t, entries: j.entries[:0], metas: j.metas[:0], values: j.values, cap: j.cap,
+		table: t, entries: j.entries[:0], headers: j.headers[:0], values: j.values, cap: j.cap,
 		lastUsed: age, lastFull: j.lastFull,
 	}
-	t.spareJournals = append(t.spareJournals, j)
+}
+
+// oldestHeaders calls f with the oldest header, from j on, of each slot that has
+// one and is not in done. It adds those slots to done.
+func (j *journal) oldestHeaders(done *slotSet, f func(savedHeader)) {
+	for ; j != nil; j = j.newer {
+		for _, h := range j.headers {
+			if done.addNew(split(h.slot)) != 0 {
+				f(h)
+			}
+		}
+	}
+}
+
+// oldestValues is oldestHeaders for the values of the slots that are live now.
+func (j *journal) oldestValues(done *slotSet, f func(slot uint32, old unsafe.Pointer)) {
+	for ; j != nil; j = j.newer {
+		for _, e := range j.entries {
+			for mask := done.addNew(e.page, e.mask) & j.table.live[e.page]; mask != 0; mask &= mask - 1 {
+				slot := lowest(e.page, mask)
+				f(slot, j.value(e, int(slot%pageSlots)))
+			}
+		}
+	}
 }

@@ -3,49 +3,26 @@ package store
 import (
 	"math/bits"
 	"reflect"
+	"slices"
 	"sync"
 	"unsafe"
 
 	"github.com/biota/biota/internal/plan"
 )
 
-// Hook is a lifecycle method of the object at p.
-type Hook func(w *World, p unsafe.Pointer, self ID)
-
-// Kind is a registered type with the operations that need its static type.
-type Kind struct {
-	plan.Decl
-	OnCreate, OnDestroy, OnLoad Hook
-
-	alloc   func(n int) unsafe.Pointer
-	move    func(dst, src unsafe.Pointer, n int)
-	zero    func(p unsafe.Pointer, n int)
-	restore func(j *journal, done *slotSet)
-}
-
-// KindOf returns the Kind of T, with no options and no hooks.
-func KindOf[T any](name string, role plan.Role) Kind {
-	return Kind{
-		Decl:    plan.Decl{Name: name, Type: plan.For[T](), Role: role, Version: 1},
-		alloc:   func(n int) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]T, n))) },
-		move:    func(dst, src unsafe.Pointer, n int) { copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n)) },
-		zero:    func(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) },
-		restore: restoreTyped[T],
-	}
-}
-
-// Layout is what the worlds of one schema share. Only its cache changes.
+// Layout is a compiled schema: what all its worlds share. Only its cache changes.
 type Layout struct {
-	schema *plan.Schema
-	kinds  []*Kind // by type number; 0 is unused
-	owns   bool    // some type can hold an Own
+	schema    *plan.Schema
+	types     []*Registration // by type number; 0 is unused
+	anyOwns   bool            // some type can hold an Own
+	anyOnLoad bool            // some type has an OnLoad
 
-	// An open-addressed table from plan.Word to type number, several times
+	// An open-addressed hash table from plan.Word to type number, several times
 	// faster than a map keyed by reflect.Type.
 	words []wordEntry
 	shift uint
 
-	views sync.Map // from an interface's reflect.Type to type numbers
+	implementers sync.Map // from an interface's reflect.Type to type numbers
 }
 
 type wordEntry struct {
@@ -53,12 +30,12 @@ type wordEntry struct {
 	number int
 }
 
-// NewLayout checks kinds, of which it keeps copies.
-func NewLayout(kinds []Kind) (*Layout, error) {
-	own := append([]Kind(nil), kinds...)
-	decls := make([]*plan.Decl, len(own))
-	for i := range own {
-		decls[i] = &own[i].Decl
+// NewLayout checks the registrations, of which it keeps copies.
+func NewLayout(regs []Registration) (*Layout, error) {
+	regs = slices.Clone(regs)
+	decls := make([]*plan.Decl, len(regs))
+	for i := range regs {
+		decls[i] = &regs[i].Decl
 	}
 	schema, err := plan.Compile(decls)
 	if err != nil {
@@ -67,15 +44,15 @@ func NewLayout(kinds []Kind) (*Layout, error) {
 	width := bits.Len(uint(len(schema.Objects))) + 2
 	l := &Layout{
 		schema: schema,
-		kinds:  make([]*Kind, len(schema.Objects)+1),
+		types:  make([]*Registration, len(schema.Objects)+1),
 		words:  make([]wordEntry, 1<<width),
 		shift:  uint(64 - width),
 	}
-	for i := range own {
-		if k := &own[i]; k.Role != plan.Value {
-			l.kinds[k.Number] = k
-			l.owns = l.owns || k.Owns
-			*l.entry(k.Type.Word()) = wordEntry{k.Type.Word(), k.Number}
+	for i := range regs {
+		if r := &regs[i]; r.Role != plan.Value {
+			l.types[r.Number] = r
+			l.anyOwns, l.anyOnLoad = l.anyOwns || r.Owns, l.anyOnLoad || r.OnLoad != nil
+			*l.entry(r.Type.Word()) = wordEntry{r.Type.Word(), r.Number}
 		}
 	}
 	return l, nil
@@ -101,7 +78,7 @@ func (w *World) TableOf(word unsafe.Pointer) *Table {
 // Implementers returns the numbers of the types whose pointers implement iface.
 // The caller must not change the slice.
 func (w *World) Implementers(iface reflect.Type) []int {
-	if known, ok := w.layout.views.Load(iface); ok {
+	if known, ok := w.layout.implementers.Load(iface); ok {
 		return known.([]int)
 	}
 	var numbers []int
@@ -110,6 +87,6 @@ func (w *World) Implementers(iface reflect.Type) []int {
 			numbers = append(numbers, d.Number)
 		}
 	}
-	w.layout.views.Store(iface, numbers)
+	w.layout.implementers.Store(iface, numbers)
 	return numbers
 }

@@ -1,26 +1,30 @@
 package store
 
-import "github.com/biota/biota/internal/graph"
+import (
+	"slices"
+
+	"github.com/biota/biota/internal/graph"
+)
 
 // Cycles returns the groups of objects that own each other and that the world
 // does not reach, each in the order of a walk along its handles from its lowest
 // ID. It changes nothing.
 func (w *World) Cycles() [][]ID { return w.cyclesAmong(w.unreached()) }
 
-// Collect destroys the ownership cycles, and counts them with what hung from them.
+// Collect destroys the ownership cycles, and counts them with what only they owned.
 func (w *World) Collect() (n int) {
-	w.sweep("Collect")
-	lost := w.unreached()
-	if len(lost) == 0 {
+	w.sweeper.sweep("Collect")
+	unreached := w.unreached()
+	if len(unreached) == 0 {
 		return 0
 	}
-	for _, cycle := range w.cyclesAmong(lost) {
+	for _, cycle := range w.cyclesAmong(unreached) {
 		for _, id := range cycle {
 			w.tables[id.Number()].Destroy(id.Slot())
 		}
 	}
-	w.sweep("Collect")
-	for _, id := range lost {
+	w.sweeper.sweep("Collect")
+	for _, id := range unreached {
 		if t, _ := w.Locate(id); t == nil {
 			n++
 		}
@@ -30,21 +34,21 @@ func (w *World) Collect() (n int) {
 
 // unreached lists in ID order the live objects that no chain of owners joins to
 // the world.
-func (w *World) unreached() (lost []ID) {
+func (w *World) unreached() (unreached []ID) {
 	reached := make([][]uint64, len(w.tables))
 	var todo []ID
-	f := newFinder()
+	f := newOwnFinder()
 	reach := func(t *Table, slot uint32) {
 		page, bit := split(slot)
-		if word := &reached[t.kind.Number][page]; *word&bit == 0 {
+		if word := &reached[t.reg.Number][page]; *word&bit == 0 {
 			*word |= bit
-			todo = append(todo, f.owned(t, t.At(slot))...)
+			todo = append(todo, f.find(t, slot)...)
 		}
 	}
 	for t := range w.Tables {
-		reached[t.kind.Number] = make([]uint64, len(t.pages))
+		reached[t.reg.Number] = make([]uint64, t.pages())
 		for slot := range t.Live {
-			if t.IsHeld(slot) {
+			if t.IsWorldOwned(slot) {
 				reach(t, slot)
 			}
 		}
@@ -57,16 +61,27 @@ func (w *World) unreached() (lost []ID) {
 	}
 	for t := range w.Tables {
 		for page, mask := range t.live {
-			for mask &^= reached[t.kind.Number][page]; mask != 0; mask &= mask - 1 {
-				lost = append(lost, t.ID(lowest(uint32(page), mask)))
+			for mask &^= reached[t.reg.Number][page]; mask != 0; mask &= mask - 1 {
+				unreached = append(unreached, t.ID(lowest(uint32(page), mask)))
 			}
 		}
 	}
-	return lost
+	return unreached
 }
 
 // cyclesAmong finds the ownership cycles among ids, which are sorted.
 func (w *World) cyclesAmong(ids []ID) [][]ID {
-	f := newFinder()
+	f := newOwnFinder()
 	return graph.Cycles(ids, func(id ID) []ID { return f.children(&w.tables[id.Number()], id.Slot()) })
+}
+
+// children returns the live objects that a slot's object owns, in ID order, each once.
+func (f *ownFinder) children(t *Table, slot uint32) (ids []ID) {
+	for _, id := range f.find(t, slot) {
+		if child, _ := t.world.Locate(id); child != nil {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }

@@ -6,53 +6,57 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// The generic functions here are compiled into the user's package, where the
-// compiler will not inline an ordinary function of a package that is not
-// imported directly. So their fast paths spell everything out.
+// This file follows a handle to its object, which is the hottest path there is.
+//
+// Its generic functions are compiled into the game's package. There the compiler
+// will not inline an ordinary function of a package that the game does not import
+// itself, so they call only other generic functions, and spell the rest out.
 
 // inline calls f. The compiler charges little for a call of a parameter, and
-// then inlines a function literal that is called once whatever its size. That
+// then inlines a function literal that is called once, whatever its size. That
 // gets a whole lookup into the caller's loop.
 func inline[R any](f func() R) R { return f() }
 
-// lookup is what finding an object needs of its table, at a fixed place in the
-// world for the first types. Lookups wait on memory, and each load that they are
-// spared lets the processor run more of them at once.
+// lookup is a copy of the fields of a table that finding an object needs.
 type lookup struct {
-	word  unsafe.Pointer
-	meta  unsafe.Pointer
-	pages unsafe.Pointer
-	slots uintptr
-	table *Table
+	typeWord unsafe.Pointer
+	headers  unsafe.Pointer
+	pages    unsafe.Pointer
+	slots    uintptr
+	table    *Table
+}
+
+// lookups has a lookup for each type number. The first ones lie in the World
+// itself, which saves a load. Lookups wait on memory, and each load that they are
+// spared lets the processor run more of them at once.
+type lookups struct {
+	near [nearTypes]lookup
+	far  []lookup
 }
 
 const nearTypes = 64
 
-// publish follows any change to where the table's meta words or pages lie.
-func (t *Table) publish() {
-	l := lookup{t.word, unsafe.Pointer(unsafe.SliceData(t.meta)), unsafe.Pointer(unsafe.SliceData(t.pages)), uintptr(len(t.meta)), t}
-	if n := t.kind.Number; n < nearTypes {
-		t.world.near[n] = l
-	} else {
-		t.world.far[n-nearTypes] = l
-	}
+// updateLookup must follow any change to where the table's headers or pages lie.
+func (t *Table) updateLookup() {
+	l := lookup{t.typeWord, unsafe.Pointer(unsafe.SliceData(t.headers)), unsafe.Pointer(unsafe.SliceData(t.memory.pages)), uintptr(len(t.headers)), t}
+	*lookupOf(t.world, t.base) = l
 }
 
 // lookupOf returns an empty lookup for a type that does not exist.
 func lookupOf[I ~uint64](w *World, id I) *lookup {
 	n := uintptr(id >> plan.TypeShift)
 	if n < nearTypes {
-		return &w.near[n]
+		return &w.lookups.near[n]
 	}
-	if n -= nearTypes; n < uintptr(len(w.far)) {
-		return &w.far[n]
+	if n -= nearTypes; n < uintptr(len(w.lookups.far)) {
+		return &w.lookups.far[n]
 	}
-	return &w.near[0]
+	return &w.lookups.near[0]
 }
 
-// holds is [Table.holds], and also checks that the table is T's.
-func holds[T any](l *lookup, slot uintptr, id ID) bool {
-	return l.word == plan.Word[T]() && slot < l.slots && *(*uint32)(unsafe.Add(l.meta, 4*slot))&identityMask == uint32(id)&GenMask
+// has is [Table.has], and also checks that the table is T's.
+func has[T any](l *lookup, slot uintptr, id ID) bool {
+	return l.typeWord == plan.Word[T]() && slot < l.slots && *(*uint32)(unsafe.Add(l.headers, 4*slot))&identityMask == uint32(id)&GenMask
 }
 
 // at is [Table.At] with a constant size, given the table's list of pages.
@@ -65,46 +69,70 @@ func at[T any](pages unsafe.Pointer, slot uintptr) *T {
 func Read[T any](w *World, id ID) *T {
 	return inline(func() *T {
 		l, slot := lookupOf(w, id), uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1))
-		if !holds[T](l, slot, id) {
+		if !has[T](l, slot, id) {
 			return nil
 		}
 		return at[T](l.pages, slot)
 	})
 }
 
-// Write is [Read] for a caller that may change the object. It cannot call Read,
-// since inline does not inline within itself.
+// Write is [Read] for a caller that may change the object. It announces that,
+// unless nobody needs to hear it. It cannot call Read, since inline does not
+// inline within itself.
 func Write[T any](w *World, id ID) *T {
 	return inline(func() *T {
 		l, slot := lookupOf(w, id), uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1))
-		if !holds[T](l, slot, id) {
+		if !has[T](l, slot, id) {
 			return nil
 		}
 		t, p := l.table, at[T](l.pages, slot)
-		if t.writes++; t.watched || t.saved != w.top {
-			return touchTyped(t, uint32(slot), p)
+		if t.history.writes++; len(t.listeners) != 0 || t.history.savedAllFor != w.history.newest {
+			return beforeWrite(t, uint32(slot), p)
 		}
 		return p
 	})
 }
 
-// Typed returns the table and slot of the object that id names, if it is live
-// and its type has the given [plan.Word].
-func (w *World) Typed(id ID, word unsafe.Pointer) (*Table, uint32) {
+// beforeWrite announces a write to the object at p. It is [Table.announce], with
+// [tableHistory.savePage] written out for the usual case: a flat object, and a
+// journal with room for it.
+//
+// The object is seldom in the cache, and the fewer instructions lie between two
+// writes, the more of those misses the processor overlaps. It returns p, so that
+// the caller need not keep that on the stack.
+func beforeWrite[T any](t *Table, slot uint32, p *T) *T {
+	h := &t.history
+	j, page, bit := h.open, slot>>pageShift, uint64(1)<<(slot%pageSlots)
+	if j == nil || j.snapshot != t.world.history.newest || h.writes > h.saveAllAfter || t.typ.Deep ||
+		j.len == j.cap || len(j.entries) == cap(j.entries) || int(page) >= len(j.saved.values.words) {
+		t.announce(Writing, page, bit)
+		return p
+	}
+	if saved := &j.saved.values; saved.words[page]&bit == 0 {
+		*(*T)(unsafe.Add(j.values, uintptr(j.len)*unsafe.Sizeof(*p))) = *p
+		j.entries = append(j.entries, entry{bit, page, uint32(j.len)})
+		j.len++
+		addScattered(saved, page, bit)
+	}
+	if len(t.listeners) != 0 {
+		t.tellListeners(Writing, page, bit)
+	}
+	return p
+}
+
+// LocateTyped is [World.Locate] for an object whose type has the given [plan.Word].
+func (w *World) LocateTyped(id ID, typeWord unsafe.Pointer) (*Table, uint32) {
 	if n := id.Number(); n < len(w.tables) {
-		if t, slot := &w.tables[n], id.Slot(); t.word == word && t.holds(slot, id) {
+		if t, slot := &w.tables[n], id.Slot(); t.typeWord == typeWord && t.has(slot, id) {
 			return t, slot
 		}
 	}
 	return nil, 0
 }
 
-// DestroyTyped destroys what [World.Typed] finds.
-func (w *World) DestroyTyped(id ID, word unsafe.Pointer) {
-	if t, slot := w.Typed(id, word); t != nil {
+// DestroyTyped destroys what [World.LocateTyped] finds.
+func (w *World) DestroyTyped(id ID, typeWord unsafe.Pointer) {
+	if t, slot := w.LocateTyped(id, typeWord); t != nil {
 		t.Destroy(slot)
 	}
 }
-
-// Boxed returns a pointer to a slot's object, in an interface.
-func (t *Table) Boxed(slot uint32) any { return t.typ.Boxed(t.At(slot)) }

@@ -20,14 +20,14 @@ func (w *World) sameSchema(other *World) error {
 
 // Merge copies in src's objects, singletons aside. It only reads src.
 func (w *World) Merge(src *World) (map[ID]ID, error) {
-	w.refuseInHook("Merge")
+	w.boundaries.refuseInHook("Merge")
 	if err := w.sameSchema(src); err != nil {
 		return nil, err
 	}
-	if src.pending {
+	if src.sweeper.pending {
 		must("Merge", ErrPending)
 	}
-	must("Merge", w.Look("Merge"))
+	must("Merge", w.BeginRead("Merge"))
 	ids := make([]ID, 0, src.Len())
 	for t := range src.Tables {
 		for slot := range t.Live {
@@ -37,7 +37,7 @@ func (w *World) Merge(src *World) (map[ID]ID, error) {
 		}
 	}
 	copies, err := w.copyIn(src, ids)
-	w.reopen()
+	w.endBoundary()
 	return copies, err
 }
 
@@ -46,10 +46,10 @@ func (w *World) Spawn(src *World, root ID) ID {
 	must("Spawn", w.sameSchema(src))
 	src.tables[root.Number()].refuseSingleton("spawned")
 	seen := map[ID]bool{root: true}
-	f := newFinder()
+	f := newOwnFinder()
 	for todo := []ID{root}; len(todo) > 0; todo = todo[1:] {
 		t := &src.tables[todo[0].Number()]
-		for _, id := range f.owned(t, t.At(todo[0].Slot())) {
+		for _, id := range f.find(t, todo[0].Slot()) {
 			if child, _ := src.Locate(id); child != nil && !child.singleton && !seen[id] {
 				seen[id], todo = true, append(todo, id)
 			}
@@ -68,14 +68,14 @@ func (w *World) copyIn(src *World, ids []ID) (map[ID]ID, error) {
 		number := rest[0].Number()
 		n, _ := slices.BinarySearchFunc(rest, number+1, func(id ID, number int) int { return id.Number() - number })
 		t, from := &w.tables[number], &src.tables[number]
-		if !t.room(n) {
-			return nil, t.full()
+		if !t.hasRoom(n) {
+			return nil, t.errFull()
 		}
-		block := t.kind.alloc(n)
+		block := t.reg.alloc(n)
 		for i, id := range rest[:n] {
 			values = append(values, t.typ.At(block, i))
 			if f := w.copier.Copy(t.typ, t.typ.At(block, i), from.At(id.Slot())); f != nil {
-				return nil, t.explain(f)
+				return nil, t.errorOf(f)
 			}
 		}
 		rest = rest[n:]
@@ -84,8 +84,8 @@ func (w *World) copyIn(src *World, ids []ID) (map[ID]ID, error) {
 	copies := make(map[ID]ID, len(ids))
 	for i, id := range ids {
 		t := &w.tables[id.Number()]
-		fresh, p := t.Alloc(src.tables[id.Number()].IsHeld(id.Slot()))
-		t.move(p, values[i], 1)
+		fresh, p := t.Alloc(src.tables[id.Number()].IsWorldOwned(id.Slot()))
+		t.reg.move(p, values[i], 1)
 		copies[id], values[i] = fresh, p
 	}
 	remap := plan.HandleWalker{Rewrite: true, Visit: func(_ *plan.Type, id *ID) *plan.Fault {
@@ -96,10 +96,10 @@ func (w *World) copyIn(src *World, ids []ID) (map[ID]ID, error) {
 	}}
 	for i, id := range ids {
 		t := &w.tables[id.Number()]
-		t.check(remap.Walk(t.typ, values[i]))
+		t.panicOn(remap.Walk(t.typ, values[i]))
 	}
 	for i, id := range ids {
-		if hook := w.layout.kinds[id.Number()].OnCreate; hook != nil {
+		if hook := w.layout.types[id.Number()].OnCreate; hook != nil {
 			w.RunHook(hook, values[i], copies[id])
 		}
 	}

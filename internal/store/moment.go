@@ -7,43 +7,41 @@ import (
 	"unsafe"
 )
 
-// Moment reads whole tables as they are, or as they were at a snapshot. It crosses
-// no boundary, and lasts through later ticks for as long as the snapshot does.
+// Moment reads whole tables as they are, or as they were at a snapshot. Using it
+// is no boundary, and it lasts through later ticks for as long as the snapshot does.
 type Moment struct {
 	world *World
 	at    Snapshot // zero for the present
 	live  map[*Table]pastLive
 }
 
+// pastLive is what a table's live and n were.
 type pastLive struct {
 	words []uint64
 	n     int
 }
 
-// Moment returns the state at a valid snapshot of w, or for the zero one whatever
-// is the present at each call.
+// Moment returns the state at a valid snapshot of w. For the zero snapshot it
+// reads whatever is the present at each call.
 func (w *World) Moment(at Snapshot) *Moment {
 	return &Moment{world: w, at: at, live: map[*Table]pastLive{}}
 }
 
-// Tick returns the world's tick at a valid snapshot.
-func (s Snapshot) Tick() uint64 { return s.frame.tick }
-
 // Clock returns the tick and the random state.
 func (m *Moment) Clock() (uint64, rand.PCG) {
-	if f := m.at.frame; f != nil {
-		return f.tick, f.pcg
+	if s := m.at.data; s != nil {
+		return s.tick, s.pcg
 	}
 	return m.world.tick, m.world.pcg
 }
 
-// since returns t's oldest journal since the moment, or nil.
-func (m *Moment) since(t *Table) *journal {
-	if m.at.frame == nil || t.newest == nil || t.newest.frame.seq < m.at.seq {
+// firstJournal returns t's oldest journal since the moment, or nil.
+func (m *Moment) firstJournal(t *Table) *journal {
+	if m.at.data == nil || t.history.newest == nil || t.history.newest.snapshot.seq < m.at.seq {
 		return nil
 	}
-	for f := m.at.frame; ; f = f.newer {
-		for _, j := range f.journals {
+	for s := m.at.data; ; s = s.newer {
+		for _, j := range s.journals {
 			if j.table == t {
 				return j
 			}
@@ -54,18 +52,16 @@ func (m *Moment) since(t *Table) *journal {
 // Live returns a bit for each slot that holds an object, and how many do. The
 // caller must not change the bits.
 func (m *Moment) Live(t *Table) ([]uint64, int) {
-	j := m.since(t)
+	j := m.firstJournal(t)
 	if j == nil {
 		return t.live, t.n
 	}
 	past, ok := m.live[t]
 	if !ok {
 		past.words = slices.Clone(t.live)
-		var done slotSet
-		done.fit(len(t.pages))
-		j.oldestMetas(&done, func(old savedMeta) {
+		j.oldestHeaders(new(slotSet), func(old savedHeader) {
 			page, bit := split(old.slot)
-			if past.words[page] &^= bit; old.meta&Dead == 0 {
+			if past.words[page] &^= bit; old.state&Dead == 0 {
 				past.words[page] |= bit
 			}
 		})
@@ -79,12 +75,13 @@ func (m *Moment) Live(t *Table) ([]uint64, int) {
 
 // State is [Table.State] at the moment.
 func (m *Moment) State(t *Table, slot uint32) uint32 {
-	for j := m.since(t); j != nil; j = j.newer {
-		if len(j.metas) == 0 {
+	for j := m.firstJournal(t); j != nil; j = j.newer {
+		if len(j.headers) == 0 {
 			continue
 		}
-		if old, ok := m.index(j).metas[slot]; ok {
-			return old & stateMask
+		m.updateIndex(j)
+		if old := j.findHeader(slot); old != nil {
+			return old.state
 		}
 	}
 	return t.State(slot)
@@ -93,25 +90,17 @@ func (m *Moment) State(t *Table, slot uint32) uint32 {
 // At returns the object of a slot that was live at the moment. It is good until
 // the next write or boundary.
 func (m *Moment) At(t *Table, slot uint32) unsafe.Pointer {
-	for j := m.since(t); j != nil; j = j.newer {
-		m.index(j)
-		if old := j.find(slot); old != nil {
+	for j := m.firstJournal(t); j != nil; j = j.newer {
+		m.updateIndex(j)
+		if old := j.findValue(slot); old != nil {
 			return old
 		}
 	}
 	return t.At(slot)
 }
 
-func (m *Moment) index(j *journal) *journalIndex {
-	m.world.indexing.Lock()
-	defer m.world.indexing.Unlock()
-	return j.indexed()
-}
-
-// OwnerStack returns, under Checked, the stack of the write that made owner hold id.
-func (w *World) OwnerStack(owner, id ID) string {
-	if w.checker == nil {
-		return ""
-	}
-	return w.checker.stacks.of(owner, id)
+func (m *Moment) updateIndex(j *journal) {
+	m.world.history.indexing.Lock()
+	defer m.world.history.indexing.Unlock()
+	j.updateIndex()
 }

@@ -8,6 +8,45 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
+// This file answers who owns an object. It changes nothing, so it cannot bring the
+// counts up to date, and reads through the notes instead.
+
+// RefCount returns how many owners a live object has now.
+func (w *World) RefCount(id ID) int {
+	t, slot := w.Locate(id)
+	if t == nil {
+		return 0
+	}
+	n, o := 0, &w.ownership
+	if t.IsWorldOwned(slot) {
+		n++
+	}
+	if !o.mustRecount() && len(o.notes.tables) == 0 {
+		return n + int(t.ownerCount(slot))
+	}
+	f := newOwnFinder()
+	count := func(t *Table, slot uint32) { n += occurrences(f.find(t, slot), id) }
+	if o.mustRecount() {
+		o.eachOwner(count)
+		return n
+	}
+	for _, t := range o.notes.tables {
+		for slot := range o.notes.slots[t.reg.Number].slots {
+			count(t, slot)
+		}
+	}
+	return n + max(int(t.ownerCount(slot))-occurrences(o.notes.countedHandles(), id), 0)
+}
+
+func occurrences(ids []ID, id ID) (n int) {
+	for _, other := range ids {
+		if other == id {
+			n++
+		}
+	}
+	return n
+}
+
 // Owner is one reason why an object is alive.
 type Owner struct {
 	ID          ID
@@ -15,27 +54,24 @@ type Owner struct {
 }
 
 // Owners lists the Own handles to a live object, after the world if that owns
-// it. It visits every object that can own, and changes nothing.
+// it. It visits every object that can own.
 func (w *World) Owners(id ID) (owners []Owner) {
 	t, slot := w.Locate(id)
 	if t == nil {
 		return nil
 	}
-	if t.IsHeld(slot) {
+	if t.IsWorldOwned(slot) {
 		owners = append(owners, Owner{Path: "world"})
 	}
-	f := newFinder()
-	w.eachOwner(func(t *Table, slot uint32) {
-		if !slices.Contains(f.owned(t, t.At(slot)), id) {
+	f := newOwnFinder()
+	w.ownership.eachOwner(func(t *Table, slot uint32) {
+		if !slices.Contains(f.find(t, slot), id) {
 			return
 		}
-		owner := Owner{ID: t.ID(slot)}
-		if w.checker != nil {
-			owner.Stack = w.checker.stacks.of(owner.ID, id)
-		}
-		t.check(w.Schema().Visit(t.typ, t.At(slot), func(part *plan.Type, p unsafe.Pointer, path *plan.Path) bool {
+		owner := Owner{ID: t.ID(slot), Stack: w.OwnerStack(t.ID(slot), id)}
+		t.panicOn(w.Schema().Visit(t.typ, t.At(slot), func(part *plan.Type, p unsafe.Pointer, path *plan.Path) bool {
 			if part.Strong && *(*ID)(p) == id {
-				owner.Path = t.kind.Name + path.String()
+				owner.Path = t.reg.Name + path.String()
 				owners = append(owners, owner)
 			}
 			return part.Owns
@@ -43,15 +79,4 @@ func (w *World) Owners(id ID) (owners []Owner) {
 	})
 	slices.SortStableFunc(owners, func(a, b Owner) int { return cmp.Compare(a.ID, b.ID) })
 	return owners
-}
-
-// children returns the live objects that a slot's object owns, in ID order, each once.
-func (f *finder) children(t *Table, slot uint32) (ids []ID) {
-	for _, id := range f.owned(t, t.At(slot)) {
-		if child, _ := t.world.Locate(id); child != nil {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
 }

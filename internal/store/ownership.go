@@ -1,290 +1,256 @@
 package store
 
-import (
-	"slices"
-	"unsafe"
+import "slices"
 
-	"github.com/biota/biota/internal/plan"
-)
+// Go cannot run code when an Own handle is assigned, so owners are counted after
+// the fact. Before an object is written, the Own handles in it are noted. Later,
+// updateCounts compares each note with the object: a handle that is new adds 1 to
+// its target's owner count, and one that is gone takes 1 off.
+//
+// The invariant: an owner count is the number of Own handles to its object, taking
+// a noted object's handles from its note. So with no notes left, the counts follow
+// from the state alone. That lets a snapshot journal them like any other data, and
+// a load work them out afresh.
 
-// ownership keeps the counts of Own handles. A count is right as of the last
-// settling; an object written since then is noted with the handles that it held
-// before, and settling compares. A settled count depends on the state alone.
+// ownership keeps the owner counts.
 type ownership struct {
-	noting  []*Table // those with noted slots
-	notes   scratch[note]
-	held    scratch[ID]
-	settled int // how many notes have been dealt with, should a walk panic
+	world *World
+	notes notes
 
-	// unowned has every live object that nothing owns, and maybe others.
+	// unowned lists every live object that nothing owns, and maybe others. The sweep
+	// destroys those that are still unowned.
 	unowned scratch[ID]
 
-	// early is set while some Own handle names an object that does not exist yet.
-	// Notes cannot see such a handle come alive, so the counts are made afresh.
-	early  bool
-	finder finder
+	// hasFutureHandles is set while some Own handle names an object that does not
+	// exist yet. No note would show that handle coming alive, so until it is gone all
+	// counts are made afresh.
+	hasFutureHandles bool
+
+	finder  ownFinder
+	tallies [][]uint32 // by type number and slot: recountAll's working memory
 }
 
-// note is for an object that held handles. One that held none needs only its
-// bit in Table.noted.
-type note struct {
-	id  ID
-	end int // its handles end here in held, and start where the last note's end
+// savedOwnership is what a snapshot keeps besides the counts.
+type savedOwnership struct {
+	unowned          []ID
+	hasFutureHandles bool
 }
 
-// finder lists the Own handles of an object.
-type finder struct {
-	walker plan.HandleWalker
-	found  []ID
-}
-
-func (f *finder) init() {
-	f.walker = plan.HandleWalker{OwnedOnly: true, Visit: func(_ *plan.Type, id *ID) *plan.Fault {
-		if *id != 0 {
-			f.found = append(f.found, *id)
-		}
-		return nil
-	}}
-}
-
-func newFinder() *finder {
-	f := new(finder)
-	f.init()
-	return f
-}
-
-// owned returns a slice that is good until the next call, in no fixed order.
-func (f *finder) owned(t *Table, p unsafe.Pointer) []ID {
-	f.found = f.found[:0]
-	if t.owns {
-		t.check(f.walker.Walk(t.typ, p))
-	}
-	return f.found
-}
-
-func (t *Table) count(slot uint32) uint32 {
-	if n := t.meta[slot] >> countShift; n < manyOwners {
-		return n
-	}
-	return t.counts[slot]
-}
-
-func (t *Table) setCount(slot, n uint32) {
-	meta := &t.meta[slot]
-	if n >= manyOwners {
-		if t.counts == nil {
-			t.counts = map[uint32]uint32{}
-		}
-		t.counts[slot] = n
-	} else if *meta>>countShift == manyOwners {
-		delete(t.counts, slot)
-	}
-	*meta = *meta&stateMask | min(n, manyOwners)<<countShift
-}
-
-// recordCount is setCount for a change that a snapshot or the sweep must see.
-func (t *Table) recordCount(slot, n uint32) {
-	if t.world.top != nil {
-		t.saveMeta(slot)
-	}
-	t.setCount(slot, n)
-	if n == 0 && !t.IsHeld(slot) {
-		t.world.unowned.add(t.ID(slot))
-	}
-}
-
-func (w *World) retain(ids []ID) {
-	for _, id := range ids {
-		if t, slot := w.Locate(id); t != nil {
-			t.recordCount(slot, t.count(slot)+1)
-		} else if w.isAhead(id) {
-			w.early = true
+func (o *ownership) init(w *World) {
+	o.world = w
+	o.finder.init()
+	o.notes.slots = make([]slotSet, len(w.tables))
+	for t := range w.Tables {
+		if t.reg.Owns {
+			t.Listen(o)
 		}
 	}
 }
 
-func (w *World) isAhead(id ID) bool {
-	n := id.Number()
-	return n > 0 && n < len(w.tables) && id.Gen() > w.tables[n].State(id.Slot())&GenMask
-}
-
-// recounts reports whether the notes may be missing something.
-func (w *World) recounts() bool { return w.options.Mode == Bulk || w.early }
-
-func (w *World) release(ids []ID) {
-	for _, id := range ids {
-		// The count can be 0 after a write that bypassed Write.
-		if t, slot := w.Locate(id); t != nil && t.count(slot) > 0 {
-			t.recordCount(slot, t.count(slot)-1)
+// SlotsChange notes the objects that are about to be written.
+func (o *ownership) SlotsChange(t *Table, change SlotChange, page uint32, mask uint64) {
+	switch change {
+	case Writing:
+		if mask &^= o.notes.slots[t.reg.Number].mask(page); mask != 0 {
+			o.note(t, page, mask)
 		}
+	case Creating:
+		o.notes.mark(t, page, mask)
+	case Destroying: // its handles count until the sweep releases them
+	case ChangingState, Overwritten:
 	}
 }
 
-func (t *Table) markNoted(page uint32, mask uint64) {
-	if len(t.noted.pages) == 0 {
-		t.world.noting = append(t.world.noting, t)
-	}
-	t.noted.add(page, mask)
-}
+// TableChanged has nothing to do: Bulk mode recounts, and a load brings its counts.
+func (o *ownership) TableChanged(*Table, TableChange) {}
 
-func (t *Table) note(page uint32, mask uint64) {
-	w := t.world
+// note notes objects that are not noted yet.
+func (o *ownership) note(t *Table, page uint32, mask uint64) {
 	for ; mask != 0; mask &= mask - 1 {
 		slot := lowest(page, mask)
-		if ids := w.finder.owned(t, t.At(slot)); len(ids) > 0 {
-			w.held.items = append(w.held.items, ids...)
-			w.notes.add(note{t.ID(slot), len(w.held.items)})
+		o.notes.add(t.ID(slot), o.finder.find(t, slot))
+		o.notes.mark(t, page, mask&-mask)
+	}
+}
+
+// setCount changes an owner count. That is no change of state, so it is not
+// announced, but the history has to save it.
+func (o *ownership) setCount(t *Table, slot, n uint32) {
+	if o.world.history.newest != nil {
+		t.history.saveHeaders(split(slot))
+	}
+	t.setOwnerCount(slot, n)
+	if n == 0 && !t.IsWorldOwned(slot) {
+		o.unowned.add(t.ID(slot))
+	}
+}
+
+// retain counts new Own handles.
+func (o *ownership) retain(ids []ID) {
+	for _, id := range ids {
+		if t, slot := o.world.Locate(id); t != nil {
+			o.setCount(t, slot, t.ownerCount(slot)+1)
+		} else if o.isFuture(id) {
+			o.hasFutureHandles = true
 		}
-		t.markNoted(page, mask&-mask)
 	}
 }
 
-// unsettledHeld returns where the handles of the notes still to be settled start.
-func (w *World) unsettledHeld() int {
-	if w.settled == 0 {
-		return 0
+// release stops counting Own handles.
+func (o *ownership) release(ids []ID) {
+	for _, id := range ids {
+		// The count can be 0 already after a write that bypassed Write.
+		if t, slot := o.world.Locate(id); t != nil && t.ownerCount(slot) > 0 {
+			o.setCount(t, slot, t.ownerCount(slot)-1)
+		}
 	}
-	return w.notes.items[w.settled-1].end
 }
 
-// settle brings the counts up to date with what has been noted.
-func (w *World) settle() {
-	if len(w.noting) == 0 {
+// isFuture reports whether id has a generation that its slot has not reached.
+func (o *ownership) isFuture(id ID) bool {
+	n, tables := id.Number(), o.world.tables
+	return n > 0 && n < len(tables) && id.Gen() > tables[n].State(id.Slot())&GenMask
+}
+
+// mustRecount reports whether the notes may be missing something.
+func (o *ownership) mustRecount() bool { return o.world.options.Mode == Bulk || o.hasFutureHandles }
+
+// updateCounts brings the counts up to date with the noted objects, and drops the
+// notes. If an object cannot be walked it panics, and can be called again.
+func (o *ownership) updateCounts() {
+	n := &o.notes
+	if len(n.tables) == 0 {
 		return
 	}
-	for ; w.settled < len(w.notes.items); w.settled++ {
-		n := w.notes.items[w.settled]
-		t, slot := &w.tables[n.id.Number()], n.id.Slot()
-		now, before := w.finder.owned(t, t.At(slot)), w.held.items[w.unsettledHeld():n.end]
+	for ; n.done < len(n.list.items); n.done++ {
+		id, before := n.get(n.done)
+		t, slot := &o.world.tables[id.Number()], id.Slot()
+		now := o.finder.find(t, slot)
 		for len(now) > 0 && len(before) > 0 && now[0] == before[0] {
 			now, before = now[1:], before[1:]
 		}
-		w.retain(now)
-		w.release(before)
+		o.retain(now)
+		o.release(before)
 		page, bit := split(slot)
-		t.noted.words[page] &^= bit
+		n.slots[id.Number()].words[page] &^= bit
 	}
-	for _, t := range w.noting {
-		for _, page := range t.noted.pages {
-			for word := &t.noted.words[page]; *word != 0; *word &= *word - 1 {
-				w.retain(w.finder.owned(t, t.At(lowest(page, *word))))
+	// What is still marked had no handles before.
+	for _, t := range n.tables {
+		marked := &n.slots[t.reg.Number]
+		for _, page := range marked.pages {
+			for word := &marked.words[page]; *word != 0; *word &= *word - 1 {
+				o.retain(o.finder.find(t, lowest(page, *word)))
 			}
 		}
 	}
-	w.dropNotes()
+	n.reset()
 }
 
-func (w *World) dropNotes() {
-	for _, t := range w.noting {
-		t.noted.clear()
-	}
-	w.noting, w.settled = w.noting[:0], 0
-	w.notes.reset()
-	w.held.reset()
-}
-
-// settleAll is settle for the start of a boundary, where under Bulk any object
-// may have been written. It leaves in unowned only what belongs there.
-func (w *World) settleAll() {
-	if w.recounts() {
-		w.recount()
+// updateAtBoundary makes every count right, and leaves in unowned only what
+// belongs there.
+func (o *ownership) updateAtBoundary() {
+	if o.mustRecount() {
+		o.recountAll()
 	} else {
-		w.settle()
+		o.updateCounts()
 	}
-	if len(w.unowned.items) > 0 {
-		w.unowned.peak = max(w.unowned.peak, len(w.unowned.items))
-		w.unowned.items = slices.DeleteFunc(w.unowned.items, func(id ID) bool {
-			t, slot := w.Locate(id)
+	if len(o.unowned.items) > 0 {
+		o.unowned.peak = max(o.unowned.peak, len(o.unowned.items))
+		o.unowned.items = slices.DeleteFunc(o.unowned.items, func(id ID) bool {
+			t, slot := o.world.Locate(id)
 			return t == nil || !t.isUnowned(slot)
 		})
 	}
 }
 
-func (t *Table) isUnowned(slot uint32) bool { return t.meta[slot]&^GenMask == 0 }
-
 // eachOwner calls f for every object whose Own handles count: the live ones,
-// and the destroyed ones that the sweep has not yet made let go.
-func (w *World) eachOwner(f func(t *Table, slot uint32)) {
+// and the dying ones whose handles the sweep has not yet released.
+func (o *ownership) eachOwner(f func(t *Table, slot uint32)) {
+	w := o.world
 	for t := range w.Tables {
-		if t.owns {
+		if t.reg.Owns {
 			for slot := range t.Live {
 				f(t, slot)
 			}
 		}
 	}
-	for _, id := range w.doomed.items[w.released:] {
+	for _, id := range w.sweeper.unreleased() {
 		f(&w.tables[id.Number()], id.Slot())
 	}
 }
 
-// recount works out every count afresh.
-func (w *World) recount() {
-	if !w.layout.owns {
+// recountAll works out every count afresh.
+func (o *ownership) recountAll() {
+	w := o.world
+	if !w.layout.anyOwns {
+		o.hasFutureHandles = false
 		return
 	}
-	for t := range w.Tables {
-		clear(t.tally)
+	o.tallies = lengthen(o.tallies, len(w.tables))
+	for _, tally := range o.tallies {
+		clear(tally)
 	}
-	early := false
-	w.eachOwner(func(owner *Table, slot uint32) {
-		for _, id := range w.finder.owned(owner, owner.At(slot)) {
+	hasFuture := false
+	o.eachOwner(func(owner *Table, slot uint32) {
+		for _, id := range o.finder.find(owner, slot) {
 			if t, slot := w.Locate(id); t != nil {
-				t.tally = lengthen(t.tally, len(t.meta))
-				t.tally[slot]++
-			} else if w.isAhead(id) {
-				early = true
+				tally := &o.tallies[id.Number()]
+				*tally = lengthen(*tally, len(t.headers))
+				(*tally)[slot]++
+			} else if o.isFuture(id) {
+				hasFuture = true
 			}
 		}
 	})
 	for t := range w.Tables {
-		for slot := range t.meta {
+		tally := o.tallies[t.reg.Number]
+		for slot := range t.Live {
 			var n uint32
-			if slot < len(t.tally) {
-				n = t.tally[slot]
+			if int(slot) < len(tally) {
+				n = tally[slot]
 			}
-			if t.count(uint32(slot)) != n {
-				t.recordCount(uint32(slot), n)
+			if t.ownerCount(slot) != n {
+				o.setCount(t, slot, n)
 			}
-		}
-		if w.options.Mode != Bulk {
-			t.tally = nil
 		}
 	}
-	w.early = early
-	w.dropNotes()
+	if w.options.Mode != Bulk {
+		o.tallies = nil
+	}
+	o.hasFutureHandles = hasFuture
+	o.notes.reset()
 }
 
-// RefCount returns how many owners a live object has now. It changes nothing.
-func (w *World) RefCount(id ID) int {
-	t, slot := w.Locate(id)
-	if t == nil {
-		return 0
-	}
-	n := 0
-	if t.IsHeld(slot) {
-		n++
-	}
-	occurrences := func(ids []ID) (k int) {
-		for _, other := range ids {
-			if other == id {
-				k++
+// save follows updateAtBoundary.
+func (o *ownership) save(to *savedOwnership) {
+	to.unowned, to.hasFutureHandles = append(to.unowned[:0], o.unowned.items...), o.hasFutureHandles
+}
+
+// restore goes with a restore of the counts.
+func (o *ownership) restore(from *savedOwnership) {
+	o.notes.reset()
+	o.unowned.items, o.hasFutureHandles = append(o.unowned.items[:0], from.unowned...), from.hasFutureHandles
+}
+
+func (o *ownership) trim() {
+	o.notes.list.trim()
+	o.notes.handles.trim()
+	o.unowned.trim()
+}
+
+// copyFrom goes with taking over the counts of a world that has just had updateAtBoundary.
+func (o *ownership) copyFrom(src *ownership) {
+	o.restore(&savedOwnership{src.unowned.items, src.hasFutureHandles})
+}
+
+// listUnowned fills in unowned for objects that were loaded, not created.
+func (o *ownership) listUnowned() {
+	o.unowned.reset()
+	for t := range o.world.Tables {
+		for slot := range t.Live {
+			if t.isUnowned(slot) {
+				o.unowned.add(t.ID(slot))
 			}
 		}
-		return k
 	}
-	if !w.recounts() && len(w.noting) == 0 {
-		return n + int(t.count(slot))
-	}
-	f := newFinder()
-	count := func(t *Table, slot uint32) { n += occurrences(f.owned(t, t.At(slot))) }
-	if w.recounts() {
-		w.eachOwner(count)
-		return n
-	}
-	for _, t := range w.noting {
-		for slot := range t.noted.slots {
-			count(t, slot)
-		}
-	}
-	return n + max(int(t.count(slot))-occurrences(w.held.items[w.unsettledHeld():]), 0)
 }

@@ -8,150 +8,110 @@ import (
 
 // Restore takes the world back to s, and ends the snapshots after it.
 func (w *World) Restore(s Snapshot) error {
-	w.refuseInHook("Restore")
+	w.boundaries.refuseInHook("Restore")
 	switch {
 	case !s.Valid():
 		return ErrEnded
-	case s.frame.world != w:
+	case s.data.world != w:
 		return ErrForeign
-	case s.seq < w.floor:
+	case s.seq < w.history.floor:
 		return ErrPredicting
 	}
-	w.boundary("Restore")
-	w.rewind(s.frame)
-	w.reopen()
+	w.beginBoundary("Restore")
+	w.rewind(s.data)
+	w.endBoundary()
 	return nil
 }
 
-// rewind leaves f the newest frame, with no journals.
-func (w *World) rewind(f *frame) {
-	// Nothing was pending or unsettled at the snapshot, so all of that came later.
-	w.dropPending()
-	w.dropNotes()
+// rewind brings back the state at s, and leaves s the newest snapshot, with no journals.
+func (w *World) rewind(s *snapshotData) {
+	// A snapshot is taken with no destruction pending and the counts up to date.
+	w.sweeper.reset()
+	w.ownership.restore(&s.ownership)
 	if w.checker != nil {
-		clear(w.checker.lent) // those values are about to be live again
+		w.checker.forgetShown() // those values are about to be live again
 	}
-	for j := range f.firstJournals {
+	for j := range s.firstJournals {
 		j.restore()
 	}
+	w.history.discardSince(s)
+	w.tick, w.pcg = s.tick, s.pcg
+	w.events.copyFrom(&s.events)
+}
+
+// discardSince discards the journals from s on, and ends the snapshots after it.
+func (h *history) discardSince(s *snapshotData) {
 	for {
-		g := w.top
-		for _, j := range slices.Backward(g.journals) {
-			j.discard()
+		last := h.newest
+		for _, j := range slices.Backward(last.journals) {
+			j.table.history.discard(j)
 		}
-		if g == f {
-			break
+		if last == s {
+			s.dropJournals()
+			return
 		}
-		g.end()
+		h.remove(last)
 	}
-	f.dropJournals()
-	w.tick, w.pcg, w.early = f.tick, f.pcg, f.early
-	w.events.copyFrom(&f.events)
-	w.unowned.items = append(w.unowned.items[:0], f.unowned...)
 }
 
 // restore puts back each slot once, from the oldest of this journal and those
 // after it that has the slot.
 func (j *journal) restore() {
 	t := j.table
-	done := t.takeMarks()
+	done := t.history.takeSets()
 	from := j
-	if uintptr(j.len)*t.size >= parallelBytes {
+	if uintptr(j.len)*t.typ.Size >= parallelBytes {
 		// All of the oldest journal is wanted, so it can go in one job.
 		for _, e := range j.entries {
 			done.values.add(e.page, e.mask)
-			t.changed(e.page, e.mask)
+			t.tellListeners(Overwritten, e.page, e.mask)
 		}
-		t.world.copyEntries(copying{journal: j, entries: j.entries, back: true}, j.len)
+		t.world.history.runCopyJob(copyJob{journal: j, entries: j.entries, back: true}, j.len)
 		from = j.newer
 	}
 	for ; from != nil; from = from.newer {
-		t.kind.restore(from, &done.values)
+		t.reg.restore(from, &done.values)
 	}
-	// The metas come second, to empty the slots that were free.
-	j.oldestMetas(&done.metas, t.restoreMeta)
-	t.returnMarks(done)
+	// The headers come second, to empty the slots that were free.
+	j.oldestHeaders(&done.headers, t.restoreHeader)
+	t.history.returnSets(done)
 }
 
-// restoreTyped returns to the table the journal's values that are not yet done.
-// It is typed for the reason that [touchTyped] is.
-func restoreTyped[T any](j *journal, done *slotSet) {
+// restoreValues returns to the table the journal's values that are not yet done.
+// It is generic for the reason that [beforeWrite] is.
+func restoreValues[T any](j *journal, done *slotSet) {
 	t, values := j.table, unsafe.Slice((*T)(j.values), j.len)
 	for _, e := range j.entries {
 		mask := e.mask &^ done.words[e.page]
 		if mask == 0 {
 			continue
 		}
-		addSlots(done, e.page, mask)
-		if t.watched {
-			t.changed(e.page, mask)
+		addScattered(done, e.page, mask)
+		if len(t.listeners) != 0 {
+			t.tellListeners(Overwritten, e.page, mask)
 		}
 		if e.mask&(e.mask-1) != 0 {
 			j.copyBack(e, mask)
 			continue
 		}
-		*at[T](unsafe.Pointer(&t.pages[0]), uintptr(e.page)<<pageShift|uintptr(bits.TrailingZeros64(mask))) = values[e.at]
+		*at[T](unsafe.Pointer(&t.memory.pages[0]), uintptr(e.page)<<pageShift|uintptr(bits.TrailingZeros64(mask))) = values[e.first]
 		if t.typ.Deep {
-			values[e.at] = *new(T) // as in handOver
+			values[e.first] = *new(T) // as in moveOut
 		}
 	}
 }
 
 // copyBack returns to the table the values of want, a part of e's mask.
 func (j *journal) copyBack(e entry, want uint64) {
-	j.runs(e, want, func(slot uint32, value unsafe.Pointer, n int) { j.handOver(j.table.At(slot), value, n) })
+	j.eachRun(e, want, func(slot uint32, value unsafe.Pointer, n int) { j.moveOut(j.table.At(slot), value, n) })
 }
 
-// oldestValues calls f for the part of each entry, from j on, that no earlier
-// entry covers.
-func (j *journal) oldestValues(done *slotSet, f func(from *journal, e entry, mask uint64)) {
-	for ; j != nil; j = j.newer {
-		for _, e := range j.entries {
-			if mask := done.claim(e.page, e.mask); mask != 0 {
-				f(j, e, mask)
-			}
-		}
+func (t *Table) restoreHeader(old savedHeader) {
+	if t.State(old.slot) != old.state {
+		t.announceSlot(Overwritten, old.slot)
 	}
-}
-
-func (j *journal) oldestMetas(done *slotSet, f func(savedMeta)) {
-	for ; j != nil; j = j.newer {
-		for _, m := range j.metas {
-			if done.claim(split(m.slot)) != 0 {
-				f(m)
-			}
-		}
+	t.setHeader(old.slot, old.state, old.count)
+	if old.state&Dead != 0 {
+		t.reg.dropPointers(t.At(old.slot), 1)
 	}
-}
-
-func (t *Table) restoreMeta(m savedMeta) {
-	page, bit := split(m.slot)
-	if (t.meta[m.slot]^m.meta)&stateMask != 0 {
-		t.changed(page, bit)
-	}
-	if t.live[page]&bit != 0 {
-		t.n--
-	}
-	t.setCount(m.slot, m.count)
-	t.meta[m.slot] = m.meta
-	t.place(m.slot)
-	if m.meta&Dead != 0 {
-		t.forget(t.At(m.slot), 1)
-	}
-}
-
-// place files a slot as live, free or retired by its meta word, and counts it
-// if it is live.
-func (t *Table) place(slot uint32) {
-	page, bit := split(slot)
-	live, free := t.live[page]&^bit, t.free.words[page]&^bit
-	switch meta := t.meta[slot]; {
-	case meta&Dead == 0:
-		live |= bit
-		t.n++
-	case meta&GenMask != GenMask:
-		free |= bit
-	}
-	t.live[page] = live
-	t.free.set(page, free)
 }

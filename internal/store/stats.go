@@ -5,14 +5,21 @@ import "unsafe"
 // Bytes returns the memory that the table's slots take, what their objects
 // point at aside.
 func (t *Table) Bytes() int64 {
-	words := cap(t.pages) + cap(t.live) + cap(t.free.words) + cap(t.free.summary) + cap(t.hashes)
-	return int64(len(t.pages)*t.pageLen())*int64(t.size) + 4*int64(cap(t.meta)+cap(t.tally)) + 8*int64(words) +
-		t.dying.bytes() + t.noted.bytes() + t.stale.bytes()
+	w, number := t.world, t.reg.Number
+	size := t.memory.bytes() + 4*int64(cap(t.headers)) + 8*int64(cap(t.live)) + t.free.bytes() +
+		t.dying.slots.bytes() + w.ownership.notes.slots[number].bytes()
+	if number < len(w.ownership.tallies) {
+		size += 4 * int64(cap(w.ownership.tallies[number]))
+	}
+	if h := w.checksum.hashesOf(t); h != nil {
+		size += 8*int64(cap(h.terms)) + h.stale.bytes()
+	}
+	return size
 }
 
-// Reach returns about how much memory the live objects point at. It visits them
-// all if their type has pointers.
-func (t *Table) Reach() (size int64) {
+// PointedBytes returns about how much memory the live objects point at. It visits
+// them all if their type has pointers.
+func (t *Table) PointedBytes() (size int64) {
 	if t.typ.Pointers {
 		for slot := range t.Live {
 			size += t.world.Schema().Reach(t.typ, t.At(slot))
@@ -22,26 +29,26 @@ func (t *Table) Reach() (size int64) {
 }
 
 // History returns how many snapshots there are and about how much memory they
-// hold. With reach it visits the copies, to count what they point at.
-func (w *World) History(reach bool) (snapshots int, size int64) {
-	for f := w.top; f != nil; f = f.older {
+// hold. With deep it visits their values, to count what those point at.
+func (w *World) History(deep bool) (snapshots int, size int64) {
+	for s := w.history.newest; s != nil; s = s.older {
 		snapshots++
-		size += int64(unsafe.Sizeof(*f))
-		for _, j := range f.journals {
-			size += j.bytes(reach)
+		size += int64(unsafe.Sizeof(*s))
+		for _, j := range s.journals {
+			size += j.bytes(deep)
 		}
 	}
 	return snapshots, size
 }
 
-func (j *journal) bytes(reach bool) int64 {
+func (j *journal) bytes(deep bool) int64 {
 	t := j.table
-	size := int64(unsafe.Sizeof(*j)) + int64(j.cap)*int64(t.size) +
-		int64(cap(j.entries))*int64(unsafe.Sizeof(entry{})) + int64(cap(j.metas))*int64(unsafe.Sizeof(savedMeta{}))
-	if j.marks != nil {
-		size += j.marks.values.bytes() + j.marks.metas.bytes()
+	size := int64(unsafe.Sizeof(*j)) + int64(j.cap)*int64(t.typ.Size) +
+		int64(cap(j.entries))*int64(unsafe.Sizeof(entry{})) + int64(cap(j.headers))*int64(unsafe.Sizeof(savedHeader{}))
+	if j.saved != nil {
+		size += j.saved.values.bytes() + j.saved.headers.bytes()
 	}
-	for i := 0; reach && t.typ.Deep && i < j.len; i++ {
+	for i := 0; deep && t.typ.Deep && i < j.len; i++ {
 		size += t.world.Schema().Reach(t.typ, j.at(i))
 	}
 	return size

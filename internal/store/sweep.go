@@ -2,105 +2,134 @@ package store
 
 import "slices"
 
+// Destroy only ends an object's identity. The sweep finishes the job, in waves:
+//
+//  1. Destroy the objects that nothing owns. With those that were destroyed before,
+//     they are the wave.
+//  2. Run the wave's OnDestroy hooks, in ID order.
+//  3. Update the owner counts for what the hooks wrote.
+//  4. Release the Own handles in the wave's objects, which may leave others unowned.
+//
+// When a wave is empty, the slots of all the waves become free. There is no
+// recursion, so a chain of owners may be of any length.
+
 // sweeper is what the next sweep has to do. It lives in the world, not on the
 // stack, so that a sweep whose hook panicked can be taken up again.
 type sweeper struct {
-	pending bool     // something was destroyed
-	unswept []*Table // those with slots handed out or dying
+	world   *World
+	pending bool     // something has been destroyed
+	tables  []*Table // those with slots that are dying or have been handed out
 
-	// doomed lists the dying objects that have a hook or can own. The first
-	// hooked have had their hook, and the first released have let go.
-	doomed           scratch[ID]
-	hooked, released int
+	// queue lists the dying objects that have a hook or can own.
+	queue    scratch[ID]
+	hooked   int // how many of those have had their hook
+	released int // and how many have had their Own handles released
 }
 
-// exactWaves is for how many waves of one sweep Bulk looks for Own handles that
-// hooks changed without Write. Each look visits every object, so later waves
+// dyingSlots is a table's part of the sweeper.
+type dyingSlots struct {
+	slots      slotSet
+	someRetire bool // one of them is at its last generation
+	listed     bool // the table is in sweeper.tables
+}
+
+// exactWaves is for how many waves of one sweep Bulk mode looks for Own handles
+// that hooks changed without Write. Each look visits every object, so later waves
 // share one at the end, which keeps a long chain linear.
 const exactWaves = 32
 
-func (t *Table) enlist() {
-	if !t.unswept {
-		t.unswept = true
-		t.world.unswept = append(t.world.unswept, t)
+func (s *sweeper) addTable(t *Table) {
+	if !t.dying.listed {
+		t.dying.listed = true
+		s.tables = append(s.tables, t)
 	}
 }
+
+// unreleased returns the dying objects whose Own handles still count.
+func (s *sweeper) unreleased() []ID { return s.queue.items[s.released:] }
 
 // Sweep destroys what nothing owns, runs the hooks and frees the slots.
-func (w *World) Sweep() { w.sweep("Sweep") }
+func (w *World) Sweep() { w.sweeper.sweep("Sweep") }
 
-func (w *World) sweep(call string) {
-	must(call, w.cross(call))
-	w.settleAll()
-	unseen := false // hooks have run since Bulk last looked at everything
+func (s *sweeper) sweep(call string) {
+	w, owners := s.world, &s.world.ownership
+	must(call, w.beginKeeping(call))
+	owners.updateAtBoundary()
+	recountDue := false // hooks have run, and the notes may not show all that they did
 	for wave := 0; ; wave++ {
-		w.destroyUnowned()
-		end := len(w.doomed.items)
-		if w.released == end && !unseen {
+		s.destroyUnowned()
+		end := len(s.queue.items)
+		empty := s.released == end
+		if empty && !recountDue {
 			break
 		}
-		last := w.released == end
-		unseen = w.runDestroyHooks(end) && w.recounts() || unseen
-		if unseen && (wave < exactWaves || last) {
-			w.recount()
-			unseen = false
-		} else {
-			w.settle()
+		if s.runHooks(end) && owners.mustRecount() {
+			recountDue = true
 		}
-		for ; w.released < end; w.released++ {
-			id := w.doomed.items[w.released]
-			t := &w.tables[id.Number()]
-			w.release(w.finder.owned(t, t.At(id.Slot())))
+		if recountDue && (wave < exactWaves || empty) {
+			owners.recountAll()
+			recountDue = false
+		} else {
+			owners.updateCounts()
+		}
+		for ; s.released < end; s.released++ {
+			id := s.queue.items[s.released]
+			owners.release(owners.finder.find(&w.tables[id.Number()], id.Slot()))
 		}
 	}
-	for _, t := range w.unswept {
-		t.handedOut()
+	for _, t := range s.tables {
+		t.free.commit()
 		t.freeDying()
 	}
-	w.dropPending()
-	w.reopen()
+	s.reset()
+	w.endBoundary()
 }
 
-func (w *World) destroyUnowned() {
-	for _, id := range w.unowned.items {
-		if t, slot := w.Locate(id); t != nil && t.isUnowned(slot) {
+func (s *sweeper) destroyUnowned() {
+	unowned := &s.world.ownership.unowned
+	for _, id := range unowned.items {
+		if t, slot := s.world.Locate(id); t != nil && t.isUnowned(slot) {
 			t.Destroy(slot)
 		}
 	}
-	w.unowned.reset()
+	unowned.reset()
 }
 
-// runDestroyHooks runs the hooks of one wave, and reports whether it had any.
-func (w *World) runDestroyHooks(end int) bool {
-	wave := w.doomed.items[w.hooked:end]
-	if !slices.ContainsFunc(wave, func(id ID) bool { return w.layout.kinds[id.Number()].OnDestroy != nil }) {
-		w.hooked = end
+// runHooks runs the hooks of the wave that ends at queue[end], and reports
+// whether it had any.
+func (s *sweeper) runHooks(end int) bool {
+	w, wave := s.world, s.queue.items[s.hooked:end]
+	if !slices.ContainsFunc(wave, func(id ID) bool { return w.layout.types[id.Number()].OnDestroy != nil }) {
+		s.hooked = end
 		return false
 	}
 	slices.Sort(wave)
-	for w.hooked < end {
-		id := w.doomed.items[w.hooked]
-		w.hooked++
-		if t := &w.tables[id.Number()]; t.kind.OnDestroy != nil {
-			if page, bit := split(id.Slot()); t.owns && t.noted.words[page]&bit == 0 {
-				t.note(page, bit) // the hook may change its own fields
+	for s.hooked < end {
+		id := s.queue.items[s.hooked]
+		s.hooked++
+		if t := &w.tables[id.Number()]; t.reg.OnDestroy != nil {
+			if page, bit := split(id.Slot()); t.reg.Owns {
+				// The hook may change its own fields. The object is no longer part of
+				// the state, so only the counts need to know.
+				w.ownership.SlotsChange(t, Writing, page, bit)
 			}
-			w.RunHook(t.kind.OnDestroy, t.At(id.Slot()), id)
+			w.RunHook(t.reg.OnDestroy, t.At(id.Slot()), id)
 		}
 	}
 	return true
 }
 
+// freeDying makes the dying slots free, except those that retire.
 func (t *Table) freeDying() {
-	for _, page := range t.dying.pages {
-		mask := t.dying.words[page]
+	for _, page := range t.dying.slots.pages {
+		mask := t.dying.slots.words[page]
 		for m := mask; t.typ.Pointers && m != 0; {
 			start, n, run := firstRun(m)
-			t.kind.zero(t.typ.At(t.pages[page], start), n)
+			t.reg.zero(t.At(page<<pageShift+uint32(start)), n)
 			m ^= run
 		}
-		for m := mask; t.spent && m != 0; m &= m - 1 {
-			if t.meta[lowest(page, m)]&GenMask == GenMask {
+		for m := mask; t.dying.someRetire && m != 0; m &= m - 1 {
+			if t.headers[lowest(page, m)] == retired {
 				mask &^= m & -m
 			}
 		}
@@ -108,14 +137,16 @@ func (t *Table) freeDying() {
 	}
 }
 
-// dropPending forgets the work of a sweep, done or not.
-func (w *World) dropPending() {
-	for _, t := range w.unswept {
-		t.handedOut()
-		t.dying.clear()
-		t.unswept, t.spent = false, false
+// reset forgets the work of a sweep, done or not.
+func (s *sweeper) reset() {
+	for _, t := range s.tables {
+		t.free.commit()
+		t.dying.slots.clear()
+		t.dying.listed, t.dying.someRetire = false, false
 	}
-	w.unswept = w.unswept[:0]
-	w.doomed.reset()
-	w.pending, w.hooked, w.released = false, 0, 0
+	s.tables = s.tables[:0]
+	s.queue.reset()
+	s.pending, s.hooked, s.released = false, 0, 0
 }
+
+func (s *sweeper) trim() { s.queue.trim() }

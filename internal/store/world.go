@@ -2,10 +2,8 @@ package store
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math/rand/v2"
-	"sync"
 	"unsafe"
 
 	"github.com/biota/biota/internal/plan"
@@ -14,7 +12,7 @@ import (
 // ID is [plan.ID].
 type ID = plan.ID
 
-// Mode is how writes are tracked for snapshots.
+// Mode is how writes are tracked.
 type Mode int
 
 // The modes, as the root package describes them.
@@ -31,83 +29,69 @@ type Options struct {
 	Mode    Mode
 }
 
-// ErrPending is returned by a boundary that reads the state between a Destroy
-// and the sweep.
-var ErrPending = errors.New("a destroyed object awaits the sweep: call Sweep first")
-
-// World is one game state. Its tables never move, so pointers to them last as
-// long as it does.
+// World is one game state. Its tables never move, so a pointer to one lasts as
+// long as the world does.
 type World struct {
-	near   [nearTypes]lookup
-	far    []lookup
-	tables []Table // by type number; 0 stays empty, so the nil ID finds nothing
-	top    *frame  // the newest snapshot
-
-	// pulse changes whenever a running loop must look up: at a boundary, and
-	// when an object goes. epoch changes only at a boundary.
-	pulse, epoch uint64
-	lastBoundary string
-	recycled     []ID // since then
-	hooks        int  // how many are running
-
+	lookups lookups // where a handle finds its table; first, for the shortest code
+	tables  []Table // by type number; 0 stays empty, so the nil ID finds nothing
 	layout  *Layout
 	options Options
-	tick    uint64
-	pcg     rand.PCG
-	rand    *rand.Rand
-	events  events
-	age     uint64 // ticks ever ended, rolled back or not; only for freeing buffers
 
-	history
-	ownership
-	sweeper
-	checker *checker // nil unless Checked
+	tick   uint64
+	pcg    rand.PCG   // the random state
+	rand   *rand.Rand // draws from pcg
+	events events
 
-	copier   plan.Copier
-	crew     crew
-	hashing  hashing
-	copying  copying
-	blender  blender
-	indexing sync.Mutex // lets concurrent readers build the journal's indexes
+	boundaries boundaries // what ends pointers and running loops
+	history    history    // the snapshots
+	ownership  ownership  // the counts of Own handles
+	sweeper    sweeper    // what the next sweep has to do
+	checksum   checksum   // the cached hashes
+	checker    *checker   // finds misuse; nil unless Checked
+	blender    blender    // what a running Interpolate has changed
 
-	// Services is the root package's: it lies beside the state.
+	copier  plan.Copier // for the values that enter the world
+	workers workers     // shares large jobs with a second core
+
+	// Services belongs to the root package. It is not part of the state.
 	Services map[unsafe.Pointer]any
 }
 
 // New returns an empty world, its singletons at their defaults.
 func New(layout *Layout, options Options) *World {
-	w := newBare(layout, options)
-	w.seed()
-	w.reopen()
-	return w
-}
-
-// newBare returns a world without even its singletons.
-func newBare(layout *Layout, options Options) *World {
-	w := &World{layout: layout, options: options, tables: make([]Table, len(layout.kinds))}
-	w.far = make([]lookup, max(len(w.tables)-nearTypes, 0))
-	w.rand = rand.New(&w.pcg)
-	w.copier.Schema = layout.schema
-	w.journalCopier = plan.Copier{Schema: layout.schema, Reuse: true}
-	w.finder.init()
-	if options.Checked {
-		w.checker = newChecker(w)
-	}
-	for number, kind := range layout.kinds[1:] {
-		w.tables[number+1].init(w, kind)
-	}
-	return w
-}
-
-func (w *World) seed() {
-	// PCG's first outputs follow its seed closely unless the seed is spread out.
-	w.pcg.Seed(w.options.Seed*0x9e3779b97f4a7c15, w.options.Seed^0x6a09e667f3bcc909)
+	w := newWithoutSingletons(layout, options)
+	w.seedRand(options.Seed)
 	for t := range w.Tables {
 		if t.singleton {
 			_, p := t.Alloc(true)
 			t.setDefault(p)
 		}
 	}
+	w.endBoundary()
+	return w
+}
+
+func newWithoutSingletons(layout *Layout, options Options) *World {
+	w := &World{layout: layout, options: options, tables: make([]Table, len(layout.types))}
+	w.lookups.far = make([]lookup, max(len(w.tables)-nearTypes, 0))
+	w.rand = rand.New(&w.pcg)
+	w.copier.Schema = layout.schema
+	for number, reg := range layout.types[1:] {
+		w.tables[number+1].init(w, reg)
+	}
+	w.history.init(w)
+	w.sweeper.world = w
+	w.checksum.world = w
+	if options.Checked {
+		w.checker = newChecker(w)
+	}
+	w.ownership.init(w)
+	return w
+}
+
+func (w *World) seedRand(seed uint64) {
+	// PCG's first outputs follow its seed closely unless the seed is spread out.
+	w.pcg.Seed(seed*0x9e3779b97f4a7c15, seed^0x6a09e667f3bcc909)
 }
 
 // Schema describes the world's types.
@@ -128,7 +112,7 @@ func (w *World) Table(number int) *Table { return &w.tables[number] }
 // Locate returns the table and slot of a live object, or nil.
 func (w *World) Locate(id ID) (*Table, uint32) {
 	if n := id.Number(); n < len(w.tables) {
-		if t, slot := &w.tables[n], id.Slot(); t.holds(slot, id) {
+		if t, slot := &w.tables[n], id.Slot(); t.has(slot, id) {
 			return t, slot
 		}
 	}
@@ -158,92 +142,23 @@ func (w *World) RandState() (hi, lo uint64) {
 	return binary.BigEndian.Uint64(b[4:]), binary.BigEndian.Uint64(b[12:])
 }
 
+// trimTicks is how often buffers that have gone unused are freed. So one is kept
+// for between one and two times as many ticks.
+const trimTicks = 128
+
 // EndTick sweeps and moves on to the next tick.
 func (w *World) EndTick() {
-	w.sweep("EndTick")
+	w.sweeper.sweep("EndTick")
 	w.tick++
 	w.events.rotate()
-	if w.age++; w.age%tidyTicks == 0 {
-		w.tidy()
+	if w.history.age++; w.history.age%trimTicks == 0 {
+		w.ownership.trim()
+		w.sweeper.trim()
+		w.history.trim()
 	}
 }
 
-// tidyTicks is how long a buffer that is not needed is kept, give or take as
-// much again.
-const tidyTicks = 128
-
-func (w *World) tidy() {
-	w.notes.trim()
-	w.held.trim()
-	w.unowned.trim()
-	w.doomed.trim()
-	w.tidyHistory()
-}
-
-// RunHook calls a hook, within which a boundary panics.
-func (w *World) RunHook(hook Hook, p unsafe.Pointer, self ID) {
-	w.EnterHook()
-	defer w.LeaveHook()
-	hook(w, p, self)
-}
-
-// EnterHook starts a stretch in which a boundary panics.
-func (w *World) EnterHook() { w.hooks++ }
-
-// LeaveHook ends what [World.EnterHook] started.
-func (w *World) LeaveHook() { w.hooks-- }
-
-// Look is the boundary of a call that reads the whole state.
-func (w *World) Look(call string) error {
-	w.refuseInHook(call)
-	if w.pending {
-		return ErrPending
-	}
-	return w.cross(call)
-}
-
-// boundary ends the life of every pointer and running loop, for a call that
-// does not mind the state that it finds.
-func (w *World) boundary(call string) {
-	w.refuseInHook(call)
-	w.advance(call)
-	if w.checker != nil {
-		w.checker.findBypass(call)
-	}
-}
-
-// advance is boundary without the checks.
-func (w *World) advance(call string) {
-	w.epoch++
-	w.pulse++
-	w.lastBoundary, w.recycled = call, w.recycled[:0]
-}
-
-// cross is boundary for a call that keeps the state.
-func (w *World) cross(call string) error {
-	w.boundary(call)
-	if w.checker != nil {
-		return w.checker.accept(call)
-	}
-	return nil
-}
-
-// reopen ends a boundary that changed objects or the journal.
-func (w *World) reopen() {
-	w.remember()
-	if w.options.Mode == Bulk && w.top != nil {
-		for t := range w.Tables {
-			t.saveAll()
-		}
-	}
-}
-
-func (w *World) refuseInHook(call string) {
-	if w.hooks > 0 {
-		panic(fmt.Sprintf("biota: %s was called inside a hook, or the function of a Build: it is a boundary, so call it after that has returned", call))
-	}
-}
-
+// must turns an error of the public call into its panic.
 func must(call string, err error) {
 	if err != nil {
 		panic(fmt.Sprintf("biota: %s: %v", call, err))

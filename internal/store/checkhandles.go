@@ -39,38 +39,38 @@ func (w *World) CheckHandles() error {
 		return nil
 	}}
 	for t := range w.Tables {
-		if !t.typ.Handles || t.spotsPass() {
+		if !t.typ.Handles || t.fixedHandlesPass() {
 			continue
 		}
 		for slot := range t.Live {
 			if f := walker.Walk(t.typ, t.At(slot)); f != nil {
-				return fmt.Errorf("%w (in %s)", t.explain(f), schema.FormatID(t.ID(slot)))
+				return fmt.Errorf("%w (in %s)", t.errorOf(f), schema.FormatID(t.ID(slot)))
 			}
 		}
 	}
 	return nil
 }
 
-// spotsPass is the quick way through [World.CheckHandles], for a type whose
+// fixedHandlesPass is the quick way through [World.CheckHandles], for a type whose
 // handles are at fixed offsets. False only means that the walk must decide.
-func (t *Table) spotsPass() bool {
-	spots := t.typ.HandleOffsets()
-	if spots == nil || t.n < pageSlots { // too few to repay the setting up
+func (t *Table) fixedHandlesPass() bool {
+	offsets := t.typ.HandleOffsets()
+	if offsets == nil || t.n < pageSlots { // too few to repay the setting up
 		return false
 	}
-	// For each spot and type number, the slots that the handle may lead to.
-	targets := make([][][]uint32, len(spots))
-	for i, spot := range spots {
+	// For each offset and type number, the slots that the handle may lead to.
+	targets := make([][][]uint32, len(offsets))
+	for i, at := range offsets {
 		targets[i] = make([][]uint32, len(t.world.tables))
 		for target := range t.world.Tables {
-			if spot.Handle.Accepts(&target.kind.Decl) {
-				targets[i][target.kind.Number] = target.meta
+			if at.Handle.Accepts(&target.reg.Decl) {
+				targets[i][target.reg.Number] = target.headers
 			}
 		}
 	}
 	for slot, n := range t.Spans {
-		for i, spot := range spots {
-			if !handlesPass(unsafe.Add(t.At(slot), spot.Offset), t.size, n, targets[i]) {
+		for i, at := range offsets {
+			if !handlesPass(unsafe.Add(t.At(slot), at.Offset), t.typ.Size, n, targets[i]) {
 				return false
 			}
 		}
@@ -89,8 +89,8 @@ func handlesPass(first unsafe.Pointer, stride uintptr, n int, targets [][]uint32
 		if id.Number() >= len(targets) {
 			return false
 		}
-		metas := targets[id.Number()]
-		if uint(id.Slot()) >= uint(len(metas)) || id.Gen()-1 >= metas[id.Slot()]&GenMask {
+		headers := targets[id.Number()]
+		if uint(id.Slot()) >= uint(len(headers)) || id.Gen()-1 >= headers[id.Slot()]&GenMask {
 			return false
 		}
 	}

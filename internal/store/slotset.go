@@ -13,6 +13,7 @@ const (
 	fullPage  = ^uint64(0)
 )
 
+// split returns a slot's page, and its bit in that page's mask.
 func split(slot uint32) (page uint32, bit uint64) {
 	return slot >> pageShift, 1 << (slot % pageSlots)
 }
@@ -38,17 +39,29 @@ func lengthen[T any](s []T, n int) []T {
 	return slices.Grow(s, n-len(s))[:n]
 }
 
-// slotSet is a set of slots that is walked and emptied at the cost of what it
-// holds. pages lists every word that is not zero.
+// slotSet is a set of slots that costs what it holds, not what the table holds,
+// to walk and to empty. The zero value is empty, and it grows as needed.
 type slotSet struct {
-	words []uint64
-	pages []uint32
+	words []uint64 // by page
+	pages []uint32 // lists every word that is not zero
 }
 
+// fit makes room for a table's pages at once.
 func (s *slotSet) fit(pages int) { s.words = lengthen(s.words, pages) }
+
+// mask returns the set's slots of one page.
+func (s *slotSet) mask(page uint32) uint64 {
+	if int(page) < len(s.words) {
+		return s.words[page]
+	}
+	return 0
+}
 
 // add takes a mask that is not empty.
 func (s *slotSet) add(page uint32, mask uint64) {
+	for int(page) >= len(s.words) {
+		s.words = append(s.words, 0)
+	}
 	word := &s.words[page]
 	if *word == 0 {
 		s.pages = append(s.pages, page)
@@ -56,9 +69,10 @@ func (s *slotSet) add(page uint32, mask uint64) {
 	*word |= mask
 }
 
-// addSlots is add for scattered slots, where a branch on whether the page is new
-// would be guessed wrong half the time. It is generic so that it inlines anywhere.
-func addSlots[P ~uint32](s *slotSet, page P, mask uint64) {
+// addScattered is add for slots in random order, where the processor would
+// mispredict a branch on whether the page is new. The set must have room for the
+// page. It is generic so that it inlines into the game's package.
+func addScattered[P ~uint32](s *slotSet, page P, mask uint64) {
 	word, n := &s.words[page], len(s.pages)
 	s.pages = append(s.pages, uint32(page))
 	if *word == 0 {
@@ -68,9 +82,9 @@ func addSlots[P ~uint32](s *slotSet, page P, mask uint64) {
 	*word |= mask
 }
 
-// claim adds mask and returns the part of it that was not in the set.
-func (s *slotSet) claim(page uint32, mask uint64) uint64 {
-	if mask &^= s.words[page]; mask != 0 {
+// addNew adds mask and returns the part of it that was not in the set.
+func (s *slotSet) addNew(page uint32, mask uint64) uint64 {
+	if mask &^= s.mask(page); mask != 0 {
 		s.add(page, mask)
 	}
 	return mask
@@ -102,64 +116,3 @@ func (s *slotSet) slots(yield func(uint32) bool) {
 }
 
 func (s *slotSet) bytes() int64 { return int64(8*cap(s.words) + 4*cap(s.pages)) }
-
-// freeSet is a set of slots that finds its lowest quickly. A bit of summary is
-// set for each word that is not zero, and summary is zero below low.
-type freeSet struct {
-	words, summary []uint64
-	low            int
-}
-
-func (s *freeSet) fit(pages int) {
-	s.words = lengthen(s.words, pages)
-	s.summary = lengthen(s.summary, (pages+63)/64)
-}
-
-func (s *freeSet) set(page uint32, word uint64) {
-	s.words[page] = word
-	i, bit := split(page)
-	if word == 0 {
-		s.summary[i] &^= bit
-		return
-	}
-	s.summary[i] |= bit
-	s.low = min(s.low, int(i))
-}
-
-// next returns the first page at or after from that has a free slot, or -1.
-func (s *freeSet) next(from int) int {
-	for i := max(from/64, s.low); i < len(s.summary); i++ {
-		word := s.summary[i]
-		if word == 0 && i == s.low {
-			s.low++
-		}
-		if i == from/64 {
-			word &= fullPage << (from % 64)
-		}
-		if word != 0 {
-			return i*64 + bits.TrailingZeros64(word)
-		}
-	}
-	return -1
-}
-
-// scratch is a buffer that is kept from tick to tick, so that steady play
-// allocates nothing, and is let go after a burst.
-type scratch[T any] struct {
-	items []T
-	peak  int
-}
-
-func (s *scratch[T]) add(v T) { s.items = append(s.items, v) }
-
-func (s *scratch[T]) reset() {
-	s.peak = max(s.peak, len(s.items))
-	s.items = s.items[:0]
-}
-
-func (s *scratch[T]) trim() {
-	if len(s.items) == 0 && cap(s.items) > 4*s.peak+256 {
-		s.items = nil
-	}
-	s.peak = 0
-}

@@ -9,9 +9,9 @@ import (
 // parallelBytes is the least work for which waking a second core pays.
 const parallelBytes = 1 << 20
 
-// crew shares work between the caller and one more goroutine. More would only
+// workers shares work between the caller and one more goroutine. More would only
 // queue for memory. The parts are independent, so who does which changes nothing.
-type crew struct {
+type workers struct {
 	job   job
 	parts int
 	next  atomic.Int64
@@ -23,35 +23,35 @@ type crew struct {
 type job interface{ do(worker, first, end int) }
 
 // run does the parts of j, which cover about the given number of bytes.
-func (c *crew) run(j job, parts int, bytes uintptr) {
+func (w *workers) run(j job, parts int, bytes uintptr) {
 	if bytes < parallelBytes || runtime.GOMAXPROCS(0) == 1 {
 		j.do(0, 0, parts)
 		return
 	}
-	if c.help == nil {
-		c.help = func() {
-			c.work(1)
-			c.done.Done()
+	if w.help == nil {
+		w.help = func() {
+			w.work(1)
+			w.done.Done()
 		}
 	}
-	c.job, c.parts = j, parts
-	c.next.Store(0)
-	c.done.Add(1)
-	go c.help()
-	c.work(0)
-	c.done.Wait()
-	c.job = nil
+	w.job, w.parts = j, parts
+	w.next.Store(0)
+	w.done.Add(1)
+	go w.help()
+	w.work(0)
+	w.done.Wait()
+	w.job = nil
 }
 
 // work takes a few parts at a time, so that a helper that starts late holds
 // nothing up.
-func (c *crew) work(worker int) {
-	share := c.parts/64 + 1
+func (w *workers) work(worker int) {
+	share := w.parts/64 + 1
 	for {
-		first := int(c.next.Add(int64(share))) - share
-		if first >= c.parts {
+		first := int(w.next.Add(int64(share))) - share
+		if first >= w.parts {
 			return
 		}
-		c.job.do(worker, first, min(first+share, c.parts))
+		w.job.do(worker, first, min(first+share, w.parts))
 	}
 }

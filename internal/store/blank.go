@@ -1,0 +1,71 @@
+package store
+
+import "unsafe"
+
+// A load that fails must leave the world as it was. So it fills a blank world
+// through this file, and hands that to [World.Load] only when all has gone well.
+// A blank world has no snapshots, and nothing here is announced.
+
+// Blank returns a world as NewWorld would, with w's schema and seed.
+func (w *World) Blank() *World { return New(w.layout, Options{Seed: w.options.Seed}) }
+
+// SetTick sets a blank world's tick.
+func (w *World) SetTick(tick uint64) { w.tick = tick }
+
+// SetRandState is the inverse of [World.RandState], for a blank world.
+func (w *World) SetRandState(hi, lo uint64) { w.pcg.Seed(hi, lo) }
+
+// withSlack returns the most slots that a table has once it has grown to hold n.
+func (t *Table) withSlack(n int) int {
+	return n + min(max(n, pageSlots), t.memory.blockPages*pageSlots)
+}
+
+// Footprint returns the most memory that n slots take, what their objects point
+// at aside.
+func (t *Table) Footprint(n int) int64 {
+	if n == 0 || t.singleton {
+		return 0
+	}
+	const overhead = 10 // a header, a count while loading, bitmaps and slack
+	return int64(t.withSlack(n)) * (int64(t.typ.Size) + overhead)
+}
+
+// ExpectSlots tells a blank world's table about how many slots are coming. The
+// number comes from a file and may be false, so only so much memory is taken.
+func (t *Table) ExpectSlots(n int) {
+	if n = min(n, 1<<20); n > 0 && !t.singleton {
+		t.headers = make([]uint32, 0, t.withSlack(n))
+	}
+}
+
+// AppendSlots gives up to n slots of a blank world's table a valid state, and
+// returns how many, with the address of their adjacent objects. Calls go in slot
+// order, without gaps, so memory is taken only as the objects arrive.
+func (t *Table) AppendSlots(slot int, state uint32, n int) (p unsafe.Pointer, done int) {
+	if t.singleton {
+		return t.At(0), 1
+	}
+	if slot == len(t.headers) {
+		t.grow()
+	}
+	end := min(slot+n, len(t.headers))
+	headers := t.headers[slot:end]
+	for i := range headers {
+		headers[i] = state
+	}
+	live := state&Dead == 0
+	if live {
+		t.n += len(headers)
+	}
+	for at := slot; at < end && (live || state == retired); {
+		page, first := at/pageSlots, at%pageSlots
+		count := min(end-at, pageSlots-first)
+		mask := fullPage >> (pageSlots - count) << first
+		if live {
+			t.live[page] |= mask
+		}
+		t.free.set(uint32(page), t.free.words[page]&^mask)
+		at += count
+	}
+	return t.At(uint32(slot)), len(headers)
+}

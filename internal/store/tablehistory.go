@@ -1,0 +1,158 @@
+package store
+
+import (
+	"math"
+	"slices"
+)
+
+// tableHistory is a table's list of journals. It listens to the table's change
+// feed, and saves each slot in the newest snapshot's journal before its first change.
+type tableHistory struct {
+	// savedAllFor is the snapshot for which every live object has been saved. While
+	// it equals the newest, which includes both being nil, a write needs no saving.
+	savedAllFor  *snapshotData
+	writes       int // since the newest journal began
+	saveAllAfter int // how many of those make it quicker to save the whole table
+
+	table  *Table
+	newest *journal
+	open   *journal // the newest, if it is ready to be added to
+
+	// What discarded journals have left for reuse.
+	spareJournals []*journal
+	spareSets     []*savedSlots
+}
+
+func (h *tableHistory) init(t *Table) { *h = tableHistory{table: t} }
+
+// slotsChange is called only while there is a snapshot.
+func (h *tableHistory) slotsChange(change SlotChange, page uint32, mask uint64) {
+	switch change {
+	case Writing:
+		if h.savedAllFor == h.table.world.history.newest {
+			return
+		}
+		if h.journal(); h.writes > h.saveAllAfter {
+			h.saveAll()
+		} else {
+			h.savePage(page, mask)
+		}
+	case Creating:
+		h.saveHeaders(page, mask)
+		h.open.saved.values.add(page, mask) // there is no old value to keep
+	case Destroying:
+		h.savePage(page, mask)
+		h.saveHeaders(page, mask)
+	case ChangingState:
+		h.saveHeaders(page, mask)
+	case Overwritten:
+	}
+}
+
+func (h *tableHistory) tableChanged(change TableChange) {
+	if change == Replaced {
+		h.init(h.table) // every snapshot has ended
+	}
+}
+
+// close makes the next change look for its journal again.
+func (h *tableHistory) close() { h.open, h.savedAllFor = nil, nil }
+
+// journal returns the table's journal in the newest snapshot.
+func (h *tableHistory) journal() *journal {
+	if j := h.open; j != nil && j.snapshot == h.table.world.history.newest {
+		return j
+	}
+	return h.openJournal()
+}
+
+func (h *tableHistory) openJournal() *journal {
+	j, s := h.newest, h.table.world.history.newest
+	if j == nil || j.snapshot != s {
+		if j = pop(&h.spareJournals); j == nil {
+			j = &journal{table: h.table}
+		}
+		j.snapshot, j.older = s, h.newest
+		if j.older != nil {
+			j.older.newer = j
+			// The one before keeps its sets, since it is opened again when a
+			// prediction is taken back.
+			if before := j.older.older; before != nil {
+				before.dropSavedSets()
+			}
+		}
+		h.newest, s.journals = j, append(s.journals, j)
+		h.chooseSaveAllAfter()
+	}
+	j.loadSavedSets()
+	h.open, h.savedAllFor = j, nil
+	return j
+}
+
+// Adaptive saves a whole table of at least saveAllMin objects once its writes
+// exceed one in saveAllShare of them. Writes to the same object count again, so
+// that the copy never costs more than a few times those writes.
+const (
+	saveAllShare = 20
+	saveAllMin   = 256
+)
+
+// chooseSaveAllAfter decides, as a journal begins, after how many writes the whole
+// table is saved: at once, if the last journal had that many.
+func (h *tableHistory) chooseSaveAllAfter() {
+	t := h.table
+	switch limit := t.n / saveAllShare; {
+	case t.world.options.Mode != Adaptive || t.typ.Deep || t.n < saveAllMin:
+		h.saveAllAfter = math.MaxInt
+	case h.writes > limit:
+		h.saveAllAfter = -1
+	default:
+		h.saveAllAfter = limit
+	}
+	h.writes = 0
+}
+
+// takeSets returns two empty sets with room for the table's slots.
+func (h *tableHistory) takeSets() *savedSlots {
+	s := pop(&h.spareSets)
+	if s == nil {
+		s = new(savedSlots)
+	}
+	s.fit(h.table)
+	return s
+}
+
+func (h *tableHistory) returnSets(s *savedSlots) {
+	s.values.clear()
+	s.headers.clear()
+	h.spareSets = append(h.spareSets, s)
+}
+
+// discard takes a journal out of the list, and keeps its buffers for another.
+func (h *tableHistory) discard(j *journal) {
+	if j.older != nil {
+		j.older.newer = j.newer
+	}
+	if j.newer != nil {
+		j.newer.older = j.older
+	} else {
+		h.newest = j.older
+		h.close()
+	}
+	if j.saved != nil {
+		h.returnSets(j.saved)
+	}
+	j.reset()
+	h.spareJournals = append(h.spareJournals, j)
+}
+
+// trim frees the spare journals that have gone unused for a while, and reports
+// whether the table is left with no journal at all.
+func (h *tableHistory) trim() (empty bool) {
+	age := h.table.world.history.age
+	h.spareJournals = slices.DeleteFunc(h.spareJournals, func(j *journal) bool { return age-j.lastUsed > trimTicks })
+	if empty = h.newest == nil && len(h.spareJournals) == 0; empty {
+		h.spareJournals, h.spareSets = nil, nil
+	}
+	return empty
+}
