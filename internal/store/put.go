@@ -1,0 +1,71 @@
+package store
+
+import "unsafe"
+
+// Putter sets slots to states and values that were decided elsewhere, such as in
+// another world. It runs no hook and chooses no slot. Its changes go through the
+// change feed, so a restore undoes them like any write.
+type Putter struct{ world *World }
+
+// PutSlots calls f with a Putter, inside the boundary that call names. It returns
+// an error, and does not call f, while a destruction is pending.
+func (w *World) PutSlots(call string, f func(Putter)) error {
+	if err := w.BeginRead(call); err != nil {
+		return err
+	}
+	w.sweeper.reset()
+	f(Putter{w})
+	w.endBoundary()
+	return nil
+}
+
+// Put gives a slot of the numbered type a state and, if that state is live, the
+// object at value. The object is moved in, so what it points at becomes the
+// world's. With a nil value, a slot that is live before and after keeps its object.
+//
+// The state must be one that [Table.State] could return, and a singleton's must
+// not change. A slot that Put leaves without an object is free at once.
+func (p Putter) Put(number int, slot, state uint32, value unsafe.Pointer) {
+	t := &p.world.tables[number]
+	for int(slot) >= len(t.headers) {
+		t.grow()
+	}
+	old := t.State(slot)
+	wasLive, isLive := old&Dead == 0, state&Dead == 0
+	if wasLive && (value != nil || !isLive) {
+		t.announceSlot(Writing, slot)
+	}
+	if state != old {
+		p.putState(t, slot, old, state)
+	}
+	if !isLive {
+		t.reg.dropPointers(t.At(slot), 1)
+		if wasLive && t.reg.Owns {
+			t.reg.zero(t.At(slot), 1) // so that its Own handles stop counting
+		}
+	} else if value != nil {
+		t.reg.move(t.At(slot), value, 1)
+	}
+}
+
+func (p Putter) putState(t *Table, slot, old, state uint32) {
+	change := ChangingState
+	if old&Dead != 0 && state&Dead == 0 {
+		change = Creating
+	} else if old&Dead == 0 && state&Dead != 0 {
+		change = Destroying
+	}
+	t.announceSlot(change, slot)
+
+	var count uint32
+	if (old^state)&identityMask == 0 {
+		count = t.ownerCount(slot)
+	} else if state&GenMask <= old&GenMask && state != old&GenMask|Dead {
+		// The slot goes back in time, so stale handles to it may count again.
+		p.world.ownership.hasFutureHandles = true
+	}
+	t.setHeader(slot, state, count)
+	if t.isUnowned(slot) {
+		p.world.ownership.unowned.add(t.ID(slot))
+	}
+}
