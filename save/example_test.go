@@ -15,60 +15,58 @@ import (
 	"github.com/biota/biota/save"
 )
 
-type Knight struct {
-	Name   string
-	Health int32 `biota:"was=HP"`
-	Mana   int32
-	Squire biota.Own[Knight]
-}
-
-func newGame() *biota.World {
+func ExampleWriteFile() {
+	type Knight struct{ Health int32 }
 	schema := biota.NewSchema()
-	biota.Register[Knight](schema, "Knight", biota.Default(Knight{Health: 100, Mana: 20}), biota.Dropped("Luck"))
+	biota.Register[Knight](schema, "Knight")
 	w, err := biota.NewWorld(schema)
-	check(err)
-	return w
-}
-
-func check(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}
-}
-
-// slot returns a path to save at, and a function that clears it away.
-func slot() (string, func()) {
 	dir, err := os.MkdirTemp("", "saves")
-	check(err)
-	return filepath.Join(dir, "slot1.biota"), func() { os.RemoveAll(dir) }
-}
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "slot1.biota")
 
-func ExampleWriteFile() {
-	path, clean := slot()
-	defer clean()
-	w := newGame()
-	hero := biota.Create(w, Knight{Name: "Ada", Health: 80})
-
-	check(save.WriteFile(path, w, save.Compress()))
+	hero := biota.Create(w, Knight{Health: 80})
+	if err := save.WriteFile(path, w, save.Compress()); err != nil {
+		log.Fatal(err)
+	}
 	hero.Write(w).Health = 0
 
-	_, err := save.ReadFile(path, w)
-	check(err)
+	if _, err := save.ReadFile(path, w); err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(hero.Read(w).Health) // the same handle works
 	// Output: 80
 }
 
 func ExampleBackup() {
-	path, clean := slot()
-	defer clean()
-	w := newGame()
+	w, err := biota.NewWorld(biota.NewSchema())
+	if err != nil {
+		log.Fatal(err)
+	}
+	dir, err := os.MkdirTemp("", "saves")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "slot1.biota")
+
 	for range 2 {
 		w.EndTick()
-		check(save.WriteFile(path, w, save.Backup(path+".bak")))
+		if err := save.WriteFile(path, w, save.Backup(path+".bak")); err != nil {
+			log.Fatal(err)
+		}
 	}
-	check(os.Truncate(path, 50))
+	// Something damages the second save.
+	if err := os.Truncate(path, 50); err != nil {
+		log.Fatal(err)
+	}
 
-	_, err := save.ReadFile(path, w)
+	_, err = save.ReadFile(path, w)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		fmt.Println("a new game")
@@ -80,22 +78,41 @@ func ExampleBackup() {
 }
 
 func ExampleReadFileMeta() {
-	path, clean := slot()
-	defer clean()
-	w := newGame()
+	w, err := biota.NewWorld(biota.NewSchema())
+	if err != nil {
+		log.Fatal(err)
+	}
+	dir, err := os.MkdirTemp("", "saves")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "slot1.biota")
 
-	check(save.WriteFile(path, w, save.WithMeta(save.Meta{Title: "The Marsh", PlayTime: 95 * time.Minute})))
+	entry := save.Meta{Title: "The Marsh", PlayTime: 95 * time.Minute}
+	if err := save.WriteFile(path, w, save.WithMeta(entry)); err != nil {
+		log.Fatal(err)
+	}
 
 	meta, err := save.ReadFileMeta(path)
-	check(err)
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(meta.Title, meta.PlayTime)
 	// Output: The Marsh 1h35m0s
 }
 
 func ExampleWriteFile_autosave() {
-	path, clean := slot()
-	defer clean()
-	w := newGame()
+	w, err := biota.NewWorld(biota.NewSchema())
+	if err != nil {
+		log.Fatal(err)
+	}
+	dir, err := os.MkdirTemp("", "saves")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "slot1.biota")
 
 	done := make(chan error, 1) // holds a result whenever no save is under way
 	done <- nil
@@ -106,48 +123,79 @@ func ExampleWriteFile_autosave() {
 		}
 		select {
 		case err := <-done:
-			check(err)
+			if err != nil {
+				log.Print(err)
+			}
 			frozen := w.Clone()
 			go func() { done <- save.WriteFile(path, frozen, save.Compress()) }()
 		default: // the last one is still being written
 		}
 	}
-	check(<-done) // before the game exits
+	if err := <-done; err != nil { // before the game exits
+		log.Fatal(err)
+	}
 
-	_, err := save.ReadFile(path, w)
+	_, err = save.ReadFile(path, w)
 	fmt.Println(w.Tick(), err)
 	// Output: 600 <nil>
 }
 
 func ExampleWrite() {
-	w := newGame()
-	biota.Create(w, Knight{Name: "Ada"})
+	type Knight struct{ Health int32 }
+	schema := biota.NewSchema()
+	biota.Register[Knight](schema, "Knight")
+	w, err := biota.NewWorld(schema)
+	if err != nil {
+		log.Fatal(err)
+	}
+	biota.Create(w, Knight{Health: 80})
 	var packet bytes.Buffer
-	check(save.Write(&packet, w))
+	if err := save.Write(&packet, w); err != nil {
+		log.Fatal(err)
+	}
 
-	peer := newGame()
-	_, err := save.Read(&packet, peer, save.MaxBytes(16<<20))
+	peer, err := biota.NewWorld(schema)
+	if err != nil {
+		log.Fatal(err)
+	}
+	_, err = save.Read(&packet, peer, save.MaxBytes(16<<20))
 	fmt.Println(peer.Checksum() == w.Checksum(), err)
 	// Output: true <nil>
 }
 
 func ExampleReport() {
+	// The first release of a game writes a save.
 	type oldKnight struct {
-		Name   string
-		HP     int16
-		Luck   int8
-		Squire biota.Own[oldKnight]
+		HP   int16
+		Luck int8
+	}
+	oldSchema := biota.NewSchema()
+	biota.Register[oldKnight](oldSchema, "Knight")
+	old, err := biota.NewWorld(oldSchema)
+	if err != nil {
+		log.Fatal(err)
+	}
+	biota.Create(old, oldKnight{HP: 80})
+	var file bytes.Buffer
+	if err := save.Write(&file, old); err != nil {
+		log.Fatal(err)
+	}
+
+	// The second loads it.
+	type Knight struct {
+		Health int32 `biota:"was=HP"`
+		Mana   int32
 	}
 	schema := biota.NewSchema()
-	biota.Register[oldKnight](schema, "Knight")
-	old, err := biota.NewWorld(schema)
-	check(err)
-	biota.Create(old, oldKnight{Name: "Ada", HP: 80})
-	var file bytes.Buffer
-	check(save.Write(&file, old))
-
-	report, err := save.Read(&file, newGame())
-	check(err)
+	biota.Register[Knight](schema, "Knight", biota.Default(Knight{Mana: 20}), biota.Dropped("Luck"))
+	w, err := biota.NewWorld(schema)
+	if err != nil {
+		log.Fatal(err)
+	}
+	report, err := save.Read(&file, w)
+	if err != nil {
+		log.Fatal(err)
+	}
 	fmt.Println(report)
 	// Output:
 	// defaulted Knight.Mana
@@ -165,9 +213,13 @@ func ExampleReport_migrated() {
 		biota.Migrate(1, func(old swordV1) Sword { return Sword{old.Damage / 2, old.Damage} }))
 
 	w, err := biota.NewWorld(schema)
-	check(err)
+	if err != nil {
+		log.Fatal(err)
+	}
 	report, err := save.Read(strings.NewReader(`{"versions": {"Sword": 1}, "objects": [{"type": "Sword", "value": {"Damage": 8}}]}`), w)
-	check(err)
+	if err != nil {
+		log.Fatal(err)
+	}
 	for _, sword := range biota.All[Sword](w).Read() {
 		fmt.Println(*sword, report)
 	}
@@ -175,15 +227,28 @@ func ExampleReport_migrated() {
 }
 
 func ExampleRead_handWritten() {
+	type Knight struct {
+		Name   string
+		Health int32
+		Squire biota.Own[Knight]
+	}
+	schema := biota.NewSchema()
+	biota.Register[Knight](schema, "Knight", biota.Default(Knight{Health: 100}))
+	w, err := biota.NewWorld(schema)
+	if err != nil {
+		log.Fatal(err)
+	}
+
 	const level = `{
 	  "objects": [
 	    {"type": "Knight", "value": {"Name": "Ada", "Squire": "page"}},
 	    {"type": "Knight", "label": "page", "value": {"Name": "Bo", "Health": 30}}, // Ada owns him
 	  ]
 	}`
-	w := newGame()
-	_, err := save.Read(strings.NewReader(level), w)
-	check(err)
+	_, err = save.Read(strings.NewReader(level), w)
+	if err != nil {
+		log.Fatal(err)
+	}
 	for _, k := range biota.All[Knight](w).Read() {
 		fmt.Println(k.Name, k.Health, k.Squire)
 	}

@@ -3,6 +3,7 @@ package save_test
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -10,9 +11,10 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
-	"time"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/save"
@@ -112,10 +114,10 @@ func TestMetaIsReadWithoutTheWorld(t *testing.T) {
 	wantError(t, save.Write(io.Discard, zoo(t), save.WithMeta(save.Meta{Extra: map[string]string{"title": "x"}})), nil, `"title"`)
 }
 
-const victimPath = "BIOTA_TEST_VICTIM_PATH"
+const childPath = "BIOTA_TEST_CHILD_PATH"
 
-// saveForEver prints the tick of each save that WriteFile has finished.
-func saveForEver(t *testing.T, path string) {
+// saveForever prints the tick of each save that WriteFile has finished.
+func saveForever(t *testing.T, path string) {
 	w := zoo(t)
 	biota.Create(w, Critter{Name: strings.Repeat("ballast ", 60_000)})
 	for {
@@ -128,8 +130,8 @@ func saveForEver(t *testing.T, path string) {
 }
 
 func TestProcessKilledWhileSavingLeavesAWholeSave(t *testing.T) {
-	if path := os.Getenv(victimPath); path != "" {
-		saveForEver(t, path)
+	if path := os.Getenv(childPath); path != "" {
+		saveForever(t, path)
 	}
 	if runtime.GOOS == "js" {
 		t.Skip("there are no processes")
@@ -141,7 +143,7 @@ func TestProcessKilledWhileSavingLeavesAWholeSave(t *testing.T) {
 		if round == 300 {
 			t.Fatal("the kills never land inside WriteFile")
 		}
-		done := killWhileSaving(t, path, time.Duration(round%15)*170*time.Microsecond)
+		done := killWhileSaving(t, path, round%5)
 		if _, err := save.ReadFile(path+".bak", w); err != nil {
 			t.Fatalf("round %d: %v", round, err)
 		}
@@ -153,30 +155,48 @@ func TestProcessKilledWhileSavingLeavesAWholeSave(t *testing.T) {
 	}
 }
 
-// killWhileSaving returns the last tick that the victim said was saved.
-func killWhileSaving(t *testing.T, path string, delay time.Duration) (done uint64) {
-	victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=1m")
-	victim.Env = append(os.Environ(), victimPath+"="+path)
-	out, err := victim.StdoutPipe()
+// killWhileSaving starts a process that saves in a loop. Once that has a save and a
+// backup, it kills it after seeing the folder change that many times, which spreads
+// the kills over the steps of WriteFile. It returns the last tick reported as saved.
+func killWhileSaving(t *testing.T, path string, changes int) (done uint64) {
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$", "-test.timeout=1m")
+	child.Env = append(os.Environ(), childPath+"="+path)
+	out, err := child.StdoutPipe()
 	if err == nil {
-		err = victim.Start()
+		err = child.Start()
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
+	running, ended := context.WithCancel(t.Context())
+	var killer sync.WaitGroup
 	for lines, n := bufio.NewScanner(out), 0; lines.Scan(); n++ {
 		if _, err := fmt.Sscan(lines.Text(), &done); err != nil {
-			t.Errorf("the victim said %q", lines.Text())
+			t.Errorf("the child printed %q", lines.Text())
 		}
 		if n == 1 {
-			time.Sleep(delay)
-			_ = victim.Process.Kill() // Wait tells if it failed
+			killer.Go(func() {
+				awaitChanges(running, filepath.Dir(path), changes)
+				_ = child.Process.Kill() // Wait tells if it failed
+			})
 		}
 	}
-	if victim.Wait() == nil {
-		t.Fatal("the victim ended by itself")
+	ended()
+	killer.Wait()
+	if child.Wait() == nil {
+		t.Fatal("the child ended by itself")
 	}
 	return done
+}
+
+// awaitChanges returns once it has seen the names in dir change n times, or ctx ends.
+func awaitChanges(ctx context.Context, dir string, n int) {
+	sameName := func(a, b os.DirEntry) bool { return a.Name() == b.Name() }
+	for before, _ := os.ReadDir(dir); n > 0 && ctx.Err() == nil; {
+		if now, _ := os.ReadDir(dir); !slices.EqualFunc(before, now, sameName) {
+			before, n = now, n-1
+		}
+	}
 }
 
 func TestCompressedBytesDoNotDependOnTheNumberOfCores(t *testing.T) {
