@@ -99,6 +99,7 @@ func (r *reader) readEntry(item node) (o objectEntry, placed bool) {
 		o.state &^= savefile.Held
 	}
 	switch o.decl.Role {
+	case plan.Object:
 	case plan.Value:
 		r.fail(typ, "is a %s, a value type that only a field can hold", o.decl.Name)
 	case plan.Singleton:
