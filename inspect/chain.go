@@ -1,6 +1,9 @@
 package inspect
 
-import "github.com/biota/biota/internal/plan"
+import (
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/view"
+)
 
 const (
 	maxChain = 12
@@ -50,9 +53,9 @@ func (r *request) spell(links []*link) error {
 			l.Stack = s.world.OwnerStack(l.from, l.to.id)
 		}
 		left := maxLookedAt
-		walk(m.now.value(l.from), func(v value, at trail) bool {
-			if left--; v.kind() == kindHandle && v.handle() == l.to {
-				l.Path, left = at.String(), 0
+		view.Walk(m.now.value(l.from), maxDepth, func(v view.Value, path view.Path) bool {
+			if left--; v.Kind() == view.Handle && handleOf(v) == l.to {
+				l.Path, left = shortPath(path), 0
 			}
 			return left > 0
 		})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/view"
 )
 
 const maxFieldChanges = 12
@@ -136,7 +137,7 @@ func fact[T comparable](what string, was, now T) []fieldChange {
 	if was == now {
 		return nil
 	}
-	return []fieldChange{{what, shown{Kind: kindOther, Text: fmt.Sprint(was)}, shown{Kind: kindOther, Text: fmt.Sprint(now)}}}
+	return []fieldChange{{what, shown{Kind: kindNames[view.Other], Text: fmt.Sprint(was)}, shown{Kind: kindNames[view.Other], Text: fmt.Sprint(now)}}}
 }
 
 func (c *comparison) compare(before, now side, slot uint32) {
@@ -146,14 +147,14 @@ func (c *comparison) compare(before, now side, slot uint32) {
 	switch {
 	case wasLive && isLive && id.Gen() == oldID.Gen():
 		was, is := before.value(oldID), now.value(id)
-		if oldState == state && !differs(was, is) {
+		if oldState == state && !differs(is, was) {
 			return
 		}
 		if o := c.add("modified", now, id); o != nil {
 			o.Fields = fact("owned by the world", oldState&store.WorldOwned != 0, state&store.WorldOwned != 0)
-			differences(was, is, func(at trail, was, is value) bool {
+			differences(is, was, func(path view.Path, is, was view.Value) bool {
 				if o.More = len(o.Fields) == maxFieldChanges; !o.More {
-					o.Fields = append(o.Fields, fieldChange{at.String(), showOrAbsent(before, was), showOrAbsent(now, is)})
+					o.Fields = append(o.Fields, fieldChange{shortPath(path), showOrAbsent(before, was), showOrAbsent(now, is)})
 				}
 				return !o.More
 			})

@@ -4,6 +4,7 @@ import (
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/view"
 )
 
 // documentSource is a save, read without the game's code.
@@ -47,7 +48,9 @@ func (s *documentSource) state(number int, slot uint32) uint32 {
 	}
 }
 
-func (s *documentSource) value(id plan.ID) value { return decode(s.doc.TableOf(id).At(id.Slot())) }
+func (s *documentSource) value(id plan.ID) view.Value {
+	return resolve(s.doc.TableOf(id).At(id.Slot()).View(), nil)
+}
 
 func (s *documentSource) handles(dst []handle, id plan.ID) []handle {
 	for _, l := range s.doc.LinksFrom(id) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/biota/biota/fixed"
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/view"
 )
 
 var errNoField = errors.New("the object has no such field now")
@@ -78,8 +79,8 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 	switch t.Kind {
 	case plan.Struct:
 		name, rest := cutField(path)
-		for _, f := range e.source.shapes.fieldsOf(t) {
-			if f.Name == name {
+		for _, f := range t.Fields {
+			if f.Name == name && !f.Skip {
 				return e.set(f.Type, unsafe.Add(p, f.Offset), rest)
 			}
 		}
@@ -90,7 +91,7 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 		}
 	case plan.Map:
 		for _, entry := range t.Entries(p) {
-			if rest, ok := strings.CutPrefix(path, part{key: e.source.shapes.value(t.Key, entry.Key)}.step()); ok {
+			if rest, ok := strings.CutPrefix(path, view.Step{Key: e.source.resolve(t.Key, entry.Key)}.String()); ok {
 				err := e.set(t.Elem, entry.Value, rest)
 				t.Value(p).SetMapIndex(t.Key.Value(entry.Key), t.Elem.Value(entry.Value))
 				return err
@@ -102,9 +103,13 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 	return errNoField
 }
 
-func isEditable(v value) bool {
-	m, ok := v.(*memory)
-	return ok && m.typ.Kind >= plan.Bool && m.typ.Kind <= plan.Handle
+func isEditable(v view.Value) bool {
+	m, ok := inMemory(v)
+	if !ok {
+		return false
+	}
+	kind := m.Type.Kind.ViewKind() // of its type, since a nil handle can be edited and a nil slice cannot
+	return !kind.HasParts() && kind != view.Pointer && kind != view.Interface
 }
 
 func (e editor) parse(t *plan.Type, p unsafe.Pointer) error {
@@ -144,7 +149,7 @@ func (e editor) parse(t *plan.Type, p unsafe.Pointer) error {
 	case plan.Handle:
 		return e.parseHandle(t, (*plan.ID)(p), text)
 	case plan.Refused, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
-		return fmt.Errorf("a %s cannot be typed in: edit a number, string, bool, time or handle within it", e.source.shapes.name(t))
+		return fmt.Errorf("a %s cannot be typed in: edit a number, string, bool, time or handle within it", goTypeName(t))
 	}
 	if err != nil {
 		return fmt.Errorf("%s is not %s", quote(e.text, briefText), want)
@@ -171,7 +176,7 @@ func (e editor) parseHandle(t *plan.Type, to *plan.ID, text string) error {
 	case err != nil:
 		return err
 	case !t.Accepts(e.source.world.Schema().DeclOf(id)):
-		return fmt.Errorf("%s is of the wrong type for a %s", text, e.source.shapes.name(t))
+		return fmt.Errorf("%s is of the wrong type for a %s", text, goTypeName(t))
 	case !isAlive(e.source, id):
 		return fmt.Errorf("%s is not alive: give a live object, or nil", text)
 	}

@@ -1,9 +1,12 @@
 package inspect
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/biota/biota/internal/view"
 )
 
 const (
@@ -42,7 +45,7 @@ type node struct {
 
 var absent = shown{Kind: "absent", Text: "absent"}
 
-func showOrAbsent(s source, v value) shown {
+func showOrAbsent(s source, v view.Value) shown {
 	if v == nil {
 		return absent
 	}
@@ -67,7 +70,7 @@ func (r *request) object() (out objectReply, err error) {
 		default:
 			out.New = m.before != nil && before == nil
 		}
-		out.Fields = t.build(part{value: now, spread: true}, before, before != nil, "", 0)
+		out.Fields = t.build(view.Pair{A: now, B: before}, before != nil, "", 0)
 		return nil
 	})
 	return out, err
@@ -82,45 +85,44 @@ type tree struct {
 	nodes    int
 }
 
-func (t *tree) build(p part, before value, compared bool, path string, depth int) *node {
+// build makes the node for a pair of a value and its earlier self. compared is false
+// where there is nothing to compare with, so that a missing B means nothing.
+func (t *tree) build(pair view.Pair, compared bool, path string, depth int) *node {
 	t.nodes++
-	n := &node{shown: showOrAbsent(t.now, p.value), Path: path, Embedded: p.spread}
-	n.Changed = compared && differs(before, p.value)
-	if compared = compared && alike(before, p.value); n.Changed && (!compared || !n.Kind.hasParts()) {
+	now, before := pair.A, pair.B
+	embedded := path == "" || isEmbedded(view.Part{Step: pair.Step, Value: cmp.Or(now, before)})
+	n := &node{shown: showOrAbsent(t.now, now), Path: path, Embedded: embedded}
+	n.Changed = compared && differs(now, before)
+	if compared = compared && view.Alike(now, before); n.Changed && (!compared || !now.Kind().HasParts()) {
 		n.Was = new(showOrAbsent(t.before, before))
 	}
-	if p.value == nil {
+	if now == nil {
 		return n
 	}
-	n.Type, n.Editable = p.typeName(), t.editable && !n.cut && isEditable(p.value)
-	if m, ok := p.value.(*memory); ok {
-		n.Note = m.constant()
-	}
-	if n.Note == "" {
-		n.Note = p.heldName()
-	}
-	if !n.Kind.hasParts() {
+	n.Type, n.Editable = typeName(now), t.editable && !n.cut && isEditable(now)
+	n.Note = cmp.Or(constantName(now), now.DynamicType())
+	if !now.Kind().HasParts() {
 		return n
 	}
-	n.Len = p.len()
+	n.Len = now.Len()
 	form := t.request.form
-	small := p.spread || depth < 3 && n.Len <= 8 && t.nodes < maxUnfolded
+	small := embedded || depth < 3 && n.Len <= 8 && t.nodes < maxUnfolded
 	if n.Open = slices.Contains(form["open"], path) || small && !slices.Contains(form["shut"], path); !n.Open {
 		return n
 	}
 	if !compared {
 		before = nil
 	}
-	if !p.spread {
+	if !embedded {
 		depth++
 	}
 	n.From = t.start(path, n.Len)
-	for child, old := range pairs(before, p.value, n.From) {
-		if n.Kind != kindStruct && len(n.Parts) == pageParts {
+	for child := range new(view.Differ).Pairs(now, before, n.From) {
+		if now.Kind() != view.Struct && len(n.Parts) == pageParts {
 			break
 		}
-		step := child.step()
-		c := t.build(child, old, compared, path+step, depth)
+		step := child.String()
+		c := t.build(child, compared, path+step, depth)
 		c.Label = prefix(strings.TrimPrefix(step, "."), fullText)
 		n.Parts = append(n.Parts, c)
 	}

@@ -2,39 +2,59 @@ package inspect
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/view"
 )
 
-// trail is the way from an object to a part of it.
-type trail []part
-
-// String leaves out embedded structs, as Go code would.
-func (t trail) String() string {
+// shortPath prints a path without its embedded structs, as Go code would.
+func shortPath(path view.Path) string {
 	var b strings.Builder
-	for i, p := range t {
-		if !p.embedded || i == len(t)-1 {
-			b.WriteString(p.step())
+	for i, step := range path {
+		if !step.Embedded || i == len(path)-1 {
+			b.WriteString(step.String())
 		}
 	}
 	return strings.TrimPrefix(b.String(), ".")
 }
 
+// isEmbedded reports whether a part's fields are shown as those of its parent. A
+// save does not record embedding, so there it guesses: a struct field that is named
+// for its type, or a first one that is too large for a column.
+func isEmbedded(part view.Part) bool {
+	declared := part.Value
+	if r, ok := declared.(*resolved); ok {
+		declared = r.declared
+	}
+	saved, ok := declared.(*savefile.View)
+	if !ok || part.Field == "" || saved.Type.Kind != plan.Struct || saved.PartsAreEmpty() {
+		return part.Embedded
+	}
+	t := saved.Type
+	nested := func(f savefile.Field) bool { return f.Type.Kind == plan.Struct }
+	return t.Decl != nil && t.Decl.Name == part.Field || part.Index == 0 && (len(t.Fields) > 4 || slices.ContainsFunc(t.Fields, nested))
+}
+
 // fields yields a struct's fields with their paths, those of embedded structs in
 // their place. Any other value is its own one field.
-func fields(v value) iter.Seq2[string, part] {
-	return func(yield func(string, part) bool) {
-		if v.kind() != kindStruct {
-			yield("", part{value: v, name: "Value"})
+func fields(v view.Value) iter.Seq2[string, view.Part] {
+	return func(yield func(string, view.Part) bool) {
+		if v.Kind() != view.Struct {
+			yield("", view.Part{Step: view.Step{Field: "Value"}, Value: v})
 			return
 		}
-		promote(v, "", yield)
+		yieldFields(v, "", yield)
 	}
 }
 
-func promote(v value, path string, yield func(string, part) bool) bool {
-	for p := range v.parts(0) {
-		if p.spread && !promote(p.value, path+p.step(), yield) || !p.spread && !yield(path+p.step(), p) {
+func yieldFields(v view.Value, parent string, yield func(string, view.Part) bool) bool {
+	for part := range v.Parts(0) {
+		path, embedded := parent+part.String(), isEmbedded(part)
+		if embedded && !yieldFields(part.Value, path, yield) || !embedded && !yield(path, part) {
 			return false
 		}
 	}
@@ -42,17 +62,26 @@ func promote(v value, path string, yield func(string, part) bool) bool {
 }
 
 // field finds a struct's field as Go does, through embedded structs, or failing
-// that whatever its case.
-func field(v value, name string) (found value) {
-	for p := range v.parts(0) {
+// that whatever its case. It returns nil if there is none.
+func field(v view.Value, name string) view.Value {
+	// A search calls this for every object, so only the field that is found is resolved.
+	r := v.(*resolved)
+	if found := findField(r.Value, name); found != nil {
+		return resolve(found, r.comparer)
+	}
+	return nil
+}
+
+func findField(v view.Value, name string) (found view.Value) {
+	for part := range v.Parts(0) {
 		switch {
-		case p.name == name:
-			return p.value
+		case part.Field == name:
+			return part.Value
 		case found != nil:
-		case strings.EqualFold(p.name, name):
-			found = p.value
-		case p.spread:
-			found = field(p.value, name)
+		case strings.EqualFold(part.Field, name):
+			found = part.Value
+		case isEmbedded(part):
+			found = findField(part.Value, name)
 		}
 	}
 	return found
@@ -76,35 +105,30 @@ func cutIndex(path string, n int) (index int, rest string, ok bool) {
 }
 
 // descend returns the part of v at a path such as Bag["gems"][2].X, or nil.
-func descend(v value, path string) value {
+func descend(v view.Value, path string) view.Value {
 	for path != "" && v != nil {
-		var next value
-		switch v.kind() {
-		case kindStruct:
-			var name string
-			name, path = cutField(path)
-			next = field(v, name)
-		case kindList:
-			if index, rest, ok := cutIndex(path, v.len()); ok {
-				next, path = element(v, index), rest
-			}
-		case kindMap:
-			for p := range v.parts(0) {
-				if rest, ok := strings.CutPrefix(path, p.step()); ok {
-					next, path = p.value, rest
-					break
-				}
-			}
-		}
-		v = next
+		v, path = followStep(v, path)
 	}
 	return v
 }
 
-// element returns the part at an index, or nil.
-func element(v value, index int) value {
-	for p := range v.parts(index) {
-		return p.value
+// followStep returns the part of v that the path's first step names, or nil.
+func followStep(v view.Value, path string) (next view.Value, rest string) {
+	switch v.Kind() {
+	case view.Struct:
+		name, rest := cutField(path)
+		return field(v, name), rest
+	case view.Array, view.Slice:
+		if index, rest, ok := cutIndex(path, v.Len()); ok {
+			return view.PartAt(v, index), rest
+		}
+	case view.Map:
+		for part := range v.Parts(0) {
+			if rest, ok := strings.CutPrefix(path, part.String()); ok {
+				return part.Value, rest
+			}
+		}
+	case view.Nil, view.Bool, view.Number, view.String, view.Handle, view.Other, view.Pointer, view.Interface:
 	}
-	return nil
+	return nil, ""
 }

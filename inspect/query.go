@@ -7,8 +7,10 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/view"
 )
 
 // term is one word of a search: text to find anywhere in an object, or a test of
@@ -42,14 +44,14 @@ func parseQuery(query string) (terms []term) {
 
 // checkField tells a misspelt field from a search that finds nothing. Only the first
 // step is known to be the same in all of a type's objects.
-func checkField(typeName string, sample value, path string) error {
-	if name, _ := cutField(path); name != "" && sample.kind() == kindStruct && field(sample, name) == nil {
+func checkField(typeName string, sample view.Value, path string) error {
+	if name, _ := cutField(path); name != "" && sample.Kind() == view.Struct && field(sample, name) == nil {
 		return refuse(http.StatusBadRequest, "%s has no field %s: check its spelling, or put text to search for in quotes", typeName, name)
 	}
 	return nil
 }
 
-func (t term) matches(s source, id plan.ID, object value) bool {
+func (t term) matches(s source, id plan.ID, object view.Value) bool {
 	if t.op == "" {
 		return strings.Contains(t.text, "#") && t.within(nameOf(s, id)) || t.foundIn(object)
 	}
@@ -80,35 +82,50 @@ func (t term) within(text string) bool { return strings.Contains(strings.ToLower
 
 // foundIn looks in v's strings and the names of what its interfaces hold, and unless
 // the term is wordy in all its other values too.
-func (t term) foundIn(v value) (found bool) {
-	if m, ok := v.(*memory); ok && t.wordy {
-		return m.hasWords(t.within)
+func (t term) foundIn(v view.Value) (found bool) {
+	if m, ok := inMemory(v); ok && t.wordy {
+		return v.DynamicType() != "" && t.within(v.DynamicType()) || t.foundInWords(m)
 	}
-	walk(v, func(part value, _ trail) bool {
-		k := part.kind()
-		found = t.within(part.heldName()) || (k == kindString || !t.wordy && !k.hasParts()) && t.within(part.text())
+	view.Walk(v, maxDepth, func(part view.Value, _ view.Path) bool {
+		k := part.Kind()
+		found = t.within(part.DynamicType()) || (k == view.String || !t.wordy && !k.HasParts()) && t.within(part.Text())
 		return !found
 	})
 	return found
 }
 
+// foundInWords is foundIn for a wordy term and a value in memory. It is several
+// times as fast, since it allocates nothing and skips whatever holds no pointer.
+func (t term) foundInWords(m *plan.View) (found bool) {
+	// A pointer cycle only cuts the search short.
+	_ = m.Schema.Visit(m.Type, m.At, func(typ *plan.Type, p unsafe.Pointer, _ *plan.Path) bool {
+		if part := (plan.View{Schema: m.Schema, Type: typ, At: p}); part.Kind() == view.String {
+			found = found || t.within(part.Text())
+		} else if part.Kind() == view.Interface {
+			found = found || t.within(part.DynamicType())
+		}
+		return typ.Pointers && !found
+	})
+	return found
+}
+
 // order compares v with the term's text. A list or a map stands for its length.
-func (t term) order(s source, v value) (order int, ok bool) {
-	switch k := v.kind(); {
-	case v.heldName() != "" && strings.EqualFold(strings.TrimPrefix(v.heldName(), "*"), strings.TrimPrefix(t.text, "*")):
+func (t term) order(s source, v view.Value) (order int, ok bool) {
+	switch k := v.Kind(); {
+	case v.DynamicType() != "" && strings.EqualFold(strings.TrimPrefix(v.DynamicType(), "*"), strings.TrimPrefix(t.text, "*")):
 		return 0, true
-	case k == kindList || k == kindMap:
-		return compareNumbers(strconv.Itoa(v.len()), t.text)
-	case k == kindNil && t.lower != "nil":
+	case k == view.Slice || k == view.Map:
+		return compareNumbers(strconv.Itoa(v.Len()), t.text)
+	case k == view.Nil && t.lower != "nil":
 		return compareNumbers("0", t.text)
-	case k == kindStruct:
+	case k == view.Struct:
 		return 0, false
-	case k == kindHandle && t.lower == "dead":
-		return 0, !isAlive(s, v.handle().id)
-	case k == kindNumber && v.text() != t.text:
-		return compareNumbers(v.text(), t.text)
+	case k == view.Handle && t.lower == "dead":
+		return 0, !isAlive(s, handleOf(v).id)
+	case k == view.Number && v.Text() != t.text:
+		return compareNumbers(v.Text(), t.text)
 	}
-	return strings.Compare(strings.ToLower(v.text()), t.lower), true
+	return strings.Compare(strings.ToLower(v.Text()), t.lower), true
 }
 
 func compareNumbers(a, b string) (order int, ok bool) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/view"
 )
 
 // source is one state: a live world, a snapshot of one, or a file. Types go by their
@@ -25,7 +26,7 @@ type source interface {
 	state(number int, slot uint32) uint32
 
 	// value and handles take an object that is live. handles leaves out the nil ones.
-	value(id plan.ID) value
+	value(id plan.ID) view.Value
 	handles(dst []handle, id plan.ID) []handle
 }
 
@@ -65,7 +66,7 @@ func isAlive(s source, id plan.ID) bool {
 }
 
 // find returns an object, or nil if it is not in s or there is no s.
-func find(s source, id plan.ID) value {
+func find(s source, id plan.ID) view.Value {
 	if s == nil || !isAlive(s, id) {
 		return nil
 	}
@@ -79,7 +80,7 @@ func typeNumber(s source, name string) int {
 
 // former returns the object that m.now calls id, as it is in m.before, whose types
 // may be numbered differently.
-func (m moment) former(id plan.ID) value {
+func (m moment) former(id plan.ID) view.Value {
 	if m.before == nil || !isKnown(m.now, id) {
 		return nil
 	}

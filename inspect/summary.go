@@ -6,11 +6,18 @@ import (
 	"unicode/utf8"
 
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/view"
 )
+
+// kindNames are the page's names for the kinds of a [resolved] value.
+var kindNames = [...]string{
+	view.Nil: "nil", view.Bool: "bool", view.Number: "number", view.String: "string", view.Handle: "handle",
+	view.Other: "other", view.Struct: "struct", view.Slice: "list", view.Map: "map",
+}
 
 // shown is a value on one line.
 type shown struct {
-	Kind kind   `json:"kind"`
+	Kind string `json:"kind"`
 	Text string `json:"text"`
 	Dead bool   `json:"dead,omitempty"` // a handle whose object is gone
 	Owns bool   `json:"owns,omitempty"`
@@ -24,58 +31,58 @@ const (
 )
 
 // show gives v exactly if it has no parts, and otherwise in brief.
-func show(s source, v value) shown {
-	out := shown{Kind: v.kind()}
-	switch out.Kind {
-	case kindStruct, kindList, kindMap:
+func show(s source, v view.Value) shown {
+	out := shown{Kind: kindNames[v.Kind()]}
+	switch kind := v.Kind(); {
+	case kind.HasParts():
 		out.Text = summary(v, 0)
-	case kindString:
-		out.Text, out.cut = quote(v.text(), fullText), len(v.text()) > fullText
-	case kindHandle:
-		h := v.handle()
-		out.Text, out.Owns, out.Dead = v.text(), h.owns, !isAlive(s, h.id)
+	case kind == view.String:
+		out.Text, out.cut = quote(v.Text(), fullText), len(v.Text()) > fullText
+	case kind == view.Handle:
+		h := handleOf(v)
+		out.Text, out.Owns, out.Dead = v.Text(), h.owns, !isAlive(s, h.id)
 	default:
-		out.Text = v.text()
+		out.Text = v.Text()
 	}
 	return out
 }
 
 // summary is short, and costs little whatever v's size.
-func summary(v value, depth int) string {
-	switch k := v.kind(); {
-	case k == kindNumber:
-		return round(v.text())
-	case k == kindString:
-		return quote(v.text(), briefText)
-	case !k.hasParts():
-		return v.text()
-	case k == kindMap:
-		return counted(v.len(), "entry", "entries")
-	case k == kindList && (v.len() > 4 || depth > 0):
-		return counted(v.len(), "item", "items")
+func summary(v view.Value, depth int) string {
+	switch k := v.Kind(); {
+	case k == view.Number:
+		return round(v.Text())
+	case k == view.String:
+		return quote(v.Text(), briefText)
+	case !k.HasParts():
+		return v.Text()
+	case k == view.Map:
+		return plural(v.Len(), "entry", "entries")
+	case k == view.Slice && (v.Len() > 4 || depth > 0):
+		return plural(v.Len(), "item", "items")
 	case depth > 1:
 		return "{…}"
 	}
 	var texts []string
 	size := 0
-	for p := range v.parts(0) {
-		text := summary(p.value, depth+1)
+	for p := range v.Parts(0) {
+		text := summary(p.Value, depth+1)
 		if size += len(text) + 2; size > briefText {
-			if v.kind() == kindList {
-				return counted(v.len(), "item", "items")
+			if v.Kind() == view.Slice {
+				return plural(v.Len(), "item", "items")
 			}
 			texts = append(texts, "…")
 			break
 		}
 		texts = append(texts, text)
 	}
-	if v.kind() == kindList {
+	if v.Kind() == view.Slice {
 		return "[" + strings.Join(texts, ", ") + "]"
 	}
-	return v.heldName() + "{" + strings.Join(texts, ", ") + "}"
+	return v.DynamicType() + "{" + strings.Join(texts, ", ") + "}"
 }
 
-func counted(n int, one, many string) string {
+func plural(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
@@ -123,8 +130,8 @@ func describe(s source, id plan.ID) named {
 	v := find(s, id)
 	out := named{ID: nameOf(s, id), Dead: v == nil}
 	if v != nil {
-		if title := descend(v, "Name"); title != nil && title.kind() == kindString {
-			out.Title = strings.Clone(prefix(title.text(), briefText))
+		if title := descend(v, "Name"); title != nil && title.Kind() == view.String {
+			out.Title = strings.Clone(prefix(title.Text(), briefText))
 		}
 	}
 	return out

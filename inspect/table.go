@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/view"
 )
 
 const (
@@ -81,14 +82,14 @@ func (r *request) table() (tablePage, error) {
 	return page, err
 }
 
-func (p *tablePage) setColumns(typeName string, sample value, terms []term) error {
+func (p *tablePage) setColumns(name string, sample view.Value, terms []term) error {
 	for path, f := range fields(sample) {
 		if len(p.Columns) < maxColumns {
-			p.Columns = append(p.Columns, column{f.name, path, f.typeName()})
+			p.Columns = append(p.Columns, column{f.Field, path, typeName(f.Value)})
 		}
 	}
 	for _, t := range terms {
-		if err := checkField(typeName, sample, t.path); err != nil {
+		if err := checkField(name, sample, t.path); err != nil {
 			return err
 		}
 	}
@@ -102,22 +103,22 @@ func (p *tablePage) add(m moment, id plan.ID) int {
 		return len(p.Rows)
 	}
 	out := row{ID: nameOf(m.now, id), New: m.before != nil && before == nil, Cells: make([]cell, 0, len(p.Columns))}
-	var former map[string]value
-	if before != nil && !before.identical(now) {
-		former = map[string]value{}
+	var former map[string]view.Value
+	if before != nil && !identical(before, now) {
+		former = map[string]view.Value{}
 		for path, f := range fields(before) {
-			former[path] = f.value
+			former[path] = f.Value
 		}
 	}
 	for path, f := range fields(now) {
 		if len(out.Cells) == len(p.Columns) {
 			break
 		}
-		c := cell{Changed: former != nil && differs(former[path], f.value)}
-		if c.Kind = f.kind(); c.Kind == kindHandle {
-			c.shown = show(m.now, f.value)
+		c := cell{Changed: former != nil && differs(f.Value, former[path])}
+		if c.Kind = kindNames[f.Value.Kind()]; f.Value.Kind() == view.Handle {
+			c.shown = show(m.now, f.Value)
 		} else {
-			c.Text = summary(f.value, 0)
+			c.Text = summary(f.Value, 0)
 		}
 		out.Cells = append(out.Cells, c)
 	}
@@ -166,28 +167,28 @@ func (r *request) search(page *tablePage, typeName string, terms []term, sortBy 
 	return ids, err
 }
 
-func newHit(id plan.ID, object value, sortBy string) hit {
+func newHit(id plan.ID, object view.Value, sortBy string) hit {
 	h := hit{id: id}
 	if sortBy == "" {
 		return h
 	}
 	v := descend(object, sortBy)
 	// A struct such as a vector sorts by its first field.
-	for depth := 0; v != nil && v.kind() == kindStruct && v.heldName() == "" && depth < maxDepth; depth++ {
-		v = element(v, 0)
+	for depth := 0; v != nil && v.Kind() == view.Struct && v.DynamicType() == "" && depth < maxDepth; depth++ {
+		v = view.PartAt(v, 0)
 	}
 	switch {
-	case v == nil || v.kind() == kindNil:
-	case v.kind() == kindNumber:
-		h.number, _ = strconv.ParseFloat(v.text(), 64)
-	case v.kind() == kindList || v.kind() == kindMap:
-		h.number = float64(v.len())
-	case v.kind() == kindHandle:
-		h.number = float64(v.handle().id >> plan.SlotShift)
-	case v.kind() == kindStruct:
-		h.text = v.heldName()
+	case v == nil || v.Kind() == view.Nil:
+	case v.Kind() == view.Number:
+		h.number, _ = strconv.ParseFloat(v.Text(), 64)
+	case v.Kind() == view.Slice || v.Kind() == view.Map:
+		h.number = float64(v.Len())
+	case v.Kind() == view.Handle:
+		h.number = float64(handleOf(v).id >> plan.SlotShift)
+	case v.Kind() == view.Struct:
+		h.text = v.DynamicType()
 	default:
-		h.text = strings.ToLower(v.text())
+		h.text = strings.ToLower(v.Text())
 	}
 	return h
 }

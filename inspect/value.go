@@ -1,127 +1,148 @@
 package inspect
 
 import (
+	"bytes"
 	"iter"
 	"strconv"
 	"strings"
 
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/view"
 )
-
-type kind string
-
-// The kinds, as the page names them.
-const (
-	kindNil    kind = "nil"
-	kindBool   kind = "bool"
-	kindNumber kind = "number"
-	kindString kind = "string"
-	kindOther  kind = "other" // a time or a complex number
-	kindHandle kind = "handle"
-	kindStruct kind = "struct"
-	kindList   kind = "list"
-	kindMap    kind = "map"
-)
-
-func kindOf(k plan.Kind) kind {
-	switch k {
-	case plan.Bool:
-		return kindBool
-	case plan.Int, plan.Uint, plan.Float, plan.Fixed:
-		return kindNumber
-	case plan.String:
-		return kindString
-	case plan.Handle:
-		return kindHandle
-	case plan.Struct:
-		return kindStruct
-	case plan.Array, plan.Slice:
-		return kindList
-	case plan.Map:
-		return kindMap
-	case plan.Pointer, plan.Interface:
-		return kindNil // or it would have been followed
-	case plan.Refused, plan.Complex, plan.Time:
-	}
-	return kindOther
-}
-
-func (k kind) hasParts() bool { return k == kindStruct || k == kindList || k == kindMap }
-
-// value is an object or a part of one. A pointer or an interface shows as what it
-// holds.
-type value interface {
-	kind() kind
-	typeName() string
-	// heldName is the registered name of what an interface holds, or else empty.
-	heldName() string
-
-	// text is exact, for a kind that has no parts. A string's is the string itself.
-	text() string
-	handle() handle
-
-	// identical is a short cut in comparing: false says nothing.
-	identical(other value) bool
-
-	len() int
-	parts(from int) iter.Seq[part]
-}
-
-// part is a field, an element or a map's entry.
-type part struct {
-	value
-	name     string // of a field
-	embedded bool
-	spread   bool  // its fields count as its holder's: it is embedded, or in a file seems so
-	index    int   // of an element
-	key      value // of an entry
-}
-
-// step spells the way to the part as Go would.
-func (p part) step() string {
-	switch {
-	case p.name != "":
-		return "." + p.name
-	case p.key != nil:
-		return "[" + literal(p.key) + "]"
-	}
-	return "[" + strconv.Itoa(p.index) + "]"
-}
-
-// literal spells a map's key, or any value without parts, in full.
-func literal(v value) string {
-	switch k := v.kind(); {
-	case k == kindString:
-		return strconv.Quote(v.text())
-	case !k.hasParts():
-		return v.text()
-	}
-	var texts []string
-	for p := range v.parts(0) {
-		texts = append(texts, literal(p.value))
-	}
-	return "{" + strings.Join(texts, ", ") + "}"
-}
 
 // maxDepth is where a walk gives up, since a live object may hold a pointer cycle.
 const maxDepth = 1000
 
-// walk calls visit for v and all that is in it, map keys included, until it returns
-// false. The trail is good during the call.
-func walk(v value, visit func(v value, at trail) bool) { walkFrom(v, make(trail, 0, 4), visit) }
+// resolved is a value as the page shows it: a pointer or an interface appears as
+// what it leads to, and an array as a slice. It wraps a [plan.View] or a
+// [savefile.View], and every [view.Value] in this package is one.
+type resolved struct {
+	view.Value             // after following pointers and interfaces
+	declared    view.Value // before following them
+	kind        view.Kind
+	dynamicType string         // of the first interface on the way
+	comparer    *plan.Comparer // nil for a value in a file
+}
 
-func walkFrom(v value, at trail, visit func(value, trail) bool) bool {
-	if len(at) > maxDepth || !visit(v, at) {
-		return false
+func resolve(declared view.Value, comparer *plan.Comparer) view.Value {
+	return new(resolved).set(declared, comparer)
+}
+
+func (v *resolved) set(declared view.Value, comparer *plan.Comparer) *resolved {
+	*v = resolved{Value: declared, declared: declared, kind: declared.Kind(), comparer: comparer}
+	for hops := 0; v.kind == view.Pointer || v.kind == view.Interface; hops++ {
+		if hops == plan.MaxDepth { // a cycle of nothing but pointers
+			v.kind = view.Nil
+			break
+		}
+		if v.dynamicType == "" {
+			v.dynamicType = v.Value.DynamicType()
+		}
+		v.Value = v.Elem()
+		v.kind = v.Value.Kind()
 	}
-	if !v.kind().hasParts() {
-		return true
+	if saved, ok := v.Value.(*savefile.View); ok && v.kind != view.Nil && saved.PartsAreEmpty() {
+		v.kind = view.Other
+	} else if v.kind == view.Array {
+		v.kind = view.Slice
 	}
-	for p := range v.parts(0) {
-		at := append(at, p)
-		if p.key != nil && !walkFrom(p.key, at, visit) || !walkFrom(p.value, at, visit) {
-			return false
+	return v
+}
+
+func (v *resolved) Kind() view.Kind     { return v.kind }
+func (v *resolved) DynamicType() string { return v.dynamicType }
+
+func (v *resolved) Text() string {
+	switch kind := v.Value.Kind(); {
+	case kind == v.kind:
+		return v.Value.Text()
+	case v.kind == view.Nil:
+		return view.Format(v.Value)
+	case kind == view.Struct:
+		return v.dynamicType + "{}"
+	}
+	return plural(v.Len(), "empty item", "empty items")
+}
+
+func (v *resolved) Parts(from int) iter.Seq[view.Part] {
+	return func(yield func(view.Part) bool) {
+		var fields []resolved // one allocation for all
+		if v.kind == view.Struct {
+			fields = make([]resolved, v.Len())
+		}
+		for part := range v.Value.Parts(from) {
+			if fields != nil {
+				part.Value = fields[part.Index].set(part.Value, v.comparer)
+			} else {
+				part.Value = resolve(part.Value, v.comparer)
+			}
+			if part.Key != nil {
+				part.Key = resolve(part.Key, v.comparer)
+			}
+			if !yield(part) {
+				return
+			}
 		}
 	}
-	return true
+}
+
+// String is never cut short, since the page sends paths back to name a map's entry.
+func (v *resolved) String() string {
+	if v.kind == view.String {
+		return strconv.Quote(v.Text())
+	}
+	if !v.kind.HasParts() {
+		return v.Text()
+	}
+	var texts []string
+	for part := range v.Parts(0) {
+		texts = append(texts, part.Value.String())
+	}
+	return "{" + strings.Join(texts, ", ") + "}"
+}
+
+// inMemory returns where v is, unless it is in a file.
+func inMemory(v view.Value) (*plan.View, bool) {
+	m, ok := v.(*resolved).Value.(*plan.View)
+	return m, ok
+}
+
+func handleOf(v view.Value) handle {
+	id, strong := v.Handle()
+	return handle{plan.ID(id), strong}
+}
+
+// identical is a quick test that two values of one timeline are equal. False says nothing.
+func identical(a, b view.Value) bool {
+	x, y := a.(*resolved), b.(*resolved)
+	if x.dynamicType != y.dynamicType {
+		return false
+	}
+	if m, ok := x.Value.(*plan.View); ok {
+		other := y.Value.(*plan.View)
+		if m.Type != other.Type || m.At == other.At {
+			return m.Type == other.Type
+		}
+		same, _ := x.comparer.Equal(m.Type, m.At, other.At)
+		return same
+	}
+	saved, other := x.Value.(*savefile.View), y.Value.(*savefile.View)
+	return saved.Type == other.Type && bytes.Equal(saved.Data, other.Data)
+}
+
+// differences calls report with the smallest parts in which two values differ,
+// until it returns false. The side that lacks a part is nil.
+func differences(now, before view.Value, report func(path view.Path, now, before view.Value) bool) {
+	d := view.Differ{Report: report, MaxDepth: maxDepth, Skip: func(_ view.Path, a, b view.Value) bool { return identical(a, b) }}
+	d.Diff(now, before)
+}
+
+// differs takes nil for a value that is absent.
+func differs(now, before view.Value) (found bool) {
+	differences(now, before, func(view.Path, view.Value, view.Value) bool {
+		found = true
+		return false
+	})
+	return found
 }

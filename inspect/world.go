@@ -10,21 +10,23 @@ import (
 	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/internal/view"
 	"github.com/biota/biota/sim"
 )
 
 // worldTimeline is a live world and the ticks that its history keeps.
 type worldTimeline struct {
-	world   *store.World
-	history *sim.History // may be nil
-	kinds   []objectType
-	shapes  *shapes
-	recent  map[store.Snapshot]*worldSource // each knows which slots were live
+	world    *store.World
+	history  *sim.History // may be nil
+	kinds    []objectType
+	comparer plan.Comparer
+	recent   map[store.Snapshot]*worldSource // each knows which slots were live
 }
 
 func newWorldTimeline(w *biota.World, history *sim.History) *worldTimeline {
 	core := bridge.Store(w)
-	t := &worldTimeline{world: core, history: history, shapes: newShapes(core.Schema()), recent: map[store.Snapshot]*worldSource{}}
+	t := &worldTimeline{world: core, history: history, recent: map[store.Snapshot]*worldSource{}}
+	t.comparer.Schema = core.Schema()
 	for _, d := range core.Schema().Objects {
 		t.kinds = append(t.kinds, objectType{d.Name, d.Role == plan.Singleton, d.Type.Handles, d.Owns})
 	}
@@ -149,7 +151,11 @@ func (s *worldSource) place(id plan.ID) (*plan.Type, unsafe.Pointer) {
 	return t.Decl().Type, s.moment.At(t, id.Slot())
 }
 
-func (s *worldSource) value(id plan.ID) value { return s.shapes.value(s.place(id)) }
+func (s *worldSource) value(id plan.ID) view.Value { return s.resolve(s.place(id)) }
+
+func (s *worldSource) resolve(t *plan.Type, p unsafe.Pointer) view.Value {
+	return resolve(&plan.View{Schema: s.world.Schema(), Type: t, At: p}, &s.comparer)
+}
 
 func (s *worldSource) handles(dst []handle, id plan.ID) []handle {
 	s.found = dst

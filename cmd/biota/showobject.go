@@ -78,7 +78,7 @@ func printValue(out *output, doc *savefile.Document, depth int, name string, v s
 		printValue(out, doc, depth, fmt.Sprintf("%s (%s)", name, v.Schema.TagName(v.Tag())), v.Elem())
 	case open && kind == plan.Handle && !doc.Alive(v.ID()):
 		out.line("%s%s: %s (dead)", indent, name, text)
-	case open && v.Len() > 0 && len(v.Data) > 0 && (kind != plan.Slice || v.Type.Elem.MinSize > 0):
+	case open && v.Len() > 0 && !v.PartsAreEmpty():
 		out.line("%s%s", indent, name)
 		for part := range v.Parts {
 			printValue(out, doc, depth+1, strings.TrimPrefix(part.Step(), "."), part.Value)

@@ -39,6 +39,7 @@ type Type struct {
 	serial  int            // indexes a schema's tables; never reaches state
 	ptrWord unsafe.Pointer // the runtime's type word for *T
 	direct  bool           // an interface holds it in its data word, unboxed
+	state   []*Field       // the Fields that are not skipped
 	leaves  []leaf
 	copying []op
 	coding  []op
@@ -49,9 +50,10 @@ type Type struct {
 
 // Field is one field of a struct.
 type Field struct {
-	Name   string
-	Offset uintptr
-	Type   *Type // nil if Skip
+	Name     string
+	Offset   uintptr
+	Type     *Type // nil if Skip
+	Embedded bool  // it is an embedded struct
 	Tag
 	goType reflect.Type
 }
@@ -159,9 +161,15 @@ func (b *builder) buildStruct(t *Type) {
 		field.Skip = field.Skip || f.Name == "_"
 		if !field.Skip {
 			field.Type = b.build(f.Type)
+			field.Embedded = f.Anonymous && field.Type.Kind == Struct
 		}
 		t.Blends = t.Blends || field.Blend.On
 		t.Fields = append(t.Fields, field)
+	}
+	for i := range t.Fields {
+		if !t.Fields[i].Skip {
+			t.state = append(t.state, &t.Fields[i])
+		}
 	}
 }
 

@@ -1,64 +1,36 @@
 package plan
 
 import (
-	"fmt"
-	"strings"
 	"unsafe"
+
+	"github.com/biota/biota/internal/view"
 )
 
-// Path is the way from an object to a part of it. It is only spelled out when
-// asked.
-type Path struct {
-	schema *Schema
-	steps  []step
-}
-
-type step struct {
-	field string
-	index int
-	key   unsafe.Pointer
-	keys  *Type
-}
-
-func (p *Path) push(s step) { p.steps = append(p.steps, s) }
-func (p *Path) pop()        { p.steps = p.steps[:len(p.steps)-1] }
-
-// String gives the path as Go would write it, as in .Bag["gems"][2].
-func (p *Path) String() string {
-	var b strings.Builder
-	for _, s := range p.steps {
-		switch {
-		case s.field != "":
-			b.WriteString("." + s.field)
-		case s.keys != nil:
-			b.WriteString(p.schema.keyStep(s.keys, s.key))
-		default:
-			fmt.Fprintf(&b, "[%d]", s.index)
-		}
-	}
-	return b.String()
-}
+// Path leads from an object to a part of it.
+type Path = view.Path
 
 // Visit calls enter for the value at p and, wherever that returns true, for the
-// parts inside, in a fixed order. It is for reports: the plans are faster. It
-// stops at a cycle and returns the cause.
+// parts inside, in a fixed order. It stops at a pointer cycle and returns the
+// cause. Unlike [view.Walk] it gives addresses, and allocates nothing for each part,
+// so checked worlds can run it over every object.
 func (s *Schema) Visit(t *Type, p unsafe.Pointer, enter func(t *Type, p unsafe.Pointer, path *Path) bool) *Fault {
-	v := visitor{path: Path{schema: s}, call: enter}
+	v := visitor{schema: s, call: enter}
 	return v.value(t, p)
 }
 
 type visitor struct {
-	path Path
-	call func(*Type, unsafe.Pointer, *Path) bool
+	schema *Schema
+	path   Path
+	call   func(*Type, unsafe.Pointer, *Path) bool
 	guard
 }
 
-func (v *visitor) step(s step, t *Type, p unsafe.Pointer) *Fault {
-	v.path.push(s)
+func (v *visitor) step(s view.Step, t *Type, p unsafe.Pointer) *Fault {
+	v.path = append(v.path, s)
 	f := v.value(t, p)
-	v.path.pop()
+	v.path = v.path[:len(v.path)-1]
 	if f != nil {
-		f = f.In((&Path{v.path.schema, []step{s}}).String())
+		f = f.In(s.String())
 	}
 	return f
 }
@@ -71,7 +43,7 @@ func (v *visitor) value(t *Type, p unsafe.Pointer) (f *Fault) {
 	case Struct:
 		for i := 0; i < len(t.Fields) && f == nil; i++ {
 			if field := &t.Fields[i]; !field.Skip {
-				f = v.step(step{field: field.Name}, field.Type, unsafe.Add(p, field.Offset))
+				f = v.step(view.Step{Field: field.Name}, field.Type, unsafe.Add(p, field.Offset))
 			}
 		}
 	case Array:
@@ -89,7 +61,7 @@ func (v *visitor) value(t *Type, p unsafe.Pointer) (f *Fault) {
 
 func (v *visitor) many(t *Type, p unsafe.Pointer, n int) (f *Fault) {
 	for i := 0; i < n && f == nil; i++ {
-		f = v.step(step{index: i}, t, t.At(p, i))
+		f = v.step(view.Step{Index: i}, t, t.At(p, i))
 	}
 	return f
 }
@@ -109,8 +81,10 @@ func (v *visitor) indirect(t *Type, p unsafe.Pointer) *Fault {
 	if t.Kind == Pointer {
 		return v.value(t.Elem, to)
 	}
-	for _, e := range t.Entries(p) {
-		s := step{key: e.Key, keys: t.Key}
+	key := &View{Schema: v.schema, Type: t.Key} // one for all entries, since no step outlives its call
+	for i, e := range t.Entries(p) {
+		key.At = e.Key
+		s := view.Step{Index: i, Key: key}
 		if f := v.step(s, t.Key, e.Key); f != nil {
 			return f
 		}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/view"
 )
 
 // Difference is one place where two saves differ.
@@ -27,6 +28,7 @@ const Absent = "(absent)"
 func Diff(a, b *Document) iter.Seq[Difference] {
 	return func(yield func(Difference) bool) {
 		d := differ{yield: yield, sameSchema: a.Schema.Equal(b.Schema)}
+		d.values = view.Differ{Report: d.reportValues, Skip: d.skip, KeyID: d.keyID}
 		d.heads(&a.Head, &b.Head)
 		names := map[string]bool{}
 		for _, decl := range slices.Concat(a.Schema.Decls, b.Schema.Decls) {
@@ -40,18 +42,19 @@ func Diff(a, b *Document) iter.Seq[Difference] {
 	}
 }
 
+// differ compares two saves. It leaves the fields of objects to package view.
 type differ struct {
 	yield      func(Difference) bool
 	done       bool
-	sameSchema bool // so equal bytes are equal values
-	object     func() string
-	path       []Part
+	sameSchema bool          // so equal bytes are equal values
+	object     func() string // names what is being compared; called only for a difference
+	values     view.Differ
 }
 
 // texts reports a and b if they differ.
-func (d *differ) texts(step, a, b string) {
+func (d *differ) texts(path, a, b string) {
 	if a != b && !d.done {
-		d.done = !d.yield(Difference{d.object(), spell(d.path) + step, a, b})
+		d.done = !d.yield(Difference{d.object(), path, a, b})
 	}
 }
 
@@ -90,7 +93,7 @@ func (d *differ) tables(a, b *Table) {
 		case sa.Live() && sa&^Held == sb&^Held:
 			named = a
 			d.texts("(held)", strconv.FormatBool(sa&Held != 0), strconv.FormatBool(sb&Held != 0))
-			d.values(a.At(slot), b.At(slot))
+			d.objects(a.At(slot), b.At(slot))
 		case sa.Live() || sb.Live():
 			if named = a; sa.Live() {
 				d.texts("", a.At(slot).String(), Absent)
@@ -107,106 +110,64 @@ func (d *differ) tables(a, b *Table) {
 	}
 }
 
-func (d *differ) values(a, b Value) {
-	kind := a.Type.Kind
-	switch {
-	case d.done || d.sameSchema && bytes.Equal(a.Data, b.Data):
-	case kind != b.Type.Kind || a.IsNil() || b.IsNil():
-		d.texts("", a.String(), b.String())
-	case kind == plan.Pointer || kind == plan.Interface && a.Schema.TagName(a.Tag()) == b.Schema.TagName(b.Tag()):
-		d.values(a.Elem(), b.Elem())
-	case kind == plan.Struct || kind == plan.Map:
-		d.named(a, b)
-	case kind == plan.Array || kind == plan.Slice:
-		d.elements(a, b)
-	default:
-		d.texts("", a.String(), b.String())
+// objects compares two objects field by field.
+func (d *differ) objects(a, b Value) {
+	if !d.sameSchema || !bytes.Equal(a.Data, b.Data) {
+		d.values.Diff(a.View(), b.View())
 	}
 }
 
-// parts compares two parts, either of which may be missing.
-func (d *differ) parts(a, b Part) {
-	switch {
-	case b.Type == nil:
-		d.texts(a.Step(), a.String(), Absent)
-	case a.Type == nil:
-		d.texts(b.Step(), Absent, b.String())
-	case len(a.Data)+len(b.Data) > 0:
-		d.path = append(d.path, a)
-		d.values(a.Value, b.Value)
-		d.path = d.path[:len(d.path)-1]
+// reportValues is the [view.Differ]'s Report. Values of different types that print
+// alike, such as an array and the slice that it became, do not count as different.
+func (d *differ) reportValues(path view.Path, a, b view.Value) bool {
+	text := func(v view.Value) string {
+		if v == nil {
+			return Absent
+		}
+		return v.String()
 	}
+	d.texts(path.String(), text(a), text(b))
+	return !d.done
 }
 
-func (d *differ) elements(a, b Value) {
-	if a.Type.Elem.MinSize == 0 || b.Type.Elem.MinSize == 0 { // there may be any number of them
-		d.texts("(length)", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
-		if a.Len() == b.Len() {
-			d.texts("", a.String(), b.String())
-		}
-		return
+// skip is the [view.Differ]'s Skip. It passes over equal bytes, and deals itself
+// with lists of empty elements, which may be too many to pair.
+func (d *differ) skip(path view.Path, viewA, viewB view.Value) bool {
+	a, b := viewA.(*View), viewB.(*View)
+	if d.done || d.sameSchema && bytes.Equal(a.Data, b.Data) || a.isPart && len(a.Data)+len(b.Data) == 0 {
+		return true
 	}
-	next, stop := iter.Pull(b.Parts)
-	defer stop()
-	for part := range a.Parts {
-		other, _ := next()
-		d.parts(part, other)
+	if kind := a.Kind(); kind != b.Kind() || kind != view.Array && kind != view.Slice || a.Type.Elem.MinSize > 0 && b.Type.Elem.MinSize > 0 {
+		return false
 	}
-	for other, ok := next(); ok; other, ok = next() {
-		d.parts(Part{}, other)
+	if a.Len() != b.Len() {
+		d.texts(path.String()+"(length)", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
+	} else {
+		d.reportValues(path, a, b)
 	}
+	return true
 }
 
-// named pairs the fields of structs by name, and the entries of maps by key.
-func (d *differ) named(a, b Value) {
-	name := func(p Part) string {
-		switch {
-		case p.Field != "":
-			return p.Field
-		case d.sameSchema:
-			return string(p.Key.Data)
-		}
-		return p.Key.exact()
+// keyID is the [view.Differ]'s KeyID.
+func (d *differ) keyID(key view.Value) string {
+	if d.sameSchema {
+		return string(key.(*View).Data)
 	}
-	others := slices.Collect(b.Parts)
-	var index map[string]int // only once the two are out of step
-	paired := make([]bool, len(others))
-	for part := range a.Parts {
-		i, found := part.Index, true
-		if key := name(part); i >= len(others) || name(others[i]) != key {
-			if index == nil {
-				index = map[string]int{}
-				for _, other := range others {
-					index[name(other)] = other.Index
-				}
-			}
-			i, found = index[key]
-		}
-		if !found {
-			d.parts(part, Part{})
-			continue
-		}
-		paired[i] = true
-		d.parts(part, others[i])
-	}
-	for i, other := range others {
-		if !paired[i] {
-			d.parts(Part{}, other)
-		}
-	}
+	return portableKey(key.(*View).Value)
 }
 
-// exact spells a map's key in full, in a way that does not depend on the schema.
-func (v Value) exact() string {
+// portableKey prints a map's key in full, in a way that depends on neither the
+// order of its fields nor the widths of its numbers.
+func portableKey(v Value) string {
 	if v.Type.Kind != plan.Struct && v.Type.Kind != plan.Array {
 		return v.String()
 	}
 	var parts []string
 	for part := range v.Parts {
-		if len(v.Data) == 0 {
+		if v.PartsAreEmpty() {
 			break
 		}
-		parts = append(parts, part.Step()+part.exact())
+		parts = append(parts, part.Step()+portableKey(part.Value))
 	}
 	slices.Sort(parts)
 	return fmt.Sprint(parts)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/view"
 )
 
 // Link is a handle in one object that leads, or once led, to another.
@@ -23,23 +23,24 @@ func (d *Document) LinksFrom(id plan.ID) (links []Link) {
 	if !ok {
 		return nil
 	}
-	var path []Part
-	v.eachHandle(&path, func(h Value) { links = append(links, Link{id, h.ID(), spell(path), h.Type.Strong}) })
+	var path view.Path
+	v.eachHandle(&path, func(h Value) { links = append(links, Link{id, h.ID(), path.String(), h.Type.Strong}) })
 	return links
 }
 
-// eachHandle visits the handles that are not nil, with path leading to each.
-func (v Value) eachHandle(path *[]Part, visit func(Value)) {
+// eachHandle visits the handles that are not nil, with path leading to each. It
+// does not use [view.Walk], which allocates for each part, because [Document.Links]
+// runs it over every object.
+func (v Value) eachHandle(path *view.Path, visit func(Value)) {
 	switch kind := v.Type.Kind; {
-	case !v.Type.Handles || len(v.Data) == 0 || v.IsNil():
+	case !v.Type.Handles || v.PartsAreEmpty() || v.IsNil():
 	case kind == plan.Handle:
 		visit(v)
 	case kind == plan.Pointer || kind == plan.Interface:
 		v.Elem().eachHandle(path, visit)
-	case kind == plan.Slice && v.Type.Elem.MinSize == 0:
 	default:
 		for part := range v.Parts {
-			*path = append(*path, part)
+			*path = append(*path, part.viewStep())
 			if kind == plan.Map {
 				part.Key.eachHandle(path, visit)
 			}
@@ -47,14 +48,6 @@ func (v Value) eachHandle(path *[]Part, visit func(Value)) {
 			*path = (*path)[:len(*path)-1]
 		}
 	}
-}
-
-func spell(path []Part) string {
-	var b strings.Builder
-	for _, part := range path {
-		b.WriteString(part.Step())
-	}
-	return b.String()
 }
 
 // Links finds the handles that lead to an object. It takes 16 bytes for each
@@ -73,7 +66,7 @@ func (e edge) compare(o edge) int {
 // Links walks every object, so keep the result.
 func (d *Document) Links() *Links {
 	l := &Links{doc: d}
-	var path []Part
+	var path view.Path
 	for _, t := range d.Tables {
 		if !t.Type.Handles {
 			continue

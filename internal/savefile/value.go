@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 	"math/big"
-	"strconv"
 	"time"
 
 	"github.com/biota/biota/internal/plan"
@@ -26,16 +25,8 @@ type Part struct {
 	Key   Value  // in a map
 }
 
-// Step spells the way to the part, as in .Health, [2] or ["gems"].
-func (p Part) Step() string {
-	switch {
-	case p.Field != "":
-		return "." + p.Field
-	case p.Key.Type != nil:
-		return "[" + p.Key.String() + "]"
-	}
-	return "[" + strconv.Itoa(p.Index) + "]"
-}
+// Step prints the step to the part, as in .Health, [2] or ["gems"].
+func (p Part) Step() string { return p.viewStep().String() }
 
 // Bool decodes a Bool.
 func (v Value) Bool() bool { return v.Data[0] != 0 }
@@ -106,8 +97,14 @@ func (v Value) Len() int {
 	return v.Type.Len
 }
 
+// PartsAreEmpty reports whether v's type is one whose parts take no bytes. A tiny
+// file can declare billions of such parts, so they must not be listed.
+func (v Value) PartsAreEmpty() bool {
+	return v.Type.MinSize == 0 || v.Type.Kind == plan.Slice && v.Type.Elem.MinSize == 0
+}
+
 // Parts yields the parts of a Struct, Array, Slice or Map, and nothing for other
-// kinds. Elements that have no bytes may be as many as an int can count.
+// kinds. See [Value.PartsAreEmpty] before listing them all.
 func (v Value) Parts(yield func(Part) bool) {
 	t, data := v.Type, v.Data
 	if t.Kind == plan.Slice || t.Kind == plan.Map {

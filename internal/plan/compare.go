@@ -1,0 +1,72 @@
+package plan
+
+import (
+	"bytes"
+	"unsafe"
+
+	"github.com/biota/biota/internal/view"
+)
+
+// Absent stands in a difference for the side that lacks the element or object.
+const Absent = "absent"
+
+// Comparer compares values as the checksum sees them. It serves one goroutine.
+type Comparer struct {
+	Encoder
+	a, b []byte
+}
+
+// Equal reports whether the values at a and b have the same encoding.
+func (c *Comparer) Equal(t *Type, a, b unsafe.Pointer) (bool, *Fault) {
+	if !t.Pointers && t.sameBytes(a, b) {
+		return true, nil
+	}
+	var f *Fault
+	if c.a, f = c.Append(c.a[:0], t, a); f != nil {
+		return false, f
+	}
+	if c.b, f = c.Append(c.b[:0], t, b); f != nil {
+		return false, f
+	}
+	return bytes.Equal(c.a, c.b), nil
+}
+
+// Diff reports the smallest parts in which the values at a and b differ. Equal
+// values cost only [Comparer.Equal], and allocate no more than that does.
+func (c *Comparer) Diff(t *Type, a, b unsafe.Pointer, report func(path, a, b string)) *Fault {
+	same, f := c.Equal(t, a, b)
+	if f != nil || same {
+		return f
+	}
+	// Handing report itself to the differ would move every caller's closure to the heap.
+	for _, d := range c.differences(t, a, b) {
+		report(d.path, d.a, d.b)
+	}
+	return nil
+}
+
+type difference struct{ path, a, b string }
+
+// differences takes values that have been encoded, and so hold no cycle.
+func (c *Comparer) differences(t *Type, a, b unsafe.Pointer) (found []difference) {
+	differ := view.Differ{
+		Report: func(path view.Path, a, b view.Value) bool {
+			found = append(found, difference{path.String(), formatOrAbsent(a), formatOrAbsent(b)})
+			return true
+		},
+		KeyID: func(key view.Value) string {
+			c.a, _ = c.Append(c.a[:0], key.(*View).Type, key.(*View).At)
+			return string(c.a)
+		},
+		SortEntries: true,
+	}
+	differ.Diff(&View{c.Schema, t, a}, &View{c.Schema, t, b})
+	return found
+}
+
+func formatOrAbsent(v view.Value) string {
+	if v == nil {
+		return Absent
+	}
+	return view.Format(v)
+}
