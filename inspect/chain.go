@@ -13,11 +13,11 @@ const (
 
 // link is an object, and the field in which it holds another.
 type link struct {
-	named
-	Held    bool   `json:"held,omitempty"` // the world owns it
-	Path    string `json:"path,omitempty"`
-	Stack   string `json:"stack,omitempty"`   // of the write, under biota.Checked
-	Skipped int    `json:"skipped,omitempty"` // objects of a long chain, after this one
+	objectLabel
+	WorldOwned bool   `json:"held,omitempty"`
+	Path       string `json:"path,omitempty"`
+	Stack      string `json:"stack,omitempty"`   // of the write, under biota.Checked
+	Skipped    int    `json:"skipped,omitempty"` // objects of a long chain, after this one
 
 	from plan.ID
 	to   handle
@@ -39,14 +39,14 @@ func chain(ids []plan.ID) (links []*link) {
 	return links
 }
 
-// spell fills in the links' names and paths.
-func (r *request) spell(links []*link) error {
-	return r.each(len(links), func(m moment, i int) {
+// describeLinks fills in the links' names and paths.
+func (r *request) describeLinks(links []*link) error {
+	return r.visitEach(len(links), func(m statePair, i int) {
 		l := links[i]
-		if l.named = describe(m.now, l.from); l.Dead {
+		if l.objectLabel = describe(m.now, l.from); l.Dead {
 			return
 		}
-		if _, l.Held = identify(m.now, l.from.Number(), l.from.Slot()); l.to.id == 0 {
+		if _, l.WorldOwned = idInSlot(m.now, l.from.Number(), l.from.Slot()); l.to.id == 0 {
 			return
 		}
 		if s, ok := m.now.(*worldSource); ok && l.to.owns {

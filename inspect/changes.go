@@ -1,5 +1,9 @@
 package inspect
 
+// The list of changes compares two states slot by slot, matching types by name. That
+// may take longer than one Poll allows, so a comparison records the type and slot
+// that it has reached, and resumes there in the next visit to the world.
+
 import (
 	"fmt"
 	"net/http"
@@ -13,7 +17,7 @@ import (
 
 const maxFieldChanges = 12
 
-// changeList is what differs between a moment and the one that it is compared with.
+// changeList is what differs between a state and the one that it is compared with.
 type changeList struct {
 	Label  string `json:"label"`
 	Before string `json:"before"` // empty if there is nothing to compare with
@@ -26,16 +30,16 @@ type changeList struct {
 }
 
 type objectChange struct {
-	named
+	objectLabel
 	Kind   string        `json:"kind"`
 	Fields []fieldChange `json:"fields"`
 	More   bool          `json:"more"`
 }
 
 type fieldChange struct {
-	Path string `json:"path"`
-	Was  shown  `json:"was"`
-	Now  shown  `json:"now"`
+	Path string  `json:"path"`
+	Was  display `json:"was"`
+	Now  display `json:"now"`
 }
 
 func (r *request) changes() (changeList, error) {
@@ -43,13 +47,13 @@ func (r *request) changes() (changeList, error) {
 	var err error
 	c.offset, err = r.offset()
 	for !c.done && err == nil {
-		err = r.look(func(m moment, deadline time.Time) (err error) {
+		err = r.visitWorld(func(m statePair, deadline time.Time) (err error) {
 			if m.before == nil && c.list.Before != "" {
 				if m, err = r.catchUp(c.list.Before); err != nil {
 					return err
 				}
 			}
-			c.resume(m, pacer{deadline: deadline})
+			c.resume(m, deadlineTimer{deadline: deadline})
 			return nil
 		})
 	}
@@ -57,11 +61,11 @@ func (r *request) changes() (changeList, error) {
 	return c.list, err
 }
 
-// catchUp moves on to the newest moment. A comparison needs it a tick sooner than
+// catchUp moves on to the newest state. A comparison needs it a tick sooner than
 // other requests do, since the history drops the earlier of its two states first.
-func (r *request) catchUp(dropped string) (moment, error) {
+func (r *request) catchUp(dropped string) (statePair, error) {
 	if r.asked {
-		return moment{}, refuse(http.StatusGone, "%s left the history while it was being compared: pause the game, or choose a later tick", dropped)
+		return statePair{}, errorWithStatus(http.StatusGone, "%s left the history while it was being compared: pause the game, or choose a later tick", dropped)
 	}
 	_, r.key = r.timeline.span()
 	r.drifted = true
@@ -101,7 +105,7 @@ func (s side) at(slot uint32) (id plan.ID, state uint32) {
 	return plan.MakeID(s.number, slot, state&store.GenMask), state
 }
 
-func (c *comparison) resume(m moment, pace pacer) {
+func (c *comparison) resume(m statePair, timer deadlineTimer) {
 	if c.list.Label == "" {
 		c.start(m)
 	}
@@ -109,7 +113,7 @@ func (c *comparison) resume(m moment, pace pacer) {
 		before, now := side{m.before, typeNumber(m.before, c.names[0])}, side{m.now, typeNumber(m.now, c.names[0])}
 		for slots := uint32(max(before.slots(), now.slots())); c.slot < slots; {
 			c.compare(before, now, c.slot)
-			if c.slot++; pace.late() {
+			if c.slot++; timer.expired() {
 				return
 			}
 		}
@@ -117,7 +121,7 @@ func (c *comparison) resume(m moment, pace pacer) {
 	c.done = true
 }
 
-func (c *comparison) start(m moment) {
+func (c *comparison) start(m statePair) {
 	c.list.Label, c.list.Before = m.label, m.beforeName
 	if m.before == nil {
 		return
@@ -128,16 +132,16 @@ func (c *comparison) start(m moment) {
 	slices.Sort(c.names)
 	c.names = slices.Compact(c.names)
 	c.list.World = slices.Concat(
-		fact("tick", m.before.tick(), m.now.tick()),
-		fact("random state", m.before.random(), m.now.random()))
+		otherChange("tick", m.before.tick(), m.now.tick()),
+		otherChange("random state", m.before.random(), m.now.random()))
 }
 
-// fact describes a difference that is in no field, if there is one.
-func fact[T comparable](what string, was, now T) []fieldChange {
+// otherChange describes a difference that is in no field, if there is one.
+func otherChange[T comparable](what string, was, now T) []fieldChange {
 	if was == now {
 		return nil
 	}
-	return []fieldChange{{what, shown{Kind: kindNames[view.Other], Text: fmt.Sprint(was)}, shown{Kind: kindNames[view.Other], Text: fmt.Sprint(now)}}}
+	return []fieldChange{{what, display{Kind: kindNames[view.Other], Text: fmt.Sprint(was)}, display{Kind: kindNames[view.Other], Text: fmt.Sprint(now)}}}
 }
 
 func (c *comparison) compare(before, now side, slot uint32) {
@@ -151,7 +155,7 @@ func (c *comparison) compare(before, now side, slot uint32) {
 			return
 		}
 		if o := c.add("modified", now, id); o != nil {
-			o.Fields = fact("owned by the world", oldState&store.WorldOwned != 0, state&store.WorldOwned != 0)
+			o.Fields = otherChange("owned by the world", oldState&store.WorldOwned != 0, state&store.WorldOwned != 0)
 			differences(is, was, func(path view.Path, is, was view.Value) bool {
 				if o.More = len(o.Fields) == maxFieldChanges; !o.More {
 					o.Fields = append(o.Fields, fieldChange{shortPath(path), showOrAbsent(before, was), showOrAbsent(now, is)})
@@ -173,7 +177,7 @@ func (c *comparison) compare(before, now side, slot uint32) {
 	case oldState != state && before.number != 0 && now.number != 0:
 		// An object came and went, which decides the next one's handle.
 		if o := c.add("reused", now, id); o != nil {
-			o.Fields = fact("free slot's generation", oldID.Gen(), id.Gen())
+			o.Fields = otherChange("free slot's generation", oldID.Gen(), id.Gen())
 		}
 	}
 }
@@ -187,6 +191,6 @@ func (c *comparison) add(kind string, s source, id plan.ID) *objectChange {
 	if list.Total++; list.Total <= c.offset || len(list.Objects) == pageRows {
 		return nil
 	}
-	list.Objects = append(list.Objects, objectChange{named: describe(s, id), Kind: kind})
+	list.Objects = append(list.Objects, objectChange{objectLabel: describe(s, id), Kind: kind})
 	return &list.Objects[len(list.Objects)-1]
 }

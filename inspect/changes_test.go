@@ -80,8 +80,8 @@ func TestChangesThatOutlastTheHistoryAreNeverCutShort(t *testing.T) {
 		in := New(z.w, History(z.history))
 		// Each visit is late from its start, and a tick follows it.
 		browser := client{t, in, func() {
-			if len(in.gate.jobs) > 0 {
-				(<-in.gate.jobs).finish(time.Time{})
+			if len(in.queue.jobs) > 0 {
+				(<-in.queue.jobs).finish(time.Time{})
 				z.tick(age)
 			}
 		}}

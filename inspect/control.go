@@ -5,14 +5,14 @@ import (
 	"time"
 )
 
-var errNoControls = refuse(http.StatusConflict, "this game cannot be paused from here: give its inspector inspect.Controls")
+var errNoControls = errorWithStatus(http.StatusConflict, "this game cannot be paused from here: give its inspector inspect.Controls")
 
-// act runs f on the game's goroutine, unless the inspector is read-only.
-func (r *request) act(f func(*worldTimeline) error) error {
+// modify runs f on the game's goroutine, unless the inspector is read-only.
+func (r *request) modify(f func(*worldTimeline) error) error {
 	if r.readOnly != "" {
-		return refuse(http.StatusForbidden, "the inspector is read-only: %s", r.readOnly)
+		return errorWithStatus(http.StatusForbidden, "the inspector is read-only: %s", r.readOnly)
 	}
-	return r.gate.do(r.ctx, func(time.Time) error { return f(r.timeline.(*worldTimeline)) })
+	return r.queue.do(r.ctx, func(time.Time) error { return f(r.timeline.(*worldTimeline)) })
 }
 
 func (r *request) setPaused(paused bool) error {
@@ -24,15 +24,15 @@ func (r *request) setPaused(paused bool) error {
 }
 
 func (r *request) pause() error {
-	return r.act(func(*worldTimeline) error { return r.setPaused(true) })
+	return r.modify(func(*worldTimeline) error { return r.setPaused(true) })
 }
 
 func (r *request) resume() error {
-	return r.act(func(*worldTimeline) error { return r.setPaused(false) })
+	return r.modify(func(*worldTimeline) error { return r.setPaused(false) })
 }
 
 func (r *request) stepOnce() error {
-	return r.act(func(*worldTimeline) error {
+	return r.modify(func(*worldTimeline) error {
 		if err := r.setPaused(true); err != nil {
 			return err
 		}
@@ -42,11 +42,11 @@ func (r *request) stepOnce() error {
 
 // rewind takes the game back to the request's tick, and leaves it paused.
 func (r *request) rewind() error {
-	return r.act(func(t *worldTimeline) error {
+	return r.modify(func(t *worldTimeline) error {
 		n, err := t.distance(r.key)
 		switch {
 		case !r.asked || err == nil && n == 0:
-			return refuse(http.StatusBadRequest, "there is nothing to rewind: give an earlier tick as at")
+			return errorWithStatus(http.StatusBadRequest, "there is nothing to rewind: give an earlier tick as at")
 		case err != nil:
 			return err
 		case r.paused == nil:

@@ -41,5 +41,5 @@ func (r *request) cycles() (cycleList, error) {
 		c := cycle{len(members), !reached[members[0]], chain(o.ring(members[0]))}
 		out.Cycles, links = append(out.Cycles, c), append(links, c.Ring...)
 	}
-	return out, r.spell(links)
+	return out, r.describeLinks(links)
 }

@@ -13,7 +13,7 @@ const (
 	maxNodes  = 24 // each way
 )
 
-// diagram is the ownership round one object, the first node, and its own weak handles.
+// diagram is the ownership around one object, the first node, and its own weak handles.
 type diagram struct {
 	Nodes []*diagramNode `json:"nodes"`
 	Edges []*diagramEdge `json:"edges"`
@@ -49,8 +49,8 @@ func newDiagram(o *ownership, focus plan.ID, referrers []*link, targets []plan.I
 			}
 		}
 	}
-	g.spread(o.down, 1, slices.Clone(g.Nodes))
-	g.spread(o.up, -1, g.Nodes[:1:1])
+	g.spread(o.owns, 1, slices.Clone(g.Nodes))
+	g.spread(o.ownedBy, -1, g.Nodes[:1:1])
 	for _, l := range referrers[:min(len(referrers), maxFan)] {
 		g.add(l.from, -1)
 		g.join(l.from, handle{id: focus}, false)
@@ -61,8 +61,8 @@ func newDiagram(o *ownership, focus plan.ID, referrers []*link, targets []plan.I
 	}
 	for _, n := range g.Nodes {
 		n.Cycle = o.inCycle(n.from)
-		n.MoreOwners += len(leaving(o.up, n.from))
-		for _, e := range leaving(o.down, n.from) {
+		n.MoreOwners += len(edgesFrom(o.ownedBy, n.from))
+		for _, e := range edgesFrom(o.owns, n.from) {
 			if to, drawn := g.index[e.to]; drawn {
 				g.Nodes[to].MoreOwners--
 				g.join(e.from, handle{e.to, true}, n.Cycle && o.group[e.from] == o.group[e.to])
@@ -91,7 +91,7 @@ func (g *diagram) join(from plan.ID, to handle, cycle bool) {
 // spread adds what the edges lead to from some nodes, nearest first.
 func (g *diagram) spread(edges []edge, direction int, todo []*diagramNode) {
 	for left := maxNodes; len(todo) > 0; todo = todo[1:] {
-		next, level := leaving(edges, todo[0].from), todo[0].Level+direction
+		next, level := edgesFrom(edges, todo[0].from), todo[0].Level+direction
 		for _, e := range next[:min(len(next), maxFan)] {
 			if left == 0 || level*direction > maxLevels {
 				break

@@ -11,6 +11,7 @@
 // of a world.
 package inspect
 
-// To read the source, start with source.go and value.go, which a live world, a
-// snapshot and a file all serve. handler.go lists the requests, and each has a file.
-// They reach the world only through gate.go.
+// To read the source, start with source.go, which gives a live world, a snapshot and
+// a file one interface, and value.go, which does the same for the values in them.
+// handler.go lists the requests, and each has a file. They reach the world only
+// through queue.go.

@@ -21,9 +21,9 @@ var errNoField = errors.New("the object has no such field now")
 // edit sets one field from text. It works on a copy of the object, so a bad edit
 // leaves no trace.
 func (r *request) edit() error {
-	return r.act(func(t *worldTimeline) error {
+	return r.modify(func(t *worldTimeline) error {
 		if r.asked && r.key != t.world.Tick() {
-			return refuse(http.StatusConflict, "the past cannot be edited: go to the present, or rewind to tick %d first", r.key)
+			return errorWithStatus(http.StatusConflict, "the past cannot be edited: go to the present, or rewind to tick %d first", r.key)
 		}
 		name, path := r.form.Get("id"), r.form.Get("path")
 		e := editor{t.source(0), r.form.Get("text")}
@@ -33,15 +33,15 @@ func (r *request) edit() error {
 		}
 		table, slot := t.world.Locate(id)
 		if table == nil {
-			return refuse(http.StatusConflict, "%s has been destroyed, so it cannot be edited", name)
+			return errorWithStatus(http.StatusConflict, "%s has been destroyed, so it cannot be edited", name)
 		}
 		typ := table.Decl().Type
 		draft, copier := typ.New(), plan.Copier{Schema: t.world.Schema()}
 		if fault := copier.Copy(typ, draft, table.At(slot)); fault != nil {
-			return refuse(http.StatusConflict, "%s cannot be edited: %w", name, fault.In(table.Decl().Name))
+			return errorWithStatus(http.StatusConflict, "%s cannot be edited: %w", name, fault.In(table.Decl().Name))
 		}
 		if err := e.set(typ, draft, path); err != nil {
-			return refuse(http.StatusBadRequest, "%s%s was not changed: %w", table.Decl().Name, path, err)
+			return errorWithStatus(http.StatusBadRequest, "%s%s was not changed: %w", table.Decl().Name, path, err)
 		}
 		table.BeforeWrite(slot)
 		typ.Value(table.At(slot)).Set(typ.Value(draft))
@@ -63,11 +63,11 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 		}
 	case plan.Interface:
 		// Copies share a box that holds no pointer, so this one needs its own.
-		if held, old := t.Dynamic(p); held != nil {
-			fresh := held.New()
-			held.Value(fresh).Set(held.Value(old))
-			err := e.set(held, fresh, path)
-			t.Value(p).Set(held.Value(fresh))
+		if dynamic, old := t.Dynamic(p); dynamic != nil {
+			fresh := dynamic.New()
+			dynamic.Value(fresh).Set(dynamic.Value(old))
+			err := e.set(dynamic, fresh, path)
+			t.Value(p).Set(dynamic.Value(fresh))
 			return err
 		}
 	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
@@ -152,7 +152,7 @@ func (e editor) parse(t *plan.Type, p unsafe.Pointer) error {
 		return fmt.Errorf("a %s cannot be typed in: edit a number, string, bool, time or handle within it", goTypeName(t))
 	}
 	if err != nil {
-		return fmt.Errorf("%s is not %s", quote(e.text, briefText), want)
+		return fmt.Errorf("%s is not %s", quote(e.text, maxBriefText), want)
 	}
 	v.Set(reflect.ValueOf(parsed).Convert(t.Go))
 	return nil

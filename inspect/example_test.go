@@ -13,31 +13,21 @@ import (
 	"github.com/biota/biota/sim"
 )
 
-type Critter struct {
-	Name string
-	Age  int32
-}
-
-func newWorld() *biota.World {
-	s := biota.NewSchema()
-	biota.Register[Critter](s, "Critter")
-	w, err := biota.NewWorld(s)
+func Example() {
+	type Critter struct{ Age int32 }
+	schema := biota.NewSchema()
+	biota.Register[Critter](schema, "Critter")
+	w, err := biota.NewWorld(schema)
 	if err != nil {
 		log.Fatal(err)
 	}
-	biota.Create(w, Critter{Name: "moth"})
-	return w
-}
-
-func step(w *biota.World) {
-	for _, c := range biota.All[Critter](w).Write() {
-		c.Age++
+	biota.Create(w, Critter{})
+	step := func(w *biota.World) {
+		for _, c := range biota.All[Critter](w).Write() {
+			c.Age++
+		}
+		w.EndTick()
 	}
-	w.EndTick()
-}
-
-func Example() {
-	w := newWorld()
 
 	in := inspect.New(w)
 	defer in.Close()
@@ -54,7 +44,20 @@ func Example() {
 }
 
 func ExampleControls() {
-	w := newWorld()
+	type Critter struct{ Age int32 }
+	schema := biota.NewSchema()
+	biota.Register[Critter](schema, "Critter")
+	w, err := biota.NewWorld(schema)
+	if err != nil {
+		log.Fatal(err)
+	}
+	biota.Create(w, Critter{})
+	step := func(w *biota.World) {
+		for _, c := range biota.All[Critter](w).Write() {
+			c.Age++
+		}
+		w.EndTick()
+	}
 
 	history, paused := sim.NewHistory(w, 600), false
 	tick := func() error {
@@ -78,7 +81,11 @@ func ExampleControls() {
 }
 
 func ExampleInspector_Path() {
-	in := inspect.New(newWorld(), inspect.Token("only-for-this-example"))
+	w, err := biota.NewWorld(biota.NewSchema())
+	if err != nil {
+		log.Fatal(err)
+	}
+	in := inspect.New(w, inspect.Token("only-for-this-example"))
 
 	mux := http.NewServeMux()
 	mux.Handle("/debug/biota/", in)

@@ -25,7 +25,7 @@ func Open(paths []string, opts ...Option) (*Inspector, error) {
 	if len(paths) < 1 || len(paths) > 2 {
 		return nil, fmt.Errorf("inspect: Open was given %d files: give a save, a replay or two saves", len(paths))
 	}
-	t := &fileTimeline{pair: len(paths) == 2, loaded: map[int]*documentSource{}}
+	t := &fileTimeline{pair: len(paths) == 2, loaded: map[int]*fileSource{}}
 	for _, path := range paths {
 		if err := t.add(path); err != nil {
 			return nil, errors.Join(err, t.Close())
@@ -39,7 +39,7 @@ func Open(paths []string, opts ...Option) (*Inspector, error) {
 		}
 	}
 	in := newInspector(title, opts)
-	in.timeline, in.closers, in.gate.direct = t, []io.Closer{t}, new(sync.Mutex)
+	in.timeline, in.closers, in.queue.direct = t, []io.Closer{t}, new(sync.Mutex)
 	in.readOnly, in.paused, in.plots = "it shows files", nil, nil
 	return in, nil
 }
@@ -47,7 +47,7 @@ func Open(paths []string, opts ...Option) (*Inspector, error) {
 // fileTimeline is one save, two, or a replay's keyframes.
 type fileTimeline struct {
 	entries []fileEntry
-	loaded  map[int]*documentSource // all saves, but only the latest keyframes
+	loaded  map[int]*fileSource // all saves, but only the latest keyframes
 	replay  *replay.File
 	pair    bool
 	notice  string
@@ -75,7 +75,7 @@ func (t *fileTimeline) add(path string) error {
 	if err != nil {
 		return fmt.Errorf("inspect: %s: %w", path, err)
 	}
-	t.loaded[len(t.entries)] = newDocumentSource(doc)
+	t.loaded[len(t.entries)] = newFileSource(doc)
 	t.entries = append(t.entries, fileEntry{label: filepath.Base(path)})
 	return nil
 }
@@ -129,9 +129,9 @@ func (t *fileTimeline) Close() error {
 
 func (t *fileTimeline) span() (first, last uint64) { return 0, uint64(len(t.entries) - 1) }
 
-func (t *fileTimeline) at(key uint64) (m moment, err error) {
+func (t *fileTimeline) at(key uint64) (m statePair, err error) {
 	if key >= uint64(len(t.entries)) {
-		return m, refuse(http.StatusGone, "there is no state %d: they run from 0 to %d", key, len(t.entries)-1)
+		return m, errorWithStatus(http.StatusGone, "there is no state %d: they run from 0 to %d", key, len(t.entries)-1)
 	}
 	i, other := int(key), int(key)-1
 	if t.pair {
@@ -160,7 +160,7 @@ func (t *fileTimeline) load(i int) (source, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.entries[i].label, err)
 		}
-		t.loaded[i] = newDocumentSource(doc)
+		t.loaded[i] = newFileSource(doc)
 	}
 	return t.loaded[i], nil
 }

@@ -52,7 +52,7 @@ func TestFileShowsWhatItsWorldDid(t *testing.T) {
 			equal(t, "the relations of "+id, files.must("relations", "id", id), z.must("relations", "id", id))
 			inFile := files.fieldsOf(id)
 			for path, want := range z.fieldsOf(id) {
-				if got := inFile[path]; got == nil || got.shown != want.shown || got.Changed != want.Changed || got.Editable {
+				if got := inFile[path]; got == nil || got.display != want.display || got.Changed != want.Changed || got.Editable {
 					t.Fatalf("%s%s is %+v in %s, and %+v in the world", id, path, got, format, want)
 				}
 			}

@@ -67,14 +67,14 @@ func (r *request) send(contentType string, data []byte) {
 	_, _ = r.reply.Write(data) // a browser that has gone cannot be told so
 }
 
-// refusal is an error with its HTTP status.
-type refusal struct {
+// statusError is an error with its HTTP status.
+type statusError struct {
 	status int
 	error
 }
 
-func refuse(status int, format string, args ...any) error {
-	return refusal{status, fmt.Errorf(format, args...)}
+func errorWithStatus(status int, format string, args ...any) error {
+	return statusError{status, fmt.Errorf(format, args...)}
 }
 
 // ServeHTTP serves the page at [Inspector.Path], under whatever prefix. It refuses
@@ -88,7 +88,7 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.Set("Cache-Control", "no-store")
 	if err := in.dispatch(w, r); err != nil {
 		status := http.StatusInternalServerError
-		if known, ok := errors.AsType[refusal](err); ok {
+		if known, ok := errors.AsType[statusError](err); ok {
 			status = known.status
 		}
 		http.Error(w, err.Error(), status)
@@ -96,7 +96,7 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (in *Inspector) dispatch(w http.ResponseWriter, r *http.Request) error {
-	rest, err := in.guard.admit(r)
+	rest, err := in.access.admit(r)
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (in *Inspector) dispatch(w http.ResponseWriter, r *http.Request) error {
 	}
 	if r.Method != to.method {
 		w.Header().Set("Allow", to.method)
-		return refuse(http.StatusMethodNotAllowed, "%s takes %s, not %s", rest, to.method, r.Method)
+		return errorWithStatus(http.StatusMethodNotAllowed, "%s takes %s, not %s", rest, to.method, r.Method)
 	}
 	req, err := newRequest(in, w, r)
 	if err != nil {
@@ -120,7 +120,7 @@ func (r *request) asset(name string) error {
 	switch name {
 	case "":
 		// http.Redirect would make this absolute, and lose a stripped prefix.
-		r.reply.Header().Set("Location", r.guard.token+"/")
+		r.reply.Header().Set("Location", r.access.token+"/")
 		r.reply.WriteHeader(http.StatusTemporaryRedirect)
 		return nil
 	case "/":
@@ -128,7 +128,7 @@ func (r *request) asset(name string) error {
 	}
 	data, err := assets.ReadFile("web" + name)
 	if err != nil {
-		return refuse(http.StatusNotFound, "the inspector has no page %q", name)
+		return errorWithStatus(http.StatusNotFound, "the inspector has no page %q", name)
 	}
 	r.send(assetTypes[path.Ext(name)], data)
 	return nil

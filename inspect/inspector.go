@@ -14,11 +14,11 @@ import (
 // Inspector is an [net/http.Handler] that shows one world, or files. The game's
 // goroutine calls [Inspector.Poll]; any goroutine may call the rest.
 type Inspector struct {
-	title string
-	guard guard
-	gate  gate
+	title  string
+	access accessControl
+	queue  jobQueue
 
-	// Requests use these only through the gate.
+	// Requests use these only through the queue.
 	timeline timeline
 	world    *biota.World // nil for files
 	history  *sim.History
@@ -48,8 +48,8 @@ func New(w *biota.World, opts ...Option) *Inspector {
 
 func newInspector(title string, opts []Option) *Inspector {
 	in := &Inspector{title: title}
-	in.guard.token = rand.Text()
-	in.gate.init()
+	in.access.token = rand.Text()
+	in.queue.init()
 	for _, o := range opts {
 		o.apply(in)
 	}
@@ -63,12 +63,12 @@ func newInspector(title string, opts []Option) *Inspector {
 // Call it once a frame, paused or not, between ticks. Nothing else of the inspector
 // touches the world. Treat it as a boundary: keep no *T across it.
 func (in *Inspector) Poll() {
-	if in.gate.wanted.Load() {
-		in.attend()
+	if in.queue.wanted.Load() {
+		in.serveRequests()
 	}
 }
 
-func (in *Inspector) attend() {
+func (in *Inspector) serveRequests() {
 	// Inside Predict or Interpolate the state is not the game's, and an edit would be lost.
 	if bridge.Store(in.world).CanLoad("Inspector.Poll") != nil {
 		return
@@ -77,22 +77,22 @@ func (in *Inspector) attend() {
 		p.record(in.world.Tick())
 	}
 	if in.paused != nil && *in.paused {
-		in.gate.serve(pausedBudget)
+		in.queue.serve(pausedBudget)
 	} else {
-		in.gate.serve(pollBudget)
+		in.queue.serve(pollBudget)
 	}
 }
 
 // Path returns the page's path, which holds the token. For an inspector that is
 // mounted on a server, put it after the URL of the place where it is mounted.
-func (in *Inspector) Path() string { return "/" + in.guard.token + "/" }
+func (in *Inspector) Path() string { return "/" + in.access.token + "/" }
 
 // Close stops listening, ends the requests that are waiting, and closes the files
 // of [Open]. Poll may still be called.
 func (in *Inspector) Close() (err error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.gate.close()
+	in.queue.close()
 	for _, c := range in.closers {
 		err = errors.Join(err, c.Close())
 	}

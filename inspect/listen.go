@@ -19,7 +19,7 @@ func (in *Inspector) Listen(addr string) (url string, err error) {
 	}
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.gate.isClosed() {
+	if in.queue.isClosed() {
 		return "", errors.New("inspect: Listen was called after Close: make a new inspector")
 	}
 	l, err := net.Listen("tcp", net.JoinHostPort(host, port))
@@ -29,26 +29,26 @@ func (in *Inspector) Listen(addr string) (url string, err error) {
 	bound := l.Addr().(*net.TCPAddr)
 	switch {
 	case bound.IP.IsUnspecified():
-		in.guard.allowRemote()
+		in.access.allowRemote()
 		host = "localhost"
 	case !bound.IP.IsLoopback():
-		in.guard.allowRemote(net.JoinHostPort(host, port))
+		in.access.allowRemote(net.JoinHostPort(host, port))
 	case !isLoopback(host):
 		host = bound.IP.String()
 	}
 	server := &http.Server{Handler: in, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}
-	in.closers = append(in.closers, listening{server, l})
+	in.closers = append(in.closers, runningServer{server, l})
 	go server.Serve(l) //nolint:errcheck // it returns only once closed
 	return "http://" + net.JoinHostPort(host, strconv.Itoa(bound.Port)) + in.Path(), nil
 }
 
-type listening struct {
+type runningServer struct {
 	server   *http.Server
 	listener net.Listener
 }
 
 // Close frees the port at once, even if the server has yet to start.
-func (l listening) Close() error {
+func (l runningServer) Close() error {
 	defer l.listener.Close()
 	return l.server.Close()
 }

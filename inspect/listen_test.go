@@ -14,7 +14,7 @@ func TestListenServesLoopbackUntilClose(t *testing.T) {
 	for _, addr := range []string{":0", "0", "127.0.0.1:0"} {
 		in := New(newZoo(t).w)
 		link, err := in.Listen(addr)
-		if err != nil || !strings.HasPrefix(link, "http://127.0.0.1:") || in.guard.remote {
+		if err != nil || !strings.HasPrefix(link, "http://127.0.0.1:") || in.access.remote {
 			t.Fatalf("%q gave %q, %v", addr, link, err)
 		}
 		response, err := http.Get(link)

@@ -18,7 +18,7 @@ const (
 // objectReply is one object's fields. For one that has just gone they are those
 // that it had.
 type objectReply struct {
-	named
+	objectLabel
 	Before string `json:"before"` // the label of what it is compared with
 	New    bool   `json:"new"`
 	Fields *node  `json:"fields"`
@@ -26,7 +26,7 @@ type objectReply struct {
 
 // node is a value in the tree of fields.
 type node struct {
-	shown
+	display
 	Label    string `json:"label"`
 	Path     string `json:"path"`
 	Type     string `json:"type"`
@@ -34,8 +34,8 @@ type node struct {
 	Editable bool   `json:"editable,omitempty"`
 	Embedded bool   `json:"embedded,omitempty"`
 
-	Changed bool   `json:"changed,omitempty"`
-	Was     *shown `json:"was,omitempty"` // if it changed as a whole
+	Changed bool     `json:"changed,omitempty"`
+	Was     *display `json:"was,omitempty"` // if it changed as a whole
 
 	Len   int     `json:"len,omitempty"`
 	From  int     `json:"from,omitempty"`
@@ -43,9 +43,9 @@ type node struct {
 	Parts []*node `json:"parts,omitempty"`
 }
 
-var absent = shown{Kind: "absent", Text: "absent"}
+var absent = display{Kind: "absent", Text: "absent"}
 
-func showOrAbsent(s source, v view.Value) shown {
+func showOrAbsent(s source, v view.Value) display {
 	if v == nil {
 		return absent
 	}
@@ -53,15 +53,15 @@ func showOrAbsent(s source, v view.Value) shown {
 }
 
 func (r *request) object() (out objectReply, err error) {
-	err = r.glance(func(m moment) error {
+	err = r.visitOnce(func(m statePair) error {
 		id, err := parseID(m.now, r.form.Get("id"))
 		if err != nil {
 			return err
 		}
-		now, before := find(m.now, id), m.former(id)
-		out = objectReply{named: describe(m.now, id), Before: m.beforeName}
+		now, before := find(m.now, id), m.findBefore(id)
+		out = objectReply{objectLabel: describe(m.now, id), Before: m.beforeName}
 		_, last := r.timeline.span()
-		t := tree{moment: m, request: r, editable: r.readOnly == "" && r.key == last}
+		t := tree{statePair: m, request: r, editable: r.readOnly == "" && r.key == last}
 		switch {
 		case now == nil && before == nil:
 			return nil
@@ -79,7 +79,7 @@ func (r *request) object() (out objectReply, err error) {
 // tree unfolds an object as far as is useful. The page overrules that with the
 // paths in open and shut, and turns a long list's pages with from.
 type tree struct {
-	moment
+	statePair
 	request  *request
 	editable bool
 	nodes    int
@@ -91,7 +91,7 @@ func (t *tree) build(pair view.Pair, compared bool, path string, depth int) *nod
 	t.nodes++
 	now, before := pair.A, pair.B
 	embedded := path == "" || isEmbedded(view.Part{Step: pair.Step, Value: cmp.Or(now, before)})
-	n := &node{shown: showOrAbsent(t.now, now), Path: path, Embedded: embedded}
+	n := &node{display: showOrAbsent(t.now, now), Path: path, Embedded: embedded}
 	n.Changed = compared && differs(now, before)
 	if compared = compared && view.Alike(now, before); n.Changed && (!compared || !now.Kind().HasParts()) {
 		n.Was = new(showOrAbsent(t.before, before))
@@ -123,7 +123,7 @@ func (t *tree) build(pair view.Pair, compared bool, path string, depth int) *nod
 		}
 		step := child.String()
 		c := t.build(child, compared, path+step, depth)
-		c.Label = prefix(strings.TrimPrefix(step, "."), fullText)
+		c.Label = prefix(strings.TrimPrefix(step, "."), maxFullText)
 		n.Parts = append(n.Parts, c)
 	}
 	return n

@@ -53,7 +53,7 @@ func TestFieldsShowWhatTheyWere(t *testing.T) {
 
 func TestLargeValuesAreFoldedPagedAndCut(t *testing.T) {
 	z := newZoo(t)
-	z.add(Beast{Name: strings.Repeat("é", fullText), Kids: make([]biota.Own[Beast], 120), Mood: 9})
+	z.add(Beast{Name: strings.Repeat("é", maxFullText), Kids: make([]biota.Own[Beast], 120), Mood: 9})
 	fields := z.fieldsOf("Beast#0.1")
 	equal(t, "the list", fields[".Kids"].Text, "120 items")
 	equal(t, "its parts", len(fields[".Kids"].Parts), 0)

@@ -48,11 +48,11 @@ func Token(secret string) Option {
 	if !validToken.MatchString(secret) {
 		panic(fmt.Sprintf("inspect: Token was given %d bytes: give it at least 16, all letters, digits, - or _", len(secret)))
 	}
-	return Option{func(in *Inspector) { in.guard.token = secret }}
+	return Option{func(in *Inspector) { in.access.token = secret }}
 }
 
 // AllowRemote lets in other machines, when they ask for this one by its IP address
 // or by one of the host names. They still need the token.
 func AllowRemote(hosts ...string) Option {
-	return Option{func(in *Inspector) { in.guard.allowRemote(hosts...) }}
+	return Option{func(in *Inspector) { in.access.allowRemote(hosts...) }}
 }

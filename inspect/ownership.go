@@ -1,5 +1,9 @@
 package inspect
 
+// The store only counts an object's owners, so to name them the inspector scans every
+// handle into a sorted list of edges. Only that scan runs on the game's goroutine.
+// Cycles and chains of owners are then found in the copy, on the request's goroutine.
+
 import (
 	"cmp"
 	"slices"
@@ -10,19 +14,18 @@ import (
 
 type edge struct{ from, to plan.ID }
 
-// ownership is a copy of who owns whom. The game's time goes only into listing the
-// edges: all else is worked out on the request's goroutine.
+// ownership is a copy of who owns whom.
 type ownership struct {
-	down, up []edge    // sorted; up has each edge reversed
-	held     []plan.ID // the owners that the world owns, sorted
-	group    map[plan.ID]int
-	groups   [][]plan.ID // of objects that own each other; each starts with its lowest ID, and they are sorted by that
+	owns, ownedBy []edge          // sorted; ownedBy has each edge reversed
+	worldOwned    []plan.ID       // the owners that the world owns, sorted
+	group         map[plan.ID]int // 1 plus the index in groups, for an object in a cycle
+	groups        [][]plan.ID     // of objects that own each other; each starts with its lowest ID, and they are sorted by that
 }
 
-// chunks is a list that grows without copying, which would stall the game.
-type chunks[T any] [][]T
+// chunkedList is a list that grows without copying, which would stall the game.
+type chunkedList[T any] [][]T
 
-func (c *chunks[T]) add(v T) {
+func (c *chunkedList[T]) add(v T) {
 	const size = 4096
 	if len(*c) == 0 || len((*c)[len(*c)-1]) == size {
 		*c = append(*c, make([]T, 0, size))
@@ -33,11 +36,11 @@ func (c *chunks[T]) add(v T) {
 
 // ownership scans the world. If weak is not nil, it is told of each weak handle.
 func (r *request) ownership(weak func(edge)) (*ownership, error) {
-	var edges chunks[edge]
-	var held chunks[plan.ID]
+	var edges chunkedList[edge]
+	var worldOwned chunkedList[plan.ID]
 	var found []handle
 	want := func(t objectType) bool { return t.owns || weak != nil && t.handles }
-	err := r.scan(want, func(s source, id plan.ID, isHeld bool) bool {
+	err := r.scan(want, func(s source, id plan.ID, isWorldOwned bool) bool {
 		found = s.handles(found[:0], id)
 		owner := false
 		for _, h := range found {
@@ -48,20 +51,20 @@ func (r *request) ownership(weak func(edge)) (*ownership, error) {
 				weak(edge{id, h.id})
 			}
 		}
-		if owner && isHeld {
-			held.add(id)
+		if owner && isWorldOwned {
+			worldOwned.add(id)
 		}
 		return true
 	})
 	if err != nil {
 		return nil, err
 	}
-	o := &ownership{down: sortEdges(slices.Concat(edges...)), held: slices.Concat(held...)}
-	o.up = make([]edge, len(o.down))
-	for i, e := range o.down {
-		o.up[i] = edge{e.to, e.from}
+	o := &ownership{owns: sortEdges(slices.Concat(edges...)), worldOwned: slices.Concat(worldOwned...)}
+	o.ownedBy = make([]edge, len(o.owns))
+	for i, e := range o.owns {
+		o.ownedBy[i] = edge{e.to, e.from}
 	}
-	o.up = sortEdges(o.up)
+	o.ownedBy = sortEdges(o.ownedBy)
 	o.findGroups()
 	return o, nil
 }
@@ -71,8 +74,8 @@ func sortEdges(edges []edge) []edge {
 	return slices.Compact(edges)
 }
 
-// leaving returns the edges that start at id.
-func leaving(edges []edge, id plan.ID) []edge {
+// edgesFrom returns the edges that start at id.
+func edgesFrom(edges []edge, id plan.ID) []edge {
 	find := func(id plan.ID) int {
 		i, _ := slices.BinarySearchFunc(edges, id, func(e edge, id plan.ID) int { return cmp.Compare(e.from, id) })
 		return i
@@ -80,9 +83,9 @@ func leaving(edges []edge, id plan.ID) []edge {
 	return edges[find(id):find(id+1)]
 }
 
-func (o *ownership) isHeld(id plan.ID) bool {
-	_, held := slices.BinarySearch(o.held, id)
-	return held
+func (o *ownership) isWorldOwned(id plan.ID) bool {
+	_, worldOwned := slices.BinarySearch(o.worldOwned, id)
+	return worldOwned
 }
 
 func (o *ownership) inCycle(id plan.ID) bool { return o.group[id] != 0 }
@@ -91,13 +94,13 @@ func (o *ownership) inCycle(id plan.ID) bool { return o.group[id] != 0 }
 // and is owned can be one.
 func (o *ownership) findGroups() {
 	var candidates []plan.ID
-	for i, e := range o.down {
-		if (i == 0 || e.from != o.down[i-1].from) && len(leaving(o.up, e.from)) > 0 {
+	for i, e := range o.owns {
+		if (i == 0 || e.from != o.owns[i-1].from) && len(edgesFrom(o.ownedBy, e.from)) > 0 {
 			candidates = append(candidates, e.from)
 		}
 	}
 	o.groups = graph.Cycles(candidates, func(id plan.ID) (owned []plan.ID) {
-		for _, e := range leaving(o.down, id) {
+		for _, e := range edgesFrom(o.owns, id) {
 			owned = append(owned, e.to)
 		}
 		return owned
@@ -115,7 +118,7 @@ func (o *ownership) findGroups() {
 func (o *ownership) chainTo(id plan.ID, wanted, pass func(plan.ID) bool) (chain []plan.ID) {
 	owned := map[plan.ID]plan.ID{id: 0} // by each owner that has been reached
 	for todo := []plan.ID{id}; len(todo) > 0; todo = todo[1:] {
-		for _, e := range leaving(o.up, todo[0]) {
+		for _, e := range edgesFrom(o.ownedBy, todo[0]) {
 			if wanted(e.to) {
 				for chain = []plan.ID{e.to}; e.from != 0; e.from = owned[e.from] {
 					chain = append(chain, e.from)
@@ -138,10 +141,10 @@ func (o *ownership) ring(id plan.ID) []plan.ID {
 // reached returns the objects that a chain of owners joins to the world.
 func (o *ownership) reached() map[plan.ID]bool {
 	reached := map[plan.ID]bool{}
-	for todo := slices.Clone(o.held); len(todo) > 0; todo = todo[1:] {
+	for todo := slices.Clone(o.worldOwned); len(todo) > 0; todo = todo[1:] {
 		if id := todo[0]; !reached[id] {
 			reached[id] = true
-			for _, e := range leaving(o.down, id) {
+			for _, e := range edgesFrom(o.owns, id) {
 				todo = append(todo, e.to)
 			}
 		}

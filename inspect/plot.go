@@ -48,7 +48,7 @@ type chart struct {
 }
 
 func (r *request) charts() (charts []chart, err error) {
-	err = r.gate.do(r.ctx, func(time.Time) error {
+	err = r.queue.do(r.ctx, func(time.Time) error {
 		for _, p := range r.plots {
 			charts = append(charts, chart{p.name, p.unit, slices.Clone(p.ticks), slices.Clone(p.values), p.fault})
 		}

@@ -18,7 +18,7 @@ import (
 type term struct {
 	path, op, text string
 	lower          string
-	wordy          bool // it could be no part of a number, a time or a handle
+	textOnly       bool // it cannot occur in a number, a time or a handle
 }
 
 var (
@@ -36,7 +36,7 @@ func parseQuery(query string) (terms []term) {
 			t.text = plain
 		}
 		t.lower = strings.ToLower(t.text)
-		t.wordy = !strings.ContainsAny(t.text, "0123456789#") && t.lower != "nan" && strings.TrimLeft(t.lower, "+-") != "inf"
+		t.textOnly = !strings.ContainsAny(t.text, "0123456789#") && t.lower != "nan" && strings.TrimLeft(t.lower, "+-") != "inf"
 		terms = append(terms, t)
 	}
 	return terms
@@ -46,7 +46,7 @@ func parseQuery(query string) (terms []term) {
 // step is known to be the same in all of a type's objects.
 func checkField(typeName string, sample view.Value, path string) error {
 	if name, _ := cutField(path); name != "" && sample.Kind() == view.Struct && field(sample, name) == nil {
-		return refuse(http.StatusBadRequest, "%s has no field %s: check its spelling, or put text to search for in quotes", typeName, name)
+		return errorWithStatus(http.StatusBadRequest, "%s has no field %s: check its spelling, or put text to search for in quotes", typeName, name)
 	}
 	return nil
 }
@@ -81,22 +81,22 @@ func (t term) matches(s source, id plan.ID, object view.Value) bool {
 func (t term) within(text string) bool { return strings.Contains(strings.ToLower(text), t.lower) }
 
 // foundIn looks in v's strings and the names of what its interfaces hold, and unless
-// the term is wordy in all its other values too.
+// the term is textOnly in all its other values too.
 func (t term) foundIn(v view.Value) (found bool) {
-	if m, ok := inMemory(v); ok && t.wordy {
-		return v.DynamicType() != "" && t.within(v.DynamicType()) || t.foundInWords(m)
+	if m, ok := inMemory(v); ok && t.textOnly {
+		return v.DynamicType() != "" && t.within(v.DynamicType()) || t.foundInText(m)
 	}
 	view.Walk(v, maxDepth, func(part view.Value, _ view.Path) bool {
 		k := part.Kind()
-		found = t.within(part.DynamicType()) || (k == view.String || !t.wordy && !k.HasParts()) && t.within(part.Text())
+		found = t.within(part.DynamicType()) || (k == view.String || !t.textOnly && !k.HasParts()) && t.within(part.Text())
 		return !found
 	})
 	return found
 }
 
-// foundInWords is foundIn for a wordy term and a value in memory. It is several
+// foundInText is foundIn for a textOnly term and a value in memory. It is several
 // times as fast, since it allocates nothing and skips whatever holds no pointer.
-func (t term) foundInWords(m *plan.View) (found bool) {
+func (t term) foundInText(m *plan.View) (found bool) {
 	// A pointer cycle only cuts the search short.
 	_ = m.Schema.Visit(m.Type, m.At, func(typ *plan.Type, p unsafe.Pointer, _ *plan.Path) bool {
 		if part := (plan.View{Schema: m.Schema, Type: typ, At: p}); part.Kind() == view.String {

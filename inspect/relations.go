@@ -40,10 +40,10 @@ func (l *linkList) add(from plan.ID, to handle) {
 
 func (r *request) relations() (out relationsReply, err error) {
 	var id plan.ID
-	var alive, held, singleton bool
-	err = r.glance(func(m moment) (err error) {
+	var alive, worldOwned, singleton bool
+	err = r.visitOnce(func(m statePair) (err error) {
 		if id, err = parseID(m.now, r.form.Get("id")); err == nil {
-			_, held = identify(m.now, id.Number(), id.Slot())
+			_, worldOwned = idInSlot(m.now, id.Number(), id.Slot())
 			alive, singleton = isAlive(m.now, id), m.now.types()[id.Number()-1].singleton
 		}
 		return err
@@ -62,7 +62,7 @@ func (r *request) relations() (out relationsReply, err error) {
 	if err != nil {
 		return out, err
 	}
-	for _, e := range leaving(o.up, id) {
+	for _, e := range edgesFrom(o.ownedBy, id) {
 		out.Owners.add(e.to, handle{id, true})
 	}
 	var ids []plan.ID
@@ -71,21 +71,21 @@ func (r *request) relations() (out relationsReply, err error) {
 		out.Why = "dead"
 	case singleton:
 		out.Why = "singleton"
-	case held:
+	case worldOwned:
 		out.Why = "world"
 	default:
-		out.Why, ids = o.reason(id)
+		out.Why, ids = o.whyAlive(id)
 	}
 	slices.Sort(targets)
 	out.Chain, out.Drifted = chain(ids), r.drifted
 	out.Graph = newDiagram(o, id, out.Referrers.Links, targets)
-	return out, r.spell(slices.Concat(out.Chain, out.Owners.Links, out.Referrers.Links, out.Graph.links()))
+	return out, r.describeLinks(slices.Concat(out.Chain, out.Owners.Links, out.Referrers.Links, out.Graph.links()))
 }
 
-// reason explains an object that the world does not own itself.
-func (o *ownership) reason(id plan.ID) (why string, chain []plan.ID) {
+// whyAlive explains an object that the world does not own itself.
+func (o *ownership) whyAlive(id plan.ID) (why string, chain []plan.ID) {
 	all := func(plan.ID) bool { return true }
-	if chain = o.chainTo(id, o.isHeld, all); chain != nil {
+	if chain = o.chainTo(id, o.isWorldOwned, all); chain != nil {
 		return "owner", chain
 	}
 	if o.inCycle(id) {

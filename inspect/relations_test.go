@@ -58,7 +58,7 @@ func TestRelationsSayWhyAnObjectIsAlive(t *testing.T) {
 		edges = append(edges, r.Graph.Nodes[e.From].Title+map[bool]string{true: "~", false: ">"}[e.Weak]+r.Graph.Nodes[e.To].Title+map[bool]string{true: "!"}[e.Cycle])
 	}
 	for _, n := range r.Graph.Nodes {
-		equal(t, "whether the world owns "+n.Title, n.Held, slices.Contains([]string{"root", "fan", "foe"}, n.Title))
+		equal(t, "whether the world owns "+n.Title, n.WorldOwned, slices.Contains([]string{"root", "fan", "foe"}, n.Title))
 	}
 	slices.Sort(edges)
 	equal(t, "the graph", strings.Join(edges, " "), "a>b! a>pet b>a! fan~pet foe~pet kid>pet root>kid")

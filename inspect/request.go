@@ -11,29 +11,29 @@ import (
 const maxBody = 1 << 20
 
 // request is one question from the page. It may take several visits to the world,
-// with ticks between them, and all see the same moment while the history keeps it.
+// with ticks between them, and all see the same state while the history keeps it.
 type request struct {
 	*Inspector
 	ctx   context.Context
 	reply http.ResponseWriter
 	form  url.Values
 
-	key     uint64 // of the moment
+	key     uint64 // of the state in the timeline
 	asked   bool   // the page named it; otherwise it is the newest at the first visit
 	visited bool
-	drifted bool // it was lost, and later visits saw a newer one
+	drifted bool // the history dropped it, and later visits saw a newer one
 }
 
 func newRequest(in *Inspector, w http.ResponseWriter, r *http.Request) (*request, error) {
 	r.Body = http.MaxBytesReader(w, r.Body, maxBody)
 	if err := r.ParseForm(); err != nil {
-		return nil, refuse(http.StatusBadRequest, "the request cannot be read: %w", err)
+		return nil, errorWithStatus(http.StatusBadRequest, "the request cannot be read: %w", err)
 	}
 	req := &request{Inspector: in, ctx: r.Context(), reply: w, form: r.Form}
 	if at := r.Form.Get("at"); at != "" {
 		key, err := strconv.ParseUint(at, 10, 64)
 		if err != nil {
-			return nil, refuse(http.StatusBadRequest, "at is %q: give a whole number from 0 up", at)
+			return nil, errorWithStatus(http.StatusBadRequest, "at is %q: give a whole number from 0 up", at)
 		}
 		req.key, req.asked = key, true
 	}
@@ -45,18 +45,18 @@ func (r *request) offset() (int, error) {
 	text := r.form.Get("offset")
 	n, err := strconv.ParseUint(text, 10, 30)
 	if err != nil && text != "" {
-		return 0, refuse(http.StatusBadRequest, "offset is %q: give a whole number from 0 to a billion", text)
+		return 0, errorWithStatus(http.StatusBadRequest, "offset is %q: give a whole number from 0 to a billion", text)
 	}
 	return int(n), nil
 }
 
-// look calls f with the request's moment, when the game lets it. A fault in looking
-// is the browser's to show, not the game's to die of.
-func (r *request) look(f func(m moment, deadline time.Time) error) error {
-	return r.gate.do(r.ctx, func(deadline time.Time) (err error) {
+// visitWorld calls f with the request's states, on the game's goroutine. A panic in
+// f is sent to the browser as an error, so that it does not end the game.
+func (r *request) visitWorld(f func(m statePair, deadline time.Time) error) error {
+	return r.queue.do(r.ctx, func(deadline time.Time) (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				err = refuse(http.StatusInternalServerError, "the world cannot be read: %v", cause)
+				err = errorWithStatus(http.StatusInternalServerError, "the world cannot be read: %v", cause)
 			}
 		}()
 		first, last := r.timeline.span()
@@ -72,15 +72,15 @@ func (r *request) look(f func(m moment, deadline time.Time) error) error {
 	})
 }
 
-// glance is look for work that is short whatever the world's size.
-func (r *request) glance(f func(m moment) error) error {
-	return r.look(func(m moment, _ time.Time) error { return f(m) })
+// visitOnce is visitWorld for work that is short whatever the world's size.
+func (r *request) visitOnce(f func(m statePair) error) error {
+	return r.visitWorld(func(m statePair, _ time.Time) error { return f(m) })
 }
 
-// each calls f for the numbers below n, over as many visits as that takes.
-func (r *request) each(n int, f func(m moment, i int)) (err error) {
+// visitEach calls f for the numbers below n, over as many visits as that takes.
+func (r *request) visitEach(n int, f func(m statePair, i int)) (err error) {
 	for i := 0; i < n && err == nil; {
-		err = r.look(func(m moment, deadline time.Time) error {
+		err = r.visitWorld(func(m statePair, deadline time.Time) error {
 			for more := true; more && i < n; more = time.Now().Before(deadline) {
 				f(m, i)
 				i++

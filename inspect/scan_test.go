@@ -3,13 +3,15 @@ package inspect
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/plan"
 )
 
-// slowScan lists the Beasts at a cost that makes a visit end after each.
+// slowScan lists the Beasts at a cost that makes a visit end after each. It must run
+// under synctest, where sleeping only moves a fake clock.
 func slowScan(t *testing.T, in *Inspector, frame func()) (names string, drifted bool) {
 	r := &request{Inspector: in, ctx: t.Context()}
 	done := make(chan error, 1)
@@ -40,6 +42,10 @@ func slowScan(t *testing.T, in *Inspector, frame func()) (names string, drifted 
 }
 
 func TestLongScanYieldsToTheGameAndSeesOneTick(t *testing.T) {
+	synctest.Test(t, testLongScan)
+}
+
+func testLongScan(t *testing.T) {
 	z := newZoo(t)
 	for _, letter := range "abcd" {
 		z.add(Beast{Name: string(letter)})

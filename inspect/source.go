@@ -13,8 +13,8 @@ import (
 	"github.com/biota/biota/internal/view"
 )
 
-// source is one state: a live world, a snapshot of one, or a file. Types go by their
-// number in IDs. What it returns is good until the visit to the world ends.
+// source is one state: a live world, a snapshot of one, or a file. Types are
+// identified by their numbers in IDs. What it returns is valid until the visit to the world ends.
 type source interface {
 	tick() uint64
 	random() string
@@ -41,20 +41,20 @@ type handle struct {
 	owns bool
 }
 
-// timeline is the states that can be scrubbed through. A world's go by their tick,
-// and files' by their order.
+// timeline is the states that can be scrubbed through. A state's key is its tick in
+// a world, and its index among files.
 type timeline interface {
 	span() (first, last uint64)
-	at(key uint64) (moment, error)
+	at(key uint64) (statePair, error)
 }
 
-// moment is a state, and the one that it is compared with.
-type moment struct {
+// statePair is the state that the page shows, and the one that it is compared with.
+type statePair struct {
 	now, before       source // before may be nil
 	label, beforeName string
 }
 
-func identify(s source, number int, slot uint32) (id plan.ID, held bool) {
+func idInSlot(s source, number int, slot uint32) (id plan.ID, worldOwned bool) {
 	state := s.state(number, slot)
 	return plan.MakeID(number, slot, state&store.GenMask), state&store.WorldOwned != 0
 }
@@ -78,9 +78,9 @@ func typeNumber(s source, name string) int {
 	return 1 + slices.IndexFunc(s.types(), func(t objectType) bool { return t.name == name })
 }
 
-// former returns the object that m.now calls id, as it is in m.before, whose types
+// findBefore returns the object that m.now calls id, as it is in m.before, whose types
 // may be numbered differently.
-func (m moment) former(id plan.ID) view.Value {
+func (m statePair) findBefore(id plan.ID) view.Value {
 	if m.before == nil || !isKnown(m.now, id) {
 		return nil
 	}
@@ -109,11 +109,11 @@ func parseID(s source, text string) (plan.ID, error) {
 			return plan.MakeID(number, uint32(slot), uint32(gen)), nil
 		}
 	}
-	return 0, refuse(http.StatusBadRequest, "%q is not a handle: write the type, slot and generation, as in Critter#12.1", text)
+	return 0, errorWithStatus(http.StatusBadRequest, "%q is not a handle: write the type, slot and generation, as in Critter#12.1", text)
 }
 
 func errNoType(name string) error {
-	return refuse(http.StatusNotFound, "there is no type named %q", name)
+	return errorWithStatus(http.StatusNotFound, "there is no type named %q", name)
 }
 
 // slotBits has a bit for each slot.

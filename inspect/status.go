@@ -2,7 +2,7 @@ package inspect
 
 import "github.com/biota/biota/internal/bridge"
 
-// status is what the page shows round every view.
+// status is what the page shows around every view.
 type status struct {
 	Title    string `json:"title"`
 	Live     bool   `json:"live"` // a world, not files
@@ -10,14 +10,14 @@ type status struct {
 	Controls bool   `json:"controls"`
 	ReadOnly string `json:"readOnly"`
 
-	// The moments that there are, and the one that the rest describes.
+	// The states that there are, and the one that the rest describes.
 	First  uint64 `json:"first"`
 	Last   uint64 `json:"last"`
 	At     uint64 `json:"at"`
 	Tick   uint64 `json:"tick"`
 	Label  string `json:"label"`
 	Before string `json:"before"` // the label of what it is compared with
-	Pair   bool   `json:"pair"`   // the moments are two saves
+	Pair   bool   `json:"pair"`   // the states are two saves
 	Notice string `json:"notice"`
 
 	Types        []typeStatus `json:"types"`
@@ -34,7 +34,7 @@ type typeStatus struct {
 
 func (r *request) status() (status, error) {
 	out := status{Title: r.title, Live: r.world != nil, ReadOnly: r.readOnly, Controls: r.paused != nil && r.readOnly == "", Types: []typeStatus{}}
-	err := r.glance(func(m moment) error {
+	err := r.visitOnce(func(m statePair) error {
 		out.First, out.Last = r.timeline.span()
 		out.At, out.Tick, out.Label, out.Before = r.key, m.now.tick(), m.label, m.beforeName
 		out.Paused = r.paused != nil && *r.paused

@@ -38,7 +38,7 @@ type row struct {
 }
 
 type cell struct {
-	shown
+	display
 	Changed bool `json:"changed,omitempty"`
 }
 
@@ -50,7 +50,7 @@ func (r *request) table() (tablePage, error) {
 	}
 	name, terms, sortBy := r.form.Get("type"), parseQuery(r.form.Get("q")), r.form.Get("sort")
 	plain := len(terms) == 0 && sortBy == ""
-	err = r.glance(func(m moment) error {
+	err = r.visitOnce(func(m statePair) error {
 		number := typeNumber(m.now, name)
 		if number == 0 {
 			return errNoType(name)
@@ -58,14 +58,14 @@ func (r *request) table() (tablePage, error) {
 		var live slotBits
 		live, page.Total = m.now.live(number)
 		for slot := range live.from(0) {
-			id, _ := identify(m.now, number, slot)
+			id, _ := idInSlot(m.now, number, slot)
 			if err := page.setColumns(name, m.now.value(id), append(terms, term{path: sortBy})); err != nil || !plain {
 				return err
 			}
 			break
 		}
 		for slot := range live.after(offset) {
-			if id, _ := identify(m.now, number, slot); page.add(m, id) == pageRows {
+			if id, _ := idInSlot(m.now, number, slot); page.add(m, id) == pageRows {
 				break
 			}
 		}
@@ -78,7 +78,7 @@ func (r *request) table() (tablePage, error) {
 	if err != nil {
 		return page, err
 	}
-	err = r.each(len(ids), func(m moment, i int) { page.add(m, ids[i]) })
+	err = r.visitEach(len(ids), func(m statePair, i int) { page.add(m, ids[i]) })
 	return page, err
 }
 
@@ -97,8 +97,8 @@ func (p *tablePage) setColumns(name string, sample view.Value, terms []term) err
 }
 
 // add appends an object's row, if it is still there, and counts the rows.
-func (p *tablePage) add(m moment, id plan.ID) int {
-	now, before := find(m.now, id), m.former(id)
+func (p *tablePage) add(m statePair, id plan.ID) int {
+	now, before := find(m.now, id), m.findBefore(id)
 	if now == nil {
 		return len(p.Rows)
 	}
@@ -116,7 +116,7 @@ func (p *tablePage) add(m moment, id plan.ID) int {
 		}
 		c := cell{Changed: former != nil && differs(f.Value, former[path])}
 		if c.Kind = kindNames[f.Value.Kind()]; f.Value.Kind() == view.Handle {
-			c.shown = show(m.now, f.Value)
+			c.display = show(m.now, f.Value)
 		} else {
 			c.Text = summary(f.Value, 0)
 		}

@@ -65,5 +65,5 @@ func constantName(v view.Value) string {
 	if !ok || m.Type.Kind != plan.Int && m.Type.Kind != plan.Uint || !m.Type.Go.Implements(reflect.TypeFor[fmt.Stringer]()) {
 		return ""
 	}
-	return prefix(fmt.Sprint(m.Type.Value(m.At).Interface()), briefText)
+	return prefix(fmt.Sprint(m.Type.Value(m.At).Interface()), maxBriefText)
 }

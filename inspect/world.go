@@ -16,11 +16,11 @@ import (
 
 // worldTimeline is a live world and the ticks that its history keeps.
 type worldTimeline struct {
-	world    *store.World
-	history  *sim.History // may be nil
-	kinds    []objectType
-	comparer plan.Comparer
-	recent   map[store.Snapshot]*worldSource // each knows which slots were live
+	world       *store.World
+	history     *sim.History // may be nil
+	objectTypes []objectType
+	comparer    plan.Comparer
+	recent      map[store.Snapshot]*worldSource // each knows which slots were live
 }
 
 func newWorldTimeline(w *biota.World, history *sim.History) *worldTimeline {
@@ -28,7 +28,7 @@ func newWorldTimeline(w *biota.World, history *sim.History) *worldTimeline {
 	t := &worldTimeline{world: core, history: history, recent: map[store.Snapshot]*worldSource{}}
 	t.comparer.Schema = core.Schema()
 	for _, d := range core.Schema().Objects {
-		t.kinds = append(t.kinds, objectType{d.Name, d.Role == plan.Singleton, d.Type.Handles, d.Owns})
+		t.objectTypes = append(t.objectTypes, objectType{d.Name, d.Role == plan.Singleton, d.Type.Handles, d.Owns})
 	}
 	return t
 }
@@ -58,14 +58,14 @@ func (t *worldTimeline) tickAgo(n int) uint64 {
 // distance returns how many records ago the newest state at or before a tick is.
 func (t *worldTimeline) distance(tick uint64) (int, error) {
 	if first, last := t.span(); tick < first || tick > last {
-		return 0, refuse(http.StatusGone, "tick %d is not in the history, which holds ticks %d to %d", tick, first, last)
+		return 0, errorWithStatus(http.StatusGone, "tick %d is not in the history, which holds ticks %d to %d", tick, first, last)
 	}
 	return sort.Search(t.depth(), func(n int) bool { return t.tickAgo(n) <= tick }), nil
 }
 
 func (t *worldTimeline) span() (first, last uint64) { return t.tickAgo(t.depth()), t.world.Tick() }
 
-func (t *worldTimeline) at(tick uint64) (m moment, err error) {
+func (t *worldTimeline) at(tick uint64) (m statePair, err error) {
 	n, err := t.distance(tick)
 	if err != nil {
 		return m, err
@@ -122,7 +122,7 @@ func (s *worldSource) random() string {
 	return fmt.Sprintf("%x", state[len("pcg:"):])
 }
 
-func (s *worldSource) types() []objectType { return s.kinds }
+func (s *worldSource) types() []objectType { return s.objectTypes }
 
 func (s *worldSource) live(number int) (slotBits, int) { return s.moment.Live(s.world.Table(number)) }
 

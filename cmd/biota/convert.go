@@ -45,7 +45,7 @@ standard output. OUT is replaced whole or not at all, and may be IN.`,
 			if args[1] == "-" {
 				return write(cmd.OutOrStdout(), doc)
 			}
-			m := newMeter(cmd.ErrOrStderr(), "writing", -1)
+			m := newProgress(cmd.ErrOrStderr(), "writing", -1)
 			defer m.stop()
 			if err := atomicfile.Write(args[1], "", func(dst io.Writer) error { return write(io.MultiWriter(dst, m), doc) }); err != nil {
 				return fmt.Errorf("%s: %w", args[1], err)

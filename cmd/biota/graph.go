@@ -116,7 +116,7 @@ func dotLabel(text string) string {
 	if len(text) > longest {
 		text = strings.ToValidUTF8(text[:longest], "") + "..."
 	}
-	return `"` + dotEscapes.Replace(inert(text)) + `"`
+	return `"` + dotEscapes.Replace(escapeControls(text)) + `"`
 }
 
 func (g *graph) printJSON(out *output) error {

@@ -45,15 +45,15 @@ func (f *readFlags) addTo(cmd *cobra.Command) {
 // input is an open file, or standard input.
 type input struct {
 	*bufio.Reader
-	name  string
-	kind  fileKind
-	flags *readFlags
-	meter *meter
-	cmd   *cobra.Command
+	name     string
+	kind     fileKind
+	flags    *readFlags
+	progress *progress
+	cmd      *cobra.Command
 }
 
 // open calls use with the file at path, which is - for standard input. It puts
-// the file's name before an error, and makes a fault of the file a finding.
+// the file's name before an error, and makes an error in the file a finding.
 func (f *readFlags) open(cmd *cobra.Command, path string, use func(*input) error) error {
 	src, name, size := cmd.InOrStdin(), "standard input", int64(-1)
 	if path != "-" {
@@ -71,9 +71,9 @@ func (f *readFlags) open(cmd *cobra.Command, path string, use func(*input) error
 	} else {
 		f.usedStdin = true
 	}
-	in := &input{name: name, kind: saveKind(), flags: f, meter: newMeter(cmd.ErrOrStderr(), "reading", size), cmd: cmd}
-	defer in.meter.stop()
-	in.Reader = bufio.NewReader(io.TeeReader(src, in.meter))
+	in := &input{name: name, kind: saveKind(), flags: f, progress: newProgress(cmd.ErrOrStderr(), "reading", size), cmd: cmd}
+	defer in.progress.stop()
+	in.Reader = bufio.NewReader(io.TeeReader(src, in.progress))
 	start, _ := in.Peek(sniffSize) // the next read meets any error again
 	if i := slices.IndexFunc(fileKinds, func(k fileKind) bool { return k.sniff(start) }); i >= 0 {
 		in.kind = fileKinds[i]
@@ -84,8 +84,8 @@ func (f *readFlags) open(cmd *cobra.Command, path string, use func(*input) error
 	return nil
 }
 
-// asFinding marks the errors that say that a file is bad, as against those that
-// leave it unjudged.
+// asFinding marks the errors that say that a file is bad, as opposed to those that
+// say that it could not be checked.
 func asFinding(err error) error {
 	for _, bad := range []error{savefile.ErrEmpty, savefile.ErrCut, savefile.ErrDamaged, savefile.ErrInvalid, savefile.ErrSchema} {
 		if errors.Is(err, bad) {
@@ -106,7 +106,7 @@ func (f *readFlags) document(cmd *cobra.Command, path string) (doc *savefile.Doc
 
 // document reads in as a save, and says whether that was binary.
 func (in *input) document() (doc *savefile.Document, binary bool, err error) {
-	defer in.meter.stop()
+	defer in.progress.stop()
 	if start, _ := in.Peek(sniffSize); isReplay(start) {
 		return nil, false, errors.New(`it is a replay, which holds many states: write one as a save with "biota extract"`)
 	}
@@ -120,7 +120,7 @@ func (in *input) document() (doc *savefile.Document, binary bool, err error) {
 			err = savefile.ExpectEnd(src)
 		}
 	} else if err = in.flags.loadSchema(in.cmd); err == nil {
-		doc, err = savejson.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget, Progress: in.meter.checking})
+		doc, err = savejson.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget, Progress: in.progress.checking})
 	}
 	switch {
 	case errors.Is(err, savejson.ErrNoSchema):

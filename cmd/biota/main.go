@@ -19,8 +19,8 @@ import (
 // commands holds a constructor for each subcommand, which its file adds in init.
 var commands []func() *cobra.Command
 
-// errFinding is wrapped by a command that did its work and found a fault.
-// Returned bare, it prints nothing.
+// errFinding gives exit code 1. It is wrapped by a command that did its work and
+// found a difference or a bad file. Returned bare, it prints nothing.
 var errFinding = errors.New("finding")
 
 func main() {
@@ -52,7 +52,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return 0
 	}
 	if err != errFinding { //nolint:errorlint // only the bare sentinel has nothing to say
-		fmt.Fprintln(stderr, "biota:", inertLines(err.Error()))
+		fmt.Fprintln(stderr, "biota:", escapeControlsInLines(err.Error()))
 	}
 	if errors.Is(err, errFinding) {
 		return 1

@@ -34,12 +34,12 @@ func (o *output) to(cmd *cobra.Command, work func() error) error {
 	return err
 }
 
-// put prints text that is known to be inert.
+// put prints text that is known to hold no control characters.
 func (o *output) put(text string) { _, _ = o.WriteString(text) }
 
 // line prints one line of text.
 func (o *output) line(format string, args ...any) {
-	o.put(inert(fmt.Sprintf(format, args...)) + "\n")
+	o.put(escapeControls(fmt.Sprintf(format, args...)) + "\n")
 }
 
 // table prints rows in columns.
@@ -47,7 +47,7 @@ func (o *output) table(rows [][]string) {
 	w := tabwriter.NewWriter(o, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for i, cell := range row {
-			fmt.Fprint(w, "\t"[:min(i, 1)], inert(cell))
+			fmt.Fprint(w, "\t"[:min(i, 1)], escapeControls(cell))
 		}
 		fmt.Fprintln(w)
 	}
@@ -57,7 +57,7 @@ func (o *output) table(rows [][]string) {
 // encode prints v as JSON on one line, without ending it.
 func (o *output) encode(v any) error {
 	text, err := json.Marshal(v)
-	o.put(inert(string(text)))
+	o.put(escapeControls(string(text)))
 	return err
 }
 
@@ -67,20 +67,20 @@ func (o *output) result(v any) error {
 	return o.encode(v)
 }
 
-// inert spells out the characters that a terminal acts on.
-func inert(text string) string { return savejson.EscapeControls(text) }
+// escapeControls escapes the characters that a terminal acts on.
+func escapeControls(text string) string { return savejson.EscapeControls(text) }
 
-// inertLines is inert for a message of several lines.
-func inertLines(text string) string {
+// escapeControlsInLines is escapeControls for a message of several lines.
+func escapeControlsInLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		lines[i] = inert(strings.ReplaceAll(line, "\t", "    "))
+		lines[i] = escapeControls(strings.ReplaceAll(line, "\t", "    "))
 	}
 	return strings.Join(lines, "\n")
 }
 
-// counted joins a number and a noun.
-func counted(n int, noun string) string {
+// plural joins a number and a noun.
+func plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
@@ -91,7 +91,7 @@ func counted(n int, noun string) string {
 func wantArgs(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {
-			return fmt.Errorf("%s was given %s: run it as \"biota %s\"", cmd.Name(), counted(len(args), "argument"), cmd.Use)
+			return fmt.Errorf("%s was given %s: run it as \"biota %s\"", cmd.Name(), plural(len(args), "argument"), cmd.Use)
 		}
 		return nil
 	}

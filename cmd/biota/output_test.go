@@ -25,7 +25,7 @@ func TestTextFromAFileStaysText(t *testing.T) {
 
 func TestMeterShowsOnlyLongWorkOnATerminal(t *testing.T) {
 	var screen strings.Builder
-	m := newMeter(&screen, "reading", 100)
+	m := newProgress(&screen, "reading", 100)
 	if m.screen != nil {
 		t.Error("a pipe was taken for a terminal")
 	}
@@ -45,7 +45,7 @@ func TestMeterGoesOnWhileJSONIsChecked(t *testing.T) {
 	var screen strings.Builder
 	in := &input{
 		Reader: bufio.NewReader(strings.NewReader(text)), flags: &readFlags{maxBytes: 1 << 24},
-		meter: &meter{screen: &screen, what: "reading", total: int64(len(text))},
+		progress: &progress{screen: &screen, what: "reading", total: int64(len(text))},
 	}
 	if _, _, err := in.document(); err != nil {
 		t.Fatal(err)

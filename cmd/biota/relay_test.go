@@ -18,6 +18,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -99,7 +100,20 @@ func TestRelayClosesItsMembersAndExitsZeroOnASignal(t *testing.T) {
 		t.Skip("Windows cannot send a signal to a process")
 	}
 	url, exit := relayStart(t)
-	conn, err := relayJoin(t, url, "0", nil)
+	// A member dials again once it has noticed that the relay closed its connection.
+	var dials atomic.Int32
+	redialed := make(chan struct{})
+	dial := func(ctx context.Context, network, addr string) (net.Conn, error) {
+		n := dials.Add(1)
+		if n == 1 {
+			return new(net.Dialer).DialContext(ctx, network, addr)
+		}
+		if n == 2 {
+			close(redialed)
+		}
+		return nil, net.ErrClosed
+	}
+	conn, err := relayJoin(t, url, "0", &http.Client{Transport: &http.Transport{DialContext: dial}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,10 +127,12 @@ func TestRelayClosesItsMembersAndExitsZeroOnASignal(t *testing.T) {
 	if code := <-exit; code != 0 {
 		t.Errorf("exit %d", code)
 	}
-	for deadline := time.Now().Add(30 * time.Second); conn.Err() == nil; time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("the member is still connected")
-		}
+	select {
+	case <-redialed:
+	case <-time.After(30 * time.Second):
+	}
+	if conn.Err() == nil {
+		t.Fatal("the member is still connected")
 	}
 }
 

@@ -27,7 +27,8 @@ func isReplay(start []byte) bool {
 	return len(start) > shared && strings.HasPrefix(tape.Magic, string(start[:min(len(start), len(tape.Magic))]))
 }
 
-// replay calls use with in as a replay. Having done that, it reports a cut.
+// replay calls use with in as a replay. If that succeeds and the replay is cut
+// short, it returns that as the error.
 func (in *input) replay(use func(*replay.File) error) error {
 	file, done, err := in.seekable()
 	if err != nil {
@@ -51,10 +52,10 @@ func (in *input) replay(use func(*replay.File) error) error {
 	return err
 }
 
-// seekable opens in again. A pipe it copies to disk, since a replay may be long.
+// seekable opens in again. It copies a pipe to disk, since a replay may be long.
 func (in *input) seekable() (file *os.File, done func(), err error) {
-	defer in.meter.stop()
-	if in.meter.total >= 0 {
+	defer in.progress.stop()
+	if in.progress.total >= 0 {
 		file, err = os.Open(in.name)
 		return file, func() { file.Close() }, err
 	}
@@ -162,8 +163,8 @@ func showReplay(out *output, in *input, object string) error {
 			return (time.Duration(position) * time.Second / time.Duration(o.TickRate)).Round(100 * time.Millisecond).String()
 		}
 		out.line("%s: replay, format %d, %d bytes (%d in keyframes)", in.name, o.Format, o.Bytes, o.KeyframeBytes)
-		out.line("game %q, version %d, %s", o.Game, o.Version, counted(o.Players, "player"))
-		out.line("%s (%s at %d a second), from tick %d to tick %d", counted(o.Ticks, "tick"), timeAt(o.Ticks), o.TickRate, o.FirstTick, o.LastTick)
+		out.line("game %q, version %d, %s", o.Game, o.Version, plural(o.Players, "player"))
+		out.line("%s (%s at %d a second), from tick %d to tick %d", plural(o.Ticks, "tick"), timeAt(o.Ticks), o.TickRate, o.FirstTick, o.LastTick)
 		rows := [][]string{{}, {"KEYFRAME", "POSITION", "TIME", "TICK", "KIND", "CHECKSUM", "BYTES"}}
 		for n, k := range o.Keyframes {
 			rows = append(rows, []string{
@@ -186,7 +187,7 @@ func verifyReplay(in *input) (summary string, err error) {
 			}
 		}
 		i := f.Info()
-		summary = fmt.Sprintf("a replay of %q with %s and %s", i.Game, counted(i.Ticks, "tick"), counted(i.Keyframes, "keyframe"))
+		summary = fmt.Sprintf("a replay of %q with %s and %s", i.Game, plural(i.Ticks, "tick"), plural(i.Keyframes, "keyframe"))
 		return f.Verify()
 	})
 	if err != nil {

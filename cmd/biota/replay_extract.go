@@ -14,15 +14,15 @@ import (
 
 func init() { commands = append(commands, extractCommand) }
 
-// extraction is the arguments and flags of extract.
-type extraction struct {
+// extractOptions is the arguments and flags of extract.
+type extractOptions struct {
 	readFlags
 	out, to          string
 	position, number int
 }
 
 func extractCommand() *cobra.Command {
-	var e extraction
+	var e extractOptions
 	cmd := &cobra.Command{
 		Use:   "extract REPLAY OUT",
 		Short: "Write a replay's keyframe as a save",
@@ -62,7 +62,7 @@ func isSameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-func (e *extraction) run(in *input, f *replay.File, write func(io.Writer, *savefile.Document) error) error {
+func (e *extractOptions) run(in *input, f *replay.File, write func(io.Writer, *savefile.Document) error) error {
 	k, err := e.choose(in.cmd, f)
 	if err != nil {
 		return err
@@ -77,11 +77,11 @@ func (e *extraction) run(in *input, f *replay.File, write func(io.Writer, *savef
 	if err := atomicfile.Write(e.out, "", func(dst io.Writer) error { return write(dst, doc) }); err != nil {
 		return fmt.Errorf("writing %s: %w", e.out, err)
 	}
-	fmt.Fprintf(in.cmd.ErrOrStderr(), "Wrote tick %d, from position %d, to %s.\n", k.Tick, k.Position, inert(e.out))
+	fmt.Fprintf(in.cmd.ErrOrStderr(), "Wrote tick %d, from position %d, to %s.\n", k.Tick, k.Position, escapeControls(e.out))
 	return nil
 }
 
-func (e *extraction) choose(cmd *cobra.Command, f *replay.File) (replay.Keyframe, error) {
+func (e *extractOptions) choose(cmd *cobra.Command, f *replay.File) (replay.Keyframe, error) {
 	switch info := f.Info(); {
 	case cmd.Flags().Changed("keyframe"):
 		number := 0

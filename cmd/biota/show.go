@@ -70,7 +70,7 @@ func showSave(out *output, in *input, object string) error {
 		return showObject(out, doc, object)
 	}
 	o := overviewOf(doc)
-	if o.Bytes = in.meter.bytes; !binary {
+	if o.Bytes = in.progress.bytes; !binary {
 		o.Form, o.Compressed = "json", false
 	}
 	if out.json {
@@ -78,7 +78,7 @@ func showSave(out *output, in *input, object string) error {
 	}
 	form := map[bool]string{false: o.Form, true: "compressed binary"}[o.Compressed]
 	out.line("%s: %s save, format %d, %d bytes", in.name, form, o.Format, o.Bytes)
-	out.line("tick %d, %s", o.Tick, counted(o.Objects, "object"))
+	out.line("tick %d, %s", o.Tick, plural(o.Objects, "object"))
 	for _, key := range slices.Sorted(maps.Keys(o.Meta)) {
 		out.line("%s: %s", key, doc.MetaText(key))
 	}
@@ -120,5 +120,5 @@ func verifySave(in *input) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("a save with %s at tick %d", counted(doc.Len(), "object"), doc.Tick), nil
+	return fmt.Sprintf("a save with %s at tick %d", plural(doc.Len(), "object"), doc.Tick), nil
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/biota/biota/internal/savejson"
 )
 
-// holder is a field that has a handle to the object being shown.
-type holder struct {
+// reference is a field that has a handle to the object being shown.
+type reference struct {
 	Object string `json:"object"`
 	Path   string `json:"path"`
 }
@@ -21,9 +21,9 @@ func showObject(out *output, doc *savefile.Document, name string) error {
 	if err != nil {
 		return err
 	}
-	owners, referrers := []holder{}, []holder{}
+	owners, referrers := []reference{}, []reference{}
 	for link := range doc.Links().To(id) {
-		if h := (holder{doc.Schema.FormatID(link.From), link.Path}); link.Strong {
+		if h := (reference{doc.Schema.FormatID(link.From), link.Path}); link.Strong {
 			owners = append(owners, h)
 		} else {
 			referrers = append(referrers, h)
@@ -35,10 +35,10 @@ func showObject(out *output, doc *savefile.Document, name string) error {
 	}
 	printValue(out, doc, 0, doc.Schema.FormatID(id), value)
 	if doc.Held(id) {
-		owners = append([]holder{{Object: "the world"}}, owners...)
+		owners = append([]reference{{Object: "the world"}}, owners...)
 	}
-	printHolders(out, "owners", owners)
-	printHolders(out, "referrers", referrers)
+	printReferences(out, "owners", owners)
+	printReferences(out, "referrers", referrers)
 	return nil
 }
 
@@ -49,18 +49,18 @@ func objectJSON(out *output, value savefile.Value, about map[string]any) error {
 	if err != nil {
 		return err
 	}
-	out.put(inert(strings.TrimSuffix(string(head), "}")) + `,"value":`)
+	out.put(escapeControls(strings.TrimSuffix(string(head), "}")) + `,"value":`)
 	defer out.put("}\n")
 	return savejson.WriteValue(out, value)
 }
 
-func printHolders(out *output, title string, holders []holder) {
-	if len(holders) == 0 {
+func printReferences(out *output, title string, references []reference) {
+	if len(references) == 0 {
 		out.line("%s: none", title)
 		return
 	}
 	out.line("%s:", title)
-	for _, h := range holders {
+	for _, h := range references {
 		out.line("  %s%s", h.Object, h.Path)
 	}
 }

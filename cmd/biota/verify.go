@@ -10,8 +10,8 @@ import (
 
 func init() { commands = append(commands, verifyCommand) }
 
-// verdict is what verify says of one file.
-type verdict struct {
+// verifyResult is what verify says of one file.
+type verifyResult struct {
 	File    string `json:"file"`
 	OK      bool   `json:"ok"`
 	Summary string `json:"summary,omitempty"`
@@ -41,9 +41,9 @@ With --json it prints one line for each file.`,
 
 func verifyAll(cmd *cobra.Command, flags *readFlags, out *output, paths []string) error {
 	var finding error
-	var unjudged []error
+	var unchecked []error
 	for _, path := range paths {
-		v := verdict{File: path}
+		v := verifyResult{File: path}
 		err := flags.open(cmd, path, func(in *input) (err error) {
 			v.Summary, err = in.kind.verify(in)
 			return err
@@ -54,7 +54,7 @@ func verifyAll(cmd *cobra.Command, flags *readFlags, out *output, paths []string
 		if errors.Is(err, errFinding) {
 			finding = errFinding
 		} else if err != nil {
-			unjudged = append(unjudged, err)
+			unchecked = append(unchecked, err)
 		}
 		switch {
 		case out.json:
@@ -70,8 +70,8 @@ func verifyAll(cmd *cobra.Command, flags *readFlags, out *output, paths []string
 			return fmt.Errorf("writing the result: %w", err)
 		}
 	}
-	if unjudged != nil {
-		return errors.Join(unjudged...)
+	if unchecked != nil {
+		return errors.Join(unchecked...)
 	}
 	return finding
 }

@@ -1,11 +1,11 @@
-// The view of what differs between two moments, or two saves.
+// The view of what differs between two ticks, or two saves.
 
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { count, sentence } from "./format.js";
 import { game } from "./panel.js";
 import { href } from "./route.js";
-import { badge, blank, drift, heading, object, pager, value } from "./widgets.js";
+import { badge, emptyState, driftNotice, heading, object, pager, value } from "./widgets.js";
 
 function kindName(kind, data) {
   if (!game.status.pair) return kind === "reused" ? "came and went" : kind;
@@ -33,13 +33,13 @@ export const changes = {
 
   body(route, data) {
     if (!data.before) {
-      return blank("changes", "Nothing to compare with",
+      return emptyState("changes", "Nothing to compare with",
         game.status.live ? ["The tick before is not kept. Give the inspector ", h("code", null, "inspect.History"), ", and play a tick."]
           : ["This is the first state. To compare two saves, run ", h("code", null, "biota serve A B"), "."]);
     }
-    if (!data.world && Object.keys(data.counts).length === 0) return blank("changes", "No difference", `${data.before} and ${data.label} hold the same state.`);
+    if (!data.world && Object.keys(data.counts).length === 0) return emptyState("changes", "No difference", `${data.before} and ${data.label} hold the same state.`);
     return [
-      drift(data),
+      driftNotice(data),
       h("div.card", null,
         h("div.change.head", null, h("span", null, "Object"), h("div.difference", null, ["Field", data.before, data.label].map((text) => h("span", null, text)))),
         data.world && !route.kind && !route.offset && group({ key: "world" }, h("b", null, "The world"), data.world),

@@ -1,7 +1,7 @@
 // A figure's last samples, against their ticks.
 
 import { h } from "./dom.js";
-import { count, figure, sentence } from "./format.js";
+import { count, formatNumber, sentence } from "./format.js";
 
 const [width, height] = [600, 100];
 
@@ -21,11 +21,11 @@ export function chart({ name, unit, ticks = [], values = [], fault }) {
   const drawn = values.length > 1;
   return h("div.card.chart", { key: name, "data-plot": name },
     h("h2", null, name),
-    h("span.latest", null, h("b", null, values.length ? figure(values.at(-1)) : "–"), h("span.note", null, unit)),
-    h("div.scale", null, h("span", null, figure(high)), h("span", null, figure(low))),
+    h("span.latest", null, h("b", null, values.length ? formatNumber(values.at(-1)) : "–"), h("span.note", null, unit)),
+    h("div.scale", null, h("span", null, formatNumber(high)), h("span", null, formatNumber(low))),
     h("svg", { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none", role: "img", "aria-label": `${name} by tick` },
       h("path.grid", { d: `M0 0H${width}M0 ${height / 2}H${width}M0 ${height}H${width}` }),
       drawn && h("path.area", { d: `${line}V${y(0)}H${x(ticks[0])}Z` }),
       drawn && h("path.line", { d: line })),
-    h("span.note.span", null, fault ? sentence(fault) : drawn ? `last ${count(span)} ticks · peak ${figure(Math.max(...values))}` : "Sampled as the game runs"));
+    h("span.note.span", null, fault ? sentence(fault) : drawn ? `last ${count(span)} ticks · peak ${formatNumber(Math.max(...values))}` : "Sampled as the game runs"));
 }

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 import { plural } from "./format.js";
 import { icon } from "./icons.js";
 import { viewHref } from "./route.js";
-import { badge, blank, chain, drift, heading, pager } from "./widgets.js";
+import { badge, emptyState, chain, driftNotice, heading, pager } from "./widgets.js";
 
 function cycle({ size, leaked, ring }) {
   const id = ring[0].id;
@@ -27,7 +27,7 @@ export const cycles = {
     heading("Cycles", data?.total > 0 && `${plural(data.total, "cycle")}, ${plural(data.leaks, "leak")}`, data?.total > 0 && pager(route, data.total)),
 
   body: (_, data) => [
-    drift(data),
-    data.total ? data.cycles.map(cycle) : blank("cycles", "No ownership cycles", "No object owns itself, directly or through others."),
+    driftNotice(data),
+    data.total ? data.cycles.map(cycle) : emptyState("cycles", "No ownership cycles", "No object owns itself, directly or through others."),
   ],
 };

@@ -1,4 +1,4 @@
-// Builds elements, and brings the page into line with them without disturbing focus,
+// Builds elements, and updates the page to match them without disturbing focus,
 // scrolling or a click in progress. Strings only ever become text nodes.
 
 const svgTags = new Set(["svg", "g", "path", "rect", "circle", "text", "defs", "marker", "line"]);
@@ -64,7 +64,7 @@ function update(old, fresh) {
   return old;
 }
 
-// The nearest element with a handler gets the event. A click on a link is the link's.
+// The nearest element with a handler gets the event. A click on a link is left to the browser.
 for (const type of ["click", "input", "keydown", "focusout"]) {
   document.addEventListener(type, (event) => {
     const el = event.composedPath().find((el) => el.handlers?.[type] || (type === "click" && el.href));

@@ -60,4 +60,4 @@ export function editable(id, node, panel) {
   return [value(node), h("button.editable.pencil", { ...props, "aria-label": `Edit ${node.label}` }, icon("edit"))];
 }
 
-export const editFault = (id, node) => isEditing(id, node) && editing.error && h("p.fault", { role: "alert" }, editing.error);
+export const editError = (id, node) => isEditing(id, node) && editing.error && h("p.fault", { role: "alert" }, editing.error);

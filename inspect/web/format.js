@@ -10,11 +10,11 @@ export function bytes(n) {
   return `${power && size < 100 ? size.toFixed(1) : Math.round(size)} ${["B", "KiB", "MiB", "GiB", "TiB"][power]}`;
 }
 
-export const figure = (x) => x.toLocaleString("en-US", Math.abs(x) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+export const formatNumber = (x) => x.toLocaleString("en-US", Math.abs(x) < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-// splitID parts Critter#12.1 into Critter and #12.1.
+// splitID splits Critter#12.1 into Critter and #12.1.
 export function splitID(id) {
   const at = Math.max(id.lastIndexOf("#"), 0);
   return [id.slice(0, at), id.slice(at)];

@@ -1,10 +1,10 @@
-// The view of ownership round the chosen object: owners to the left, owned to the right.
+// The view of ownership around the chosen object: owners to the left, owned to the right.
 
 import { get } from "./api.js";
 import { $, h } from "./dom.js";
 import { count, splitID } from "./format.js";
 import { href } from "./route.js";
-import { blank, drift, heading, hue } from "./widgets.js";
+import { emptyState, driftNotice, heading, hue } from "./widgets.js";
 
 const box = { width: 140, height: 46 };
 const gap = { x: 128, y: 26 };
@@ -67,7 +67,7 @@ function node(n, i) {
   return h("a.node", {
     key: n.id, href: href({ object: n.id }), "data-row": n.id, title: `${n.id} ${note}`, class: { focus: i === 0, ring: n.cycle, dead: n.dead },
     style: `${hue(type)}; left: ${n.x}px; top: ${n.y}px; width: ${box.width}px; height: ${box.height}px`,
-  }, h("span.name", null, type, h("span.slot", null, slot)), note && h("span.note", null, note), n.held && h("span.held", null, "world"));
+  }, h("span.name", null, type, h("span.slot", null, slot)), note && h("span.note", null, note), n.held && h("span.world-owned", null, "world"));
 }
 
 const marker = (id) =>
@@ -82,13 +82,13 @@ export const graph = {
   head: (route) => heading("Graph", route.object, legend()),
 
   body(_, data) {
-    if (!data) return blank("graph", "Choose an object", "Pick one from a type's table to see what owns it and what it owns.");
+    if (!data) return emptyState("graph", "Choose an object", "Pick one from a type's table to see what owns it and what it owns.");
     const { nodes, edges } = data.graph;
     const [width, height] = place(nodes, edges);
     // Shrink to fit, but not past what can be read.
     const zoom = Math.max(Math.min($("#view").clientWidth / width, 1), 0.75);
     return [
-      drift(data),
+      driftNotice(data),
       h("div.canvas", { style: `width: ${width}px; height: ${height}px; zoom: ${Math.floor(100 * zoom)}%` },
         h("svg", { width, height, "aria-hidden": "true" }, h("defs", null, ["strong", "weak", "ring"].map(marker)), edges.map((e) => edge(e, nodes))),
         nodes.map(node)),

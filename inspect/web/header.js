@@ -7,7 +7,7 @@ import { showHelp } from "./help.js";
 import { icon, iconButton } from "./icons.js";
 import { route, viewHref } from "./route.js";
 import { toggleTheme } from "./theme.js";
-import { attempt, toast } from "./widgets.js";
+import { reportingErrors, toast } from "./widgets.js";
 
 function state(status, error) {
   if (error) return ["lost", "Not connected"];
@@ -16,7 +16,7 @@ function state(status, error) {
   return status.paused ? ["paused", "Paused"] : ["running", "Running"];
 }
 
-const download = attempt(async () => {
+const download = reportingErrors(async () => {
   const response = await fetchFile("save", { at: route().at });
   const name = /filename="(.*)"/.exec(response.headers.get("Content-Disposition"))[1];
   const url = URL.createObjectURL(await response.blob());
@@ -24,7 +24,7 @@ const download = attempt(async () => {
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 });
 
-const copyLink = attempt(async () => {
+const copyLink = reportingErrors(async () => {
   if (!navigator.clipboard) return toast("Copy the link from the address bar");
   await navigator.clipboard.writeText(location.href);
   toast("Copied. The link holds the token, so share it with care.");

@@ -2,12 +2,12 @@
 
 import { get } from "./api.js";
 import { $, h, render } from "./dom.js";
-import { editable, editFault } from "./edit.js";
+import { editable, editError } from "./edit.js";
 import { count, plural, splitID } from "./format.js";
 import { icon, iconButton } from "./icons.js";
 import { game, Panel } from "./panel.js";
 import { go, typeHref, viewHref } from "./route.js";
-import { badge, dot, fault, pageRows, value } from "./widgets.js";
+import { badge, dot, errorMessage, pageRows, value } from "./widgets.js";
 
 let panel;
 
@@ -48,7 +48,7 @@ function turner(id, node) {
 }
 
 function content(id, node) {
-  if (node.open && node.kind === "struct") return h("span.value.held", null, node.note);
+  if (node.open && node.kind === "struct") return h("span.value.dynamic", null, node.note);
   if (node.open) return h("span.note", null, node.kind === "map" ? plural(node.len ?? 0, "key") : plural(node.len ?? 0, "item"));
   return [
     node.editable ? editable(id, node, panel) : value(node),
@@ -68,7 +68,7 @@ function field(object, node, depth) {
     h("div.field", { "data-path": node.path, class: { changed: node.changed && (!node.open || node.was) }, style: `--depth: ${depth}` },
       label, h("span.content", null, content(id, node)), h("span.type", { title: node.type }, node.type),
       node.was && isStill() && h("span.was", null, game.status.pair ? `${before} has ` : "was ", value(node.was))),
-    editFault(id, node),
+    editError(id, node),
     node.parts?.map((part) => field(object, part, depth + 1)),
     node.open && node.kind !== "struct" && node.len > pageRows && turner(id, node));
 }
@@ -94,7 +94,7 @@ function draw({ route, data, error, slow }) {
       h("div.tools", null,
         h("a.square", { href: viewHref("graph"), title: "Show its graph (3)", "aria-label": "Show its graph" }, icon("graph")),
         iconButton("close", "Close (esc)", () => go({ object: null })))),
-    error ? fault(error) : body(data));
+    error ? errorMessage(error) : body(data));
 }
 
 export const showObjects = () => (panel = new Panel(200, load, draw));

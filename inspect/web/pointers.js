@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { plural } from "./format.js";
-import { badge, blank, heading, pager, searchBox, stack } from "./widgets.js";
+import { badge, emptyState, heading, pager, searchBox, stack } from "./widgets.js";
 
 const site = (s) => h("div.site", null, h("span.who", null, s.cache ? badge("reused", "a cache") : plural(s.count, "owner")), stack(s.stack));
 
@@ -21,7 +21,7 @@ export const pointers = {
 
   body(route, { total, values }) {
     if (total > 0) return values.map(tracked);
-    if (route.q) return blank("search", "Nothing matches", "No owner has that in its type or its stack.");
-    return blank("pointers", "No tracked owners", "Call ", h("code", null, "ptr.SetTracking(true)"), " before making values, and each owner shows here with the stack that made it.");
+    if (route.q) return emptyState("search", "Nothing matches", "No owner has that in its type or its stack.");
+    return emptyState("pointers", "No tracked owners", "Call ", h("code", null, "ptr.SetTracking(true)"), " before making values, and each owner shows here with the stack that made it.");
   },
 };

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { $, h, render } from "./dom.js";
 import { count } from "./format.js";
 import { Panel } from "./panel.js";
-import { arrow, chain, drift, fault, object, stack, working } from "./widgets.js";
+import { arrow, chain, driftNotice, errorMessage, object, stack, progressNotice } from "./widgets.js";
 
 const reasons = {
   world: "The world owns it, until Destroy or Disown.",
@@ -26,7 +26,7 @@ const holders = (id, title, { total, links = [] }, none) =>
 
 function body(data) {
   return [
-    drift(data),
+    driftNotice(data),
     data.why !== "dead" && [
       h("section", { id: "why", key: "why", class: { leak: data.why === "cycle" } },
         h("h2", null, "Why it is alive"), h("p", null, reasons[data.why]),
@@ -38,9 +38,9 @@ function body(data) {
 }
 
 function draw({ route, data, error, slow }) {
-  // An unknown object is the fields' to report.
+  // The panel of fields reports an unknown object.
   const failed = error && ![400, 404, 410].includes(error.status);
-  render($("#relations"), route.object && (slow ? working() : failed ? fault(error) : data && body(data)));
+  render($("#relations"), route.object && (slow ? progressNotice() : failed ? errorMessage(error) : data && body(data)));
 }
 
 export const showRelations = () => new Panel(500, ({ object, at }, signal) => object && get("relations", { id: object, at }, signal), draw);

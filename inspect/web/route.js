@@ -1,12 +1,12 @@
-// What is on show lives in the URL's fragment, so any link can be shared and Back works.
+// What is shown is kept in the URL's fragment, so any link can be shared and Back works.
 
 // Browsers ignore a page that changes its URL many times a second, as scrubbing would.
 const addressMs = 350;
 
-let ahead = null; // a fragment that the address bar has yet to get
+let pendingFragment = null; // a fragment that the address bar has yet to get
 let timer = null;
 
-export const route = () => Object.fromEntries(new URLSearchParams((ahead ?? location.hash).slice(1)));
+export const route = () => Object.fromEntries(new URLSearchParams((pendingFragment ?? location.hash).slice(1)));
 
 // href returns a link to the present route with changes. Empty values are dropped.
 export function href(changes) {
@@ -21,9 +21,9 @@ export const typeHref = (type) => viewHref("table", { type });
 
 function catchUp() {
   clearTimeout(timer);
-  timer = ahead && setTimeout(catchUp, addressMs);
-  if (ahead) history.replaceState(null, "", ahead);
-  ahead = null;
+  timer = pendingFragment && setTimeout(catchUp, addressMs);
+  if (pendingFragment) history.replaceState(null, "", pendingFragment);
+  pendingFragment = null;
 }
 
 export function visit(link) {
@@ -35,10 +35,10 @@ export const go = (changes) => visit(href(changes));
 
 // replace is go for steps too small for Back, as in typing and scrubbing.
 export function replace(changes) {
-  ahead = href(changes);
+  pendingFragment = href(changes);
   if (!timer) catchUp();
   dispatchEvent(new Event("hashchange"));
 }
 
 addEventListener("click", catchUp, { capture: true });
-addEventListener("popstate", () => (ahead = null));
+addEventListener("popstate", () => (pendingFragment = null));

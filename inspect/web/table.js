@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { $, h } from "./dom.js";
 import { splitID } from "./format.js";
 import { go, href } from "./route.js";
-import { badge, blank, dot, heading, pager, searchBox, value } from "./widgets.js";
+import { badge, emptyState, dot, heading, pager, searchBox, value } from "./widgets.js";
 
 // Columns only widen, or live numbers would make them shake.
 let widths = { type: null, of: [] };
@@ -30,9 +30,9 @@ export const table = {
     heading([dot(route.type), route.type], null, searchBox(route, "Search, or test a field: Health<10"), pager(route, data?.total ?? 0, data?.more)),
 
   body(route, { columns, rows, total }) {
-    if (total > 0 && rows.length === 0) return blank("search", "This page is empty", "There are fewer objects now. Turn back a page.");
-    if (route.q && total === 0) return blank("search", "Nothing matches", "Press ", h("kbd", null, "?"), " for what a search can say.");
-    if (total === 0) return blank("overview", "No objects", "There is none of this type at this tick.");
+    if (total > 0 && rows.length === 0) return emptyState("search", "This page is empty", "There are fewer objects now. Turn back a page.");
+    if (route.q && total === 0) return emptyState("search", "Nothing matches", "Press ", h("kbd", null, "?"), " for what a search can say.");
+    if (total === 0) return emptyState("overview", "No objects", "There is none of this type at this tick.");
     return h("table", null,
       h("thead", null, h("tr", null, h("th", { scope: "col" }, "Object"),
         columns.map((column, i) => columnHead(route, column, i, rows[0].cells[i].kind === "number")), h("td.rest"))),

@@ -6,7 +6,7 @@ import { count, plural } from "./format.js";
 import { iconButton } from "./icons.js";
 import { game, refreshAll } from "./panel.js";
 import { href, replace, route } from "./route.js";
-import { attempt, toast } from "./widgets.js";
+import { reportingErrors, toast } from "./widgets.js";
 
 async function command(name, params) {
   await post(name, params);
@@ -14,10 +14,10 @@ async function command(name, params) {
   refreshAll();
 }
 
-export const togglePause = attempt(async () => game.status.controls && command(game.status.paused ? "resume" : "pause"));
+export const togglePause = reportingErrors(async () => game.status.controls && command(game.status.paused ? "resume" : "pause"));
 
 // scrub only looks. It pauses the game, or the tick would soon leave the history.
-const scrub = attempt(async (to) => {
+const scrub = reportingErrors(async (to) => {
   const status = game.status;
   if (status.controls && !status.paused) {
     status.paused = true;
@@ -30,12 +30,12 @@ const position = () => Number(route().at ?? game.status.last);
 
 export const back = (ticks) => scrub(position() - ticks);
 
-export const forward = attempt(async (ticks) => {
+export const forward = reportingErrors(async (ticks) => {
   if (position() < game.status.last) return scrub(position() + ticks);
   if (game.status.controls) return command("step");
 });
 
-const rewind = attempt(async () => {
+const rewind = reportingErrors(async () => {
   const at = position();
   await command("rewind", { at });
   toast(`The game is back at tick ${count(at)}`);

@@ -8,7 +8,7 @@ import { overview } from "./overview.js";
 import { game, Panel } from "./panel.js";
 import { pointers } from "./pointers.js";
 import { table } from "./table.js";
-import { fault, working } from "./widgets.js";
+import { errorMessage, progressNotice } from "./widgets.js";
 
 // A view has load(route, signal), head(route, data) and body(route, data), and may
 // have drawn(route). head must do without data.
@@ -20,7 +20,7 @@ export const viewName = (route) => (views.has(route.view) ? route.view : game.st
 
 function draw({ route, data, error, slow }) {
   const view = views.get(viewName(route));
-  const body = slow ? working() : error ? fault(error) : view.body(route, data);
+  const body = slow ? progressNotice() : error ? errorMessage(error) : view.body(route, data);
   const attributes = { key: `${route.view} ${route.type} ${route.offset}`, "data-query": slow ? null : route.q };
   render($("#view"), view.head(route, data), h(`div.body.${viewName(route)}`, attributes, body));
   if (data) view.drawn?.(route);

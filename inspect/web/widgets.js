@@ -32,13 +32,13 @@ export const badge = (tone, text) => h(`span.badge.${tone}`, null, text);
 export const heading = (title, note, ...tools) =>
   h("div.heading", null, h("h1", null, title), h("span.note", null, note), h("div.tools", null, tools));
 
-export const blank = (symbol, title, ...text) => h("div.blank", null, icon(symbol), h("h2", null, title), h("p", null, text));
+export const emptyState = (symbol, title, ...text) => h("div.blank", null, icon(symbol), h("h2", null, title), h("p", null, text));
 
-export const fault = (error) => h("p.fault", { role: "alert" }, error.message);
+export const errorMessage = (error) => h("p.fault", { role: "alert" }, error.message);
 
-export const working = () => h("p.working", null, "Going through the objects, a little in each frame…");
+export const progressNotice = () => h("p.working", null, "Going through the objects, a little in each frame…");
 
-export const drift = (data) => data.drifted && h("p.notice", null, "The game ran on while this was worked out. Pause it for an exact answer.");
+export const driftNotice = (data) => data.drifted && h("p.notice", null, "The game ran on while this was worked out. Pause it for an exact answer.");
 
 export function searchBox(route, placeholder) {
   const oninput = (event) => replace({ q: event.target.value, offset: null });
@@ -81,5 +81,5 @@ export function toast(text, failed = false) {
   toastTimer = setTimeout(() => el.classList.remove("shown"), failed ? 6000 : 2000);
 }
 
-// attempt turns an action into a handler that reports its failure.
-export const attempt = (action) => (...args) => action(...args).catch((error) => toast(error.message, true));
+// reportingErrors turns an action into a handler that reports its failure.
+export const reportingErrors = (action) => (...args) => action(...args).catch((error) => toast(error.message, true));

@@ -1,5 +1,11 @@
 package plan
 
+// Interpolation draws a state between two ticks by changing the live objects in
+// place. The Blender walks a live value and its older self together, and moves each
+// tagged number part of the way back. It logs the bytes of every number that it
+// changes, so that Undo restores the state exactly. Parts whose shapes differ, such
+// as slices of different lengths, are left as they are.
+
 import (
 	"math"
 	"unsafe"
@@ -17,10 +23,10 @@ type Blender struct {
 	Outside func()
 
 	undo      []blended
-	outside   int // how many slices, pointers and boxes the walk is in
-	measuring bool
-	distance  float64 // squared
-	guard
+	outside   int     // how many slices, pointers and boxes the walk is in
+	measuring bool    // the walk only sums a jump, to compare it with the limit in lerp=MAX
+	distance  float64 // that sum, squared
+	depthGuard
 }
 
 type blended struct {
@@ -55,7 +61,7 @@ func (b *Blender) value(t *Type, live, old unsafe.Pointer, how Blend) {
 	}
 	switch t.Kind {
 	case Int, Uint, Float, Fixed:
-		if how.Angle && !t.turns() {
+		if how.Angle && !t.canBeAngle() {
 			return
 		}
 		b.number(t, live, old, how.Angle)
@@ -84,16 +90,16 @@ func (b *Blender) value(t *Type, live, old unsafe.Pointer, how Blend) {
 		b.leave()
 		b.outside--
 	case Interface:
-		held, value := t.Dynamic(live)
-		oldHeld, oldValue := t.Dynamic(old)
-		if held == nil || held != oldHeld || !how.On && !held.Blends {
+		dynamic, value := t.Dynamic(live)
+		oldDynamic, oldValue := t.Dynamic(old)
+		if dynamic == nil || dynamic != oldDynamic || !how.On && !dynamic.Blends {
 			return
 		}
-		if !b.measuring && !held.direct {
+		if !b.measuring && !dynamic.direct {
 			b.Outside()
 			value = t.unshare(live)
 		}
-		b.value(held, value, oldValue, how)
+		b.value(dynamic, value, oldValue, how)
 	case Refused, Bool, Complex, String, Time, Handle, Map: // never blended
 	}
 }
@@ -117,10 +123,10 @@ func (b *Blender) field(f *Field, live, old unsafe.Pointer, around Blend) {
 	b.value(f.Type, live, old, f.Blend)
 }
 
-func (t *Type) turns() bool { return t.Kind == Float || t.Kind == Fixed }
+func (t *Type) canBeAngle() bool { return t.Kind == Float || t.Kind == Fixed }
 
 func (b *Blender) number(t *Type, live, old unsafe.Pointer, angle bool) {
-	jump := t.minus(live, old)
+	jump := t.subtract(live, old)
 	if angle {
 		jump = math.Remainder(jump, 2*math.Pi)
 	}
@@ -144,16 +150,16 @@ func (b *Blender) number(t *Type, live, old unsafe.Pointer, angle bool) {
 	case to.CanFloat():
 		to.SetFloat(from.Float() + by)
 	case t.Kind == Fixed:
-		to.SetInt(from.Int() + wrapped(by*fixedOne))
+		to.SetInt(from.Int() + roundWrapping(by*fixedOne))
 	case to.CanInt():
-		to.SetInt(from.Int() + wrapped(by))
+		to.SetInt(from.Int() + roundWrapping(by))
 	default:
-		to.SetUint(from.Uint() + uint64(wrapped(by)))
+		to.SetUint(from.Uint() + uint64(roundWrapping(by)))
 	}
 }
 
-// wrapped rounds a step that may span the whole of 64 bits.
-func wrapped(by float64) int64 {
+// roundWrapping rounds a step that may span the whole of 64 bits.
+func roundWrapping(by float64) int64 {
 	size := int64(uint64(min(math.Round(math.Abs(by)), 1<<64-1<<11)))
 	if by < 0 {
 		return -size
@@ -161,8 +167,8 @@ func wrapped(by float64) int64 {
 	return size
 }
 
-// minus subtracts before it converts, so that large integers keep small steps.
-func (t *Type) minus(pa, pb unsafe.Pointer) float64 {
+// subtract subtracts before it converts, so that large integers keep small steps.
+func (t *Type) subtract(pa, pb unsafe.Pointer) float64 {
 	a, b := t.Value(pa), t.Value(pb)
 	if t.Kind == Float {
 		return a.Float() - b.Float()
@@ -186,7 +192,7 @@ func (t *Type) minus(pa, pb unsafe.Pointer) float64 {
 // canBlend reports whether a tag on a field of type t would cover any number.
 func (t *Type) canBlend(angle bool, seen map[*Type]bool) bool {
 	switch {
-	case t.turns(), t.Kind == Interface:
+	case t.canBeAngle(), t.Kind == Interface:
 		return true
 	case t.Kind == Int, t.Kind == Uint:
 		return !angle

@@ -1,5 +1,9 @@
 package plan
 
+// Compile checks that every registered type can be copied, hashed and saved, and that
+// ownership respects the ranks. It reports all the faults at once, each with the path
+// of the field and a remedy.
+
 import (
 	"fmt"
 	"reflect"
@@ -97,7 +101,7 @@ func (c *checker) options(d *Decl) {
 }
 
 func (c *checker) value(path string, t *Type) {
-	if c.owner(path, t.Go) {
+	if c.refusePtrOwner(path, t.Go) {
 		return
 	}
 	if t.Kind == Struct || t.Elem != nil && t.Go.Name() != "" {
@@ -116,7 +120,7 @@ func (c *checker) value(path string, t *Type) {
 	case Array, Slice:
 		c.value(path+"[]", t.Elem)
 	case Map:
-		if why := badKey(t.Key); why != "" {
+		if why := keyProblem(t.Key); why != "" {
 			c.fault(path, "has a key that holds %s, which has no stable order or equality: key it by an integer, a string or a handle", why)
 		} else {
 			c.value(path+"[key]", t.Key)
@@ -179,7 +183,7 @@ func (c *checker) handle(path string, t *Type) {
 	}
 }
 
-func badKey(t *Type) string {
+func keyProblem(t *Type) string {
 	switch t.Kind {
 	case Float, Complex:
 		return "a float"
@@ -198,15 +202,15 @@ func badKey(t *Type) string {
 		}
 	}
 	for part := range t.Parts {
-		if why := badKey(part); why != "" {
+		if why := keyProblem(part); why != "" {
 			return why
 		}
 	}
 	return ""
 }
 
-// owner refuses the types of package ptr that hold a count.
-func (c *checker) owner(path string, g reflect.Type) bool {
+// refusePtrOwner refuses the types of package ptr that hold a count.
+func (c *checker) refusePtrOwner(path string, g reflect.Type) bool {
 	name, _, _ := strings.Cut(g.Name(), "[")
 	if g.Kind() == reflect.Struct && g.NumField() > 0 && g.Field(0).PkgPath == rootPath+"/ptr" && g.PkgPath() != rootPath+"/ptr" {
 		c.fault(path, "is a %s, which is defined from a type of package ptr: hold a key into a ptr.Cache instead", g)
@@ -220,16 +224,16 @@ func (c *checker) owner(path string, g reflect.Type) bool {
 }
 
 // skipped looks for ptr owners in a field that is copied shallowly. A pointer
-// to a struct leads out of the world, and what it holds is the user's affair.
+// to a struct leads out of the world, so what that holds is not checked.
 func (c *checker) skipped(path string, g reflect.Type, seen map[reflect.Type]bool) {
-	if seen[g] || c.owner(path, g) || g.PkgPath() == rootPath+"/ptr" {
+	if seen[g] || c.refusePtrOwner(path, g) || g.PkgPath() == rootPath+"/ptr" {
 		return
 	}
 	seen[g] = true
 	switch g.Kind() {
 	case reflect.Pointer:
 		if name := g.Elem().Name(); !strings.HasPrefix(name, "Pool[") && !strings.HasPrefix(name, "Cache[") {
-			c.owner(path, g.Elem())
+			c.refusePtrOwner(path, g.Elem())
 		}
 	case reflect.Map:
 		c.skipped(path+"[key]", g.Key(), seen)
@@ -243,7 +247,7 @@ func (c *checker) skipped(path string, g reflect.Type, seen map[reflect.Type]boo
 	}
 }
 
-// ownership finds what d can own, and holds that to its rank.
+// ownership finds what d can own, and checks that against its rank.
 func (c *checker) ownership(d *Decl, path string, t *Type) {
 	if !t.Owns || c.seen[t] {
 		return
@@ -262,9 +266,9 @@ func (c *checker) ownership(d *Decl, path string, t *Type) {
 			}
 		}
 	case Interface:
-		for _, held := range c.tagged {
-			if held.Owns && held.Go.Implements(t.Go) {
-				c.ownership(d, path+".("+c.ValueName(held)+")", held)
+		for _, dynamic := range c.tagged {
+			if dynamic.Owns && dynamic.Go.Implements(t.Go) {
+				c.ownership(d, path+".("+c.ValueName(dynamic)+")", dynamic)
 			}
 		}
 	case Pointer:

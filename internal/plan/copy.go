@@ -1,5 +1,10 @@
 package plan
 
+// A copy runs a type's copyOps: blocks move as bytes, and slices, maps, pointers and
+// interfaces are followed and given new memory. Afterwards the copy shares with the
+// original only what cannot change (strings, and the boxes of interfaces whose value
+// is not Deep) and skipped fields. A box is the memory that an interface points at.
+
 import (
 	"bytes"
 	"reflect"
@@ -14,7 +19,7 @@ type Copier struct {
 	// Reuse lets a copy overwrite the memory that dst already points at. Only
 	// the owner of all that memory may set it.
 	Reuse bool
-	guard
+	depthGuard
 }
 
 // Copy makes the value at dst a deep copy of that at src. With dst == src and
@@ -25,8 +30,8 @@ func (c *Copier) Copy(t *Type, dst, src unsafe.Pointer) *Fault {
 }
 
 func (c *Copier) value(t *Type, dstBase, srcBase unsafe.Pointer) (f *Fault) {
-	for i := range t.copying {
-		o := &t.copying[i]
+	for i := range t.copyOps {
+		o := &t.copyOps[i]
 		dst, src := unsafe.Add(dstBase, o.off), unsafe.Add(srcBase, o.off)
 		switch o.code {
 		case opBlock:
@@ -38,11 +43,11 @@ func (c *Copier) value(t *Type, dstBase, srcBase unsafe.Pointer) (f *Fault) {
 		case opShallow:
 			copyShallow(o, dst, src)
 		case opArray:
-			f = c.many(o.typ.Elem, dst, src, o.typ.Len)
+			f = c.elements(o.typ.Elem, dst, src, o.typ.Len)
 		case opSlice:
 			f = c.slice(o.typ, (*sliceHeader)(dst), *(*sliceHeader)(src))
 		case opMap:
-			f = c.mapping(o.typ, dst, src)
+			f = c.mapValue(o.typ, dst, src)
 		case opPointer:
 			f = c.pointer(o.typ, (*unsafe.Pointer)(dst), *(*unsafe.Pointer)(src))
 		case opInterface:
@@ -65,7 +70,7 @@ func copyShallow(o *op, dst, src unsafe.Pointer) {
 	reflect.NewAt(o.skipped, dst).Elem().Set(reflect.NewAt(o.skipped, src).Elem())
 }
 
-func (c *Copier) many(t *Type, dst, src unsafe.Pointer, n int) *Fault {
+func (c *Copier) elements(t *Type, dst, src unsafe.Pointer, n int) *Fault {
 	if !t.Pointers {
 		size := uintptr(n) * t.Size
 		copy(Bytes(dst, size), Bytes(src, size))
@@ -94,7 +99,7 @@ func (c *Copier) slice(t *Type, dst *sliceHeader, src sliceHeader) *Fault {
 	}
 	f := c.enter(t, src.data, src.len)
 	if f == nil && src.len > 0 {
-		f = c.many(t.Elem, dst.data, src.data, src.len)
+		f = c.elements(t.Elem, dst.data, src.data, src.len)
 	}
 	c.leave()
 	return f
@@ -125,13 +130,13 @@ func (c *Copier) iface(t *Type, dst, src *ifaceHeader) *Fault {
 	if c.Reuse && *dst == *src {
 		return nil // a copy shares only boxes that cannot change
 	}
-	held, value := t.Dynamic(unsafe.Pointer(src))
-	if held == nil {
+	dynamic, value := t.Dynamic(unsafe.Pointer(src))
+	if dynamic == nil {
 		*dst = ifaceHeader{}
 		return nil
 	}
-	if c.Schema != nil && c.Schema.TagOf(held) == 0 {
-		return c.Schema.unregistered(held)
+	if c.Schema != nil && c.Schema.TagOf(dynamic) == 0 {
+		return c.Schema.unregistered(dynamic)
 	}
 	if dst.word != src.word {
 		*dst = ifaceHeader{word: src.word}
@@ -139,20 +144,20 @@ func (c *Copier) iface(t *Type, dst, src *ifaceHeader) *Fault {
 	f := c.descend()
 	switch {
 	case f != nil:
-	case !held.Deep:
-		dst.data = src.data // nobody can change what is in this box
-	case held.Kind == Pointer:
-		f = c.pointer(held, &dst.data, src.data)
-	case held.direct:
-		f = c.value(held, unsafe.Pointer(&dst.data), value)
+	case !dynamic.Deep:
+		dst.data = src.data // the box cannot be changed, so it can be shared
+	case dynamic.Kind == Pointer:
+		f = c.pointer(dynamic, &dst.data, src.data)
+	case dynamic.direct:
+		f = c.value(dynamic, unsafe.Pointer(&dst.data), value)
 	default:
-		f = c.box(held, &dst.data, value)
+		f = c.box(dynamic, &dst.data, value)
 	}
 	c.ascend()
 	return f
 }
 
-func (c *Copier) mapping(t *Type, dst, src unsafe.Pointer) *Fault {
+func (c *Copier) mapValue(t *Type, dst, src unsafe.Pointer) *Fault {
 	from := *(*unsafe.Pointer)(src)
 	if from == nil {
 		*(*unsafe.Pointer)(dst) = nil
@@ -161,7 +166,8 @@ func (c *Copier) mapping(t *Type, dst, src unsafe.Pointer) *Fault {
 	if f := c.enter(t, from, 1); f != nil {
 		return f
 	}
-	// Each value is copied out and then deepened in place, which must not reuse.
+	// Each value is copied shallowly and then deeply in place. Reuse would make that
+	// overwrite the memory of the source.
 	reuse := c.Reuse
 	c.Reuse = false
 	f := c.entries(t, t.Value(dst), t.Value(src))

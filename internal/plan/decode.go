@@ -1,5 +1,9 @@
 package plan
 
+// The data may come from a damaged file or a hostile peer. Every length is checked
+// against the bytes that remain, and charged to the budget, before any memory is
+// allocated for it, and nesting is limited to MaxDepth.
+
 import (
 	"encoding/binary"
 	"math"
@@ -8,13 +12,13 @@ import (
 	"unsafe"
 )
 
-// Decoder reads what an [Encoder] wrote, and trusts none of it. It does not
+// Decoder reads what an [Encoder] wrote, and validates it. It does not
 // check handles, since that takes the whole world.
 type Decoder struct {
 	Schema *Schema
 	Data   []byte // what is left to read
 	Budget int64  // the bytes that it may still allocate
-	guard
+	depthGuard
 }
 
 // Decode reads one value into p, leaving its skipped fields as they are.
@@ -26,7 +30,7 @@ func (d *Decoder) Decode(t *Type, p unsafe.Pointer) *Fault {
 // DecodeMany reads n adjacent values, by block copy if t is Dense.
 func (d *Decoder) DecodeMany(t *Type, p unsafe.Pointer, n int) *Fault {
 	d.reset()
-	return d.many(t, p, n)
+	return d.elements(t, p, n)
 }
 
 // Spend takes n values of the given size from the budget.
@@ -64,20 +68,20 @@ func (d *Decoder) count() (int, *Fault) {
 }
 
 func (d *Decoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
-	for i := range t.coding {
-		o := &t.coding[i]
+	for i := range t.codingOps {
+		o := &t.codingOps[i]
 		p := unsafe.Add(base, o.off)
 		switch o.code {
 		case opBlock:
 			f = d.blocks(o, p, 1)
 		case opInt, opUint:
-			f = d.narrow(o.typ.Kind, p)
+			f = d.narrowInt(o.typ.Kind, p)
 		case opString:
 			f = d.text((*string)(p))
 		case opTime:
-			f = d.instant((*time.Time)(p))
+			f = d.timeValue((*time.Time)(p))
 		case opArray:
-			f = d.many(o.typ.Elem, p, o.typ.Len)
+			f = d.elements(o.typ.Elem, p, o.typ.Len)
 		case opSlice, opMap, opPointer, opInterface:
 			f = d.indirect(o, p)
 		case opShallow, opHandle: // a handle is always part of a block
@@ -110,8 +114,8 @@ func (d *Decoder) blocks(o *op, p unsafe.Pointer, n int) *Fault {
 	return nil
 }
 
-// narrow reads an int or uint on a machine where those have 32 bits.
-func (d *Decoder) narrow(kind Kind, p unsafe.Pointer) *Fault {
+// narrowInt reads an int or uint on a machine where those have 32 bits.
+func (d *Decoder) narrowInt(kind Kind, p unsafe.Pointer) *Fault {
 	b, f := d.take(8)
 	if f != nil {
 		return f
@@ -144,7 +148,7 @@ func (d *Decoder) text(s *string) *Fault {
 	return nil
 }
 
-func (d *Decoder) instant(t *time.Time) *Fault {
+func (d *Decoder) timeValue(t *time.Time) *Fault {
 	b, f := d.take(12)
 	if f != nil {
 		return f
@@ -157,9 +161,9 @@ func (d *Decoder) instant(t *time.Time) *Fault {
 	return nil
 }
 
-func (d *Decoder) many(t *Type, p unsafe.Pointer, n int) *Fault {
+func (d *Decoder) elements(t *Type, p unsafe.Pointer, n int) *Fault {
 	if t.Dense {
-		return d.blocks(&t.coding[0], p, n)
+		return d.blocks(&t.codingOps[0], p, n)
 	}
 	for i := 0; i < n && t.MinSize > 0; i++ {
 		if f := d.value(t, t.At(p, i)); f != nil {
@@ -189,7 +193,7 @@ func (d *Decoder) indirect(o *op, p unsafe.Pointer) *Fault {
 	case opSlice:
 		f = d.slice(t, p, head-1)
 	case opMap:
-		f = d.mapping(t, p, head-1)
+		f = d.mapValue(t, p, head-1)
 	case opPointer:
 		f = d.pointer(t, p, head)
 	case opInterface:
@@ -212,10 +216,10 @@ func (d *Decoder) slice(t *Type, p unsafe.Pointer, n int) *Fault {
 	if f := d.reserve(n, t.Elem.MinSize, t.Elem.Size); f != nil {
 		return f
 	}
-	return d.many(t.Elem, t.MakeSlice(p, n), n)
+	return d.elements(t.Elem, t.MakeSlice(p, n), n)
 }
 
-func (d *Decoder) mapping(t *Type, p unsafe.Pointer, n int) *Fault {
+func (d *Decoder) mapValue(t *Type, p unsafe.Pointer, n int) *Fault {
 	// A map's table is up to half empty, and never under eight entries.
 	entry := t.Key.Size + t.Elem.Size + 1
 	if f := d.reserve(n, t.Key.MinSize+t.Elem.MinSize, 2*entry); f != nil {
@@ -258,16 +262,16 @@ func (d *Decoder) pointer(t *Type, p unsafe.Pointer, head int) *Fault {
 }
 
 func (d *Decoder) iface(t *Type, p unsafe.Pointer, tag int) *Fault {
-	held := d.Schema.Tagged(tag)
-	if held == nil {
+	dynamic := d.Schema.Tagged(tag)
+	if dynamic == nil {
 		return Faultf("holds a value of unknown type %d", tag)
 	}
-	if f := d.reserve(1, held.MinSize, held.Size); f != nil {
+	if f := d.reserve(1, dynamic.MinSize, dynamic.Size); f != nil {
 		return f
 	}
-	value := t.SetDynamic(p, held)
+	value := t.SetDynamic(p, dynamic)
 	if value == nil {
-		return Faultf("holds a %s, which does not implement %s", held.Go, t.Go)
+		return Faultf("holds a %s, which does not implement %s", dynamic.Go, t.Go)
 	}
-	return d.value(held, value)
+	return d.value(dynamic, value)
 }

@@ -24,7 +24,7 @@ import (
 type Encoder struct {
 	Schema *Schema
 	buf    []byte
-	guard
+	depthGuard
 }
 
 const (
@@ -45,11 +45,11 @@ func (e *Encoder) Append(dst []byte, t *Type, p unsafe.Pointer) ([]byte, *Fault)
 func AppendDense(dst []byte, t *Type, p unsafe.Pointer, n int) []byte {
 	start := len(dst)
 	dst = append(dst, Bytes(p, uintptr(n)*t.Size)...)
-	if o := &t.coding[0]; o.hasFloats() {
+	if o := &t.codingOps[0]; o.hasFloats() {
 		// A few at a time, since other bits often look like a NaN's.
 		for some := range slices.Chunk(dst[start:], (256/int(t.Size)+1)*int(t.Size)) {
 			for suspect := mayHoldNaN(some); suspect && len(some) > 0; some = some[t.Size:] {
-				o.levelNaNs(some)
+				o.canonicalizeNaNs(some)
 			}
 		}
 	}
@@ -59,7 +59,7 @@ func AppendDense(dst []byte, t *Type, p unsafe.Pointer, n int) []byte {
 // IsEncoded reports whether the memory of n adjacent values is surely their
 // encoding as it stands.
 func (t *Type) IsEncoded(p unsafe.Pointer, n int) bool {
-	return t.Dense && (!t.coding[0].hasFloats() || !mayHoldNaN(Bytes(p, uintptr(n)*t.Size)))
+	return t.Dense && (!t.codingOps[0].hasFloats() || !mayHoldNaN(Bytes(p, uintptr(n)*t.Size)))
 }
 
 func (o *op) hasFloats() bool { return o.floats32 != nil || o.floats64 != nil }
@@ -80,9 +80,9 @@ func mayHoldNaN(b []byte) bool {
 	return seen&signs != 0
 }
 
-// levelNaNs gives every NaN in an encoded block the same bits, since CPUs
-// disagree on the ones that they make.
-func (o *op) levelNaNs(b []byte) {
+// canonicalizeNaNs gives every NaN in an encoded block the same bits, since CPUs
+// produce different ones.
+func (o *op) canonicalizeNaNs(b []byte) {
 	le := binary.LittleEndian
 	for _, r := range o.floats32 {
 		for s := b[r.off : r.off+4*r.n]; len(s) >= 4; s = s[4:] {
@@ -108,8 +108,8 @@ func (o *op) swapBytes(b []byte) {
 
 func (e *Encoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 	le := binary.LittleEndian
-	for i := range t.coding {
-		o := &t.coding[i]
+	for i := range t.codingOps {
+		o := &t.codingOps[i]
 		p := unsafe.Add(base, o.off)
 		switch o.code {
 		case opBlock:
@@ -117,7 +117,7 @@ func (e *Encoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 			e.buf = append(e.buf, Bytes(p, o.size)...)
 			o.swapBytes(e.buf[start:])
 			if o.hasFloats() {
-				o.levelNaNs(e.buf[start:])
+				o.canonicalizeNaNs(e.buf[start:])
 			}
 		case opInt:
 			e.buf = le.AppendUint64(e.buf, uint64(*(*int)(p)))
@@ -130,11 +130,11 @@ func (e *Encoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 			e.buf = le.AppendUint64(e.buf, uint64((*time.Time)(p).Unix()))
 			e.buf = le.AppendUint32(e.buf, uint32((*time.Time)(p).Nanosecond()))
 		case opArray:
-			f = e.many(o.typ.Elem, p, o.typ.Len)
+			f = e.elements(o.typ.Elem, p, o.typ.Len)
 		case opSlice:
 			f = e.slice(o.typ, (*sliceHeader)(p))
 		case opMap:
-			f = e.mapping(o.typ, p)
+			f = e.mapValue(o.typ, p)
 		case opPointer:
 			f = e.pointer(o.typ, *(*unsafe.Pointer)(p))
 		case opInterface:
@@ -151,7 +151,7 @@ func (e *Encoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 
 func (e *Encoder) count(n int) { e.buf = binary.AppendUvarint(e.buf, uint64(n)) }
 
-func (e *Encoder) many(t *Type, p unsafe.Pointer, n int) *Fault {
+func (e *Encoder) elements(t *Type, p unsafe.Pointer, n int) *Fault {
 	if t.Dense {
 		e.buf = AppendDense(e.buf, t, p, n)
 		return nil
@@ -172,13 +172,13 @@ func (e *Encoder) slice(t *Type, s *sliceHeader) *Fault {
 	e.count(s.len + 1)
 	f := e.enter(t, s.data, s.len)
 	if f == nil {
-		f = e.many(t.Elem, s.data, s.len)
+		f = e.elements(t.Elem, s.data, s.len)
 	}
 	e.leave()
 	return f
 }
 
-func (e *Encoder) mapping(t *Type, p unsafe.Pointer) *Fault {
+func (e *Encoder) mapValue(t *Type, p unsafe.Pointer) *Fault {
 	m := *(*unsafe.Pointer)(p)
 	if m == nil {
 		e.count(0)
@@ -214,19 +214,19 @@ func (e *Encoder) pointer(t *Type, to unsafe.Pointer) *Fault {
 }
 
 func (e *Encoder) iface(t *Type, p unsafe.Pointer) *Fault {
-	held, value := t.Dynamic(p)
-	if held == nil {
+	dynamic, value := t.Dynamic(p)
+	if dynamic == nil {
 		e.count(0)
 		return nil
 	}
-	tag := e.Schema.TagOf(held)
+	tag := e.Schema.TagOf(dynamic)
 	if tag == 0 {
-		return e.Schema.unregistered(held)
+		return e.Schema.unregistered(dynamic)
 	}
 	e.count(tag)
 	f := e.descend()
 	if f == nil {
-		f = e.value(held, value)
+		f = e.value(dynamic, value)
 	}
 	e.ascend()
 	return f

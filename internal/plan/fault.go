@@ -3,10 +3,8 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 	"strings"
-	"unsafe"
 )
 
 // MaxDepth is how many slices, maps, pointers and interfaces may lie one
@@ -28,7 +26,8 @@ type Fault struct {
 	steps []string // innermost first
 }
 
-// Faultf returns a Fault with an empty path. The text should read on from one.
+// Faultf returns a Fault with an empty path. Word the text to follow a path, as in
+// "is too long".
 func Faultf(format string, args ...any) *Fault { return &Fault{Err: fmt.Errorf(format, args...)} }
 
 // In puts step before the path so far.
@@ -53,54 +52,3 @@ func (f *Fault) Error() string {
 }
 
 func (f *Fault) Unwrap() error { return f.Err }
-
-// guard stops a walk that would not end. It finds a cycle by Brent's method: the
-// place at each link whose number is a power of two is compared with those below.
-type guard struct {
-	depth int
-	links int // the levels that could close a cycle: a box cannot hold itself
-	marks [16]place
-}
-
-type place struct {
-	addr uintptr
-	len  int
-	typ  *Type
-}
-
-func (g *guard) reset() { g.depth, g.links = 0, 0 }
-
-// enter goes one level down, into the n values at p that t leads to.
-func (g *guard) enter(t *Type, p unsafe.Pointer, n int) *Fault {
-	g.links++
-	if g.depth++; g.depth < 8 {
-		return nil
-	}
-	return g.check(t, p, n)
-}
-
-func (g *guard) leave() { g.depth, g.links = g.depth-1, g.links-1 }
-
-// descend is enter for a level that counts only towards the limit.
-func (g *guard) descend() *Fault {
-	if g.depth++; g.depth > MaxDepth {
-		return &Fault{Err: ErrTooDeep}
-	}
-	return nil
-}
-
-func (g *guard) ascend() { g.depth-- }
-
-func (g *guard) check(t *Type, p unsafe.Pointer, n int) *Fault {
-	here, mark := place{uintptr(p), n, t}, &g.marks[bits.Len(uint(g.links))]
-	switch {
-	case g.depth > MaxDepth:
-		return &Fault{Err: ErrTooDeep}
-	case g.links < 8:
-	case g.links&(g.links-1) == 0:
-		*mark = here
-	case *mark == here:
-		return &Fault{Err: ErrCycle}
-	}
-	return nil
-}

@@ -15,7 +15,7 @@ type HandleWalker struct {
 	// Rewrite lets Visit change the handle. Where map keys then coincide, the
 	// entry whose old key came first is kept.
 	Rewrite bool
-	guard
+	depthGuard
 }
 
 // Walk visits the handles in the value at p.
@@ -24,15 +24,15 @@ func (w *HandleWalker) Walk(t *Type, p unsafe.Pointer) *Fault {
 	return w.value(t, p)
 }
 
-func (w *HandleWalker) plan(t *Type) []op {
+func (w *HandleWalker) opsOf(t *Type) []op {
 	if w.OwnedOnly {
-		return t.owned
+		return t.ownedOps
 	}
-	return t.handles
+	return t.handleOps
 }
 
 func (w *HandleWalker) value(t *Type, base unsafe.Pointer) (f *Fault) {
-	ops := w.plan(t)
+	ops := w.opsOf(t)
 	for i := range ops {
 		o := &ops[i]
 		p := unsafe.Add(base, o.off)
@@ -40,7 +40,7 @@ func (w *HandleWalker) value(t *Type, base unsafe.Pointer) (f *Fault) {
 		case opHandle:
 			f = w.Visit(o.typ, (*ID)(p))
 		case opArray:
-			f = w.many(o.typ.Elem, p, o.typ.Len)
+			f = w.elements(o.typ.Elem, p, o.typ.Len)
 		case opInterface:
 			f = w.iface(o.typ, p)
 		case opSlice, opMap, opPointer:
@@ -54,7 +54,7 @@ func (w *HandleWalker) value(t *Type, base unsafe.Pointer) (f *Fault) {
 	return nil
 }
 
-func (w *HandleWalker) many(t *Type, p unsafe.Pointer, n int) *Fault {
+func (w *HandleWalker) elements(t *Type, p unsafe.Pointer, n int) *Fault {
 	for i := range n {
 		if f := w.value(t, t.At(p, i)); f != nil {
 			return f.at(i)
@@ -64,14 +64,14 @@ func (w *HandleWalker) many(t *Type, p unsafe.Pointer, n int) *Fault {
 }
 
 func (w *HandleWalker) iface(t *Type, p unsafe.Pointer) *Fault {
-	held, value := t.Dynamic(p)
-	if held == nil || len(w.plan(held)) == 0 {
+	dynamic, value := t.Dynamic(p)
+	if dynamic == nil || len(w.opsOf(dynamic)) == 0 {
 		return nil
 	}
 	if w.Rewrite {
 		value = t.unshare(p)
 	}
-	return w.value(held, value)
+	return w.value(dynamic, value)
 }
 
 // indirect walks a slice, a pointer or a map.
@@ -84,7 +84,7 @@ func (w *HandleWalker) indirect(t *Type, p unsafe.Pointer) *Fault {
 	switch {
 	case f != nil:
 	case t.Kind == Slice:
-		f = w.many(t.Elem, to, n)
+		f = w.elements(t.Elem, to, n)
 	case t.Kind == Pointer:
 		f = w.value(t.Elem, to)
 	case w.Rewrite:

@@ -24,8 +24,8 @@ type ifaceCase struct {
 	typ  *Type
 }
 
-// nothing is where empty slices and zero-size values point.
-var nothing uint64
+// zeroSizeTarget is where empty slices and zero-size values point.
+var zeroSizeTarget uint64
 
 func wordsOf(v any) ifaceHeader { return *(*ifaceHeader)(unsafe.Pointer(&v)) }
 
@@ -69,7 +69,7 @@ func (t *Type) New() unsafe.Pointer {
 
 func newBytes(n uintptr) unsafe.Pointer {
 	if n == 0 {
-		return unsafe.Pointer(&nothing)
+		return unsafe.Pointer(&zeroSizeTarget)
 	}
 	return unsafe.Pointer(unsafe.SliceData(make([]uint64, (n+7)/8)))
 }
@@ -94,55 +94,55 @@ func (t *Type) MakeSlice(p unsafe.Pointer, n int) unsafe.Pointer {
 	return s.data
 }
 
-// Dynamic returns the type and the place of what the Interface at p holds, or
+// Dynamic returns the type and the address of what the Interface at p holds, or
 // nil. The value must not be changed in place: boxes may be shared.
 func (t *Type) Dynamic(p unsafe.Pointer) (*Type, unsafe.Pointer) {
 	h := (*ifaceHeader)(p)
 	if h.word == nil {
 		return nil, nil
 	}
-	held := t.caseOf(h.word)
-	if held == nil {
-		held = Of(t.Value(p).Elem().Type())
-		t.addCase(ifaceCase{h.word, held})
+	dynamic := t.caseOf(h.word)
+	if dynamic == nil {
+		dynamic = Of(t.Value(p).Elem().Type())
+		t.addCase(ifaceCase{h.word, dynamic})
 	}
-	if held.direct {
-		return held, unsafe.Pointer(&h.data)
+	if dynamic.direct {
+		return dynamic, unsafe.Pointer(&h.data)
 	}
-	return held, h.data
+	return dynamic, h.data
 }
 
-// SetDynamic makes the Interface at p hold a new zero value of the type held,
-// and returns that value to be filled in. It returns nil if held does not
+// SetDynamic makes the Interface at p hold a new zero value of a dynamic type,
+// and returns that value to be filled in. It returns nil if that type does not
 // implement the interface.
-func (t *Type) SetDynamic(p unsafe.Pointer, held *Type) unsafe.Pointer {
+func (t *Type) SetDynamic(p unsafe.Pointer, dynamic *Type) unsafe.Pointer {
 	h := (*ifaceHeader)(p)
-	word := t.wordOf(held)
+	word := t.wordOf(dynamic)
 	if word == nil {
-		if !held.Go.Implements(t.Go) {
+		if !dynamic.Go.Implements(t.Go) {
 			return nil
 		}
-		t.Value(p).Set(reflect.Zero(held.Go))
+		t.Value(p).Set(reflect.Zero(dynamic.Go))
 		word = h.word
-		t.addCase(ifaceCase{word, held})
+		t.addCase(ifaceCase{word, dynamic})
 	}
-	if held.direct {
+	if dynamic.direct {
 		*h = ifaceHeader{word, nil}
 		return unsafe.Pointer(&h.data)
 	}
-	*h = ifaceHeader{word, held.New()}
+	*h = ifaceHeader{word, dynamic.New()}
 	return h.data
 }
 
 // unshare gives the Interface at p a box of its own, whose value may then be
 // changed, and returns that value.
 func (t *Type) unshare(p unsafe.Pointer) unsafe.Pointer {
-	held, old := t.Dynamic(p)
-	if held.direct {
+	dynamic, old := t.Dynamic(p)
+	if dynamic.direct {
 		return old
 	}
-	fresh := t.SetDynamic(p, held)
-	held.Value(fresh).Set(held.Value(old))
+	fresh := t.SetDynamic(p, dynamic)
+	dynamic.Value(fresh).Set(dynamic.Value(old))
 	return fresh
 }
 
@@ -162,9 +162,9 @@ func (t *Type) caseOf(word unsafe.Pointer) *Type {
 	return nil
 }
 
-func (t *Type) wordOf(held *Type) unsafe.Pointer {
+func (t *Type) wordOf(dynamic *Type) unsafe.Pointer {
 	for _, c := range t.knownCases() {
-		if c.typ == held {
+		if c.typ == dynamic {
 			return c.word
 		}
 	}

@@ -9,8 +9,8 @@ type HandleOffset struct {
 // HandleOffsets returns t's handles if every one is at a fixed offset, and
 // otherwise nil.
 func (t *Type) HandleOffsets() (offsets []HandleOffset) {
-	for i := range t.handles {
-		o := &t.handles[i]
+	for i := range t.handleOps {
+		o := &t.handleOps[i]
 		if o.code != opHandle {
 			return nil
 		}

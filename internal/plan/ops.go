@@ -1,5 +1,12 @@
 package plan
 
+// Copying, encoding and finding handles run for every changed object in every tick,
+// so they do not walk a type's tree. Each type is flattened once: nested structs and
+// short arrays are replaced by their leaves, each with its offset, and each job gets
+// a list of ops over those leaves. Adjacent leaves that can move as bytes are merged
+// into one block, so a struct of plain numbers is a single op. A block for copying
+// may include padding and skipped fields; a block for encoding never does.
+
 import (
 	"encoding/binary"
 	"fmt"
@@ -9,8 +16,7 @@ import (
 
 var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
-// leaf is a part of a value that is not a struct or a short array: what is
-// left when those are opened up.
+// leaf is a part of a value that is not a struct or a short array.
 type leaf struct {
 	off     uintptr
 	typ     *Type        // nil for a skipped field
@@ -18,7 +24,7 @@ type leaf struct {
 	path    string       // from the value that holds it
 }
 
-// op is one step of a plan: a leaf, or a block of adjacent leaves that moves
+// op is one step of a job on a value: a leaf, or a block of adjacent leaves that moves
 // as bytes.
 type op struct {
 	leaf
@@ -26,7 +32,8 @@ type op struct {
 	size uintptr // of a block
 	swap int     // the width of a block's numbers on a big-endian machine
 
-	// The parts of a block that need a second look.
+	// The parts of a block whose bytes are not simply copied: NaNs are made
+	// canonical when encoding, and bools are checked when decoding.
 	floats32, floats64, bools []run
 }
 
@@ -41,7 +48,7 @@ const (
 	opString
 	opTime
 	opHandle
-	opArray // one that is too long to be opened into leaves
+	opArray // one that is too long to be flattened
 	opSlice
 	opMap
 	opPointer
@@ -75,7 +82,7 @@ func opFor(l leaf) op {
 	case Interface:
 		o.code = opInterface
 	case Bool, Float, Complex, Fixed, Struct:
-		panic("biota: internal error: a " + l.typ.Go.String() + " is always opened into leaves or joined to a block")
+		panic("biota: internal error: a " + l.typ.Go.String() + " is always flattened or merged into a block")
 	}
 	return o
 }
@@ -83,34 +90,34 @@ func opFor(l leaf) op {
 // run is n adjacent numbers, off bytes into a block.
 type run struct{ off, n uintptr }
 
-// maxOpened bounds the leaves that an array is opened into.
-const maxOpened = 32
+// maxInlined is the most leaves that an array is flattened into.
+const maxInlined = 32
 
-// flatten derives t's plans from its leaves.
+// flatten derives t's op lists from its leaves.
 func (t *Type) flatten() {
 	if t.leaves != nil {
 		return
 	}
 	t.leaves = t.findLeaves()
 	for _, l := range t.leaves {
-		t.planCopy(l)
+		t.addCopyOp(l)
 		if l.typ == nil {
 			continue
 		}
-		t.planCoding(l)
+		t.addCodingOp(l)
 		if l.typ.Handles {
-			t.handles = append(t.handles, opFor(l))
+			t.handleOps = append(t.handleOps, opFor(l))
 		}
 		if l.typ.Owns {
-			t.owned = append(t.owned, opFor(l))
+			t.ownedOps = append(t.ownedOps, opFor(l))
 		}
 	}
-	t.Dense = len(t.coding) == 1 && t.coding[0].code == opBlock && t.coding[0].size == t.Size && t.coding[0].swap <= 1
+	t.Dense = len(t.codingOps) == 1 && t.codingOps[0].code == opBlock && t.codingOps[0].size == t.Size && t.codingOps[0].swap <= 1
 }
 
 func (t *Type) findLeaves() []leaf {
 	leaves := []leaf{}
-	open := func(part *Type, off uintptr, path string) {
+	inline := func(part *Type, off uintptr, path string) {
 		for _, l := range part.leaves {
 			l.off, l.path = off+l.off, path+l.path
 			leaves = append(leaves, l)
@@ -124,14 +131,14 @@ func (t *Type) findLeaves() []leaf {
 				continue
 			}
 			f.Type.flatten()
-			open(f.Type, f.Offset, "."+f.Name)
+			inline(f.Type, f.Offset, "."+f.Name)
 		}
 		return leaves
 	case Array:
 		t.Elem.flatten()
-		if t.Len <= maxOpened && t.Len*len(t.Elem.leaves) <= maxOpened {
+		if t.Len <= maxInlined && t.Len*len(t.Elem.leaves) <= maxInlined {
 			for i := range t.Len {
-				open(t.Elem, uintptr(i)*t.Elem.Size, fmt.Sprintf("[%d]", i))
+				inline(t.Elem, uintptr(i)*t.Elem.Size, fmt.Sprintf("[%d]", i))
 			}
 			return leaves
 		}
@@ -140,33 +147,33 @@ func (t *Type) findLeaves() []leaf {
 	return append(leaves, leaf{typ: t})
 }
 
-func (t *Type) planCopy(l leaf) {
+func (t *Type) addCopyOp(l leaf) {
 	g := l.skipped
 	if l.typ != nil {
 		g = l.typ.Go
 	}
-	last := len(t.copying) - 1
+	last := len(t.copyOps) - 1
 	switch {
 	case g.Size() == 0:
-	case !hasPointers(g) && last >= 0 && t.copying[last].code == opBlock:
-		t.copying[last].size = l.off + g.Size() - t.copying[last].off // padding goes along
+	case !hasPointers(g) && last >= 0 && t.copyOps[last].code == opBlock:
+		t.copyOps[last].size = l.off + g.Size() - t.copyOps[last].off // padding is copied too
 	case !hasPointers(g):
-		t.copying = append(t.copying, op{leaf: l, code: opBlock, size: g.Size()})
+		t.copyOps = append(t.copyOps, op{leaf: l, code: opBlock, size: g.Size()})
 	case l.typ == nil || l.typ.Kind == Refused:
 		l.skipped = g
-		t.copying = append(t.copying, op{leaf: l, code: opShallow, size: g.Size()})
+		t.copyOps = append(t.copyOps, op{leaf: l, code: opShallow, size: g.Size()})
 	default:
-		t.copying = append(t.copying, opFor(l))
+		t.copyOps = append(t.copyOps, opFor(l))
 	}
 }
 
-func (t *Type) planCoding(l leaf) {
+func (t *Type) addCodingOp(l leaf) {
 	number, count := l.typ, uintptr(1)
 	if number.Kind == Array && number.Elem.Width > 0 {
 		number, count = number.Elem, uintptr(number.Len)
 	}
 	if number.Width == 0 || uintptr(number.Width) != number.Size {
-		t.coding = append(t.coding, opFor(l))
+		t.codingOps = append(t.codingOps, opFor(l))
 		t.MinSize += l.typ.leafMinSize()
 		return
 	}
@@ -175,12 +182,12 @@ func (t *Type) planCoding(l leaf) {
 	if number.Kind == Complex {
 		width, count = width/2, count*2
 	}
-	last := len(t.coding) - 1
-	if !littleEndian || last < 0 || t.coding[last].code != opBlock || t.coding[last].off+t.coding[last].size != l.off {
-		t.coding = append(t.coding, op{leaf: l, code: opBlock})
+	last := len(t.codingOps) - 1
+	if !littleEndian || last < 0 || t.codingOps[last].code != opBlock || t.codingOps[last].off+t.codingOps[last].size != l.off {
+		t.codingOps = append(t.codingOps, op{leaf: l, code: opBlock})
 		last++
 	}
-	b := &t.coding[last]
+	b := &t.codingOps[last]
 	if !littleEndian {
 		b.swap = int(width)
 	}

@@ -36,7 +36,7 @@ type Decl struct {
 	Default    unsafe.Pointer // a value of Type that nobody may change, or nil
 	Version    int
 	Migrations []Migration
-	Faults     []string // found while registering; each reads on from the name
+	Faults     []string // found while registering; each is worded to follow the name
 
 	// Set by Compile.
 	Number int  // in IDs: 1 plus the index in Objects; 0 for a value type
@@ -145,13 +145,13 @@ func (s *Schema) DeclOf(id ID) *Decl {
 	return nil
 }
 
-// TagOf returns the number that stands for held in an encoded interface: 2i+1
+// TagOf returns the number that stands for a dynamic type in an encoded interface: 2i+1
 // for Values[i] and 2i+2 for a pointer to it. It is 0 for any other type.
-func (s *Schema) TagOf(held *Type) int {
-	if s == nil || held.serial >= len(s.tags) {
+func (s *Schema) TagOf(dynamic *Type) int {
+	if s == nil || dynamic.serial >= len(s.tags) {
 		return 0
 	}
-	return int(s.tags[held.serial])
+	return int(s.tags[dynamic.serial])
 }
 
 // Tagged is the inverse of [Schema.TagOf]. It returns nil for an unknown tag.
@@ -164,10 +164,10 @@ func (s *Schema) Tagged(tag int) *Type {
 
 // ValueName returns the registered name of what an interface holds, after a *
 // for a pointer.
-func (s *Schema) ValueName(held *Type) string {
-	switch tag := s.TagOf(held); {
+func (s *Schema) ValueName(dynamic *Type) string {
+	switch tag := s.TagOf(dynamic); {
 	case tag == 0:
-		return held.Go.String()
+		return dynamic.Go.String()
 	case tag%2 == 0:
 		return "*" + s.Values[tag/2-1].Name
 	default:
@@ -189,13 +189,13 @@ func (s *Schema) Same(other *Schema) bool {
 	return s == other || slices.EqualFunc(s.Objects, other.Objects, same) && slices.EqualFunc(s.Values, other.Values, same)
 }
 
-func (s *Schema) unregistered(held *Type) *Fault {
-	named := held.Go
-	if held.Kind == Pointer {
-		named = held.Elem.Go
+func (s *Schema) unregistered(dynamic *Type) *Fault {
+	named := dynamic.Go
+	if dynamic.Kind == Pointer {
+		named = dynamic.Elem.Go
 	}
 	if s != nil && s.byType[named] != nil {
-		return Faultf("holds a %s, which is an object type: keep a biota.Any or biota.Ref to it instead", held.Go)
+		return Faultf("holds a %s, which is an object type: keep a biota.Any or biota.Ref to it instead", dynamic.Go)
 	}
-	return Faultf("holds a %s, which is not registered: call biota.RegisterValue[%s]", held.Go, named)
+	return Faultf("holds a %s, which is not registered: call biota.RegisterValue[%s]", dynamic.Go, named)
 }

@@ -28,7 +28,7 @@ type Type struct {
 	Strong bool         // an Own or AnyOwn
 	Poly   bool         // an Any or AnyOwn, whose Target is an interface
 
-	Pointers bool // the collector must see it, so it cannot move as bytes
+	Pointers bool // it contains Go pointers, so it cannot be copied as bytes
 	Deep     bool // a shallow copy would share mutable state
 	Dense    bool // its memory is its encoding, NaN payloads aside
 	MinSize  int  // of its encoding
@@ -36,16 +36,16 @@ type Type struct {
 	// What it may hold at any depth. An interface may hold anything.
 	Handles, Owns, Blends bool
 
-	serial  int            // indexes a schema's tables; never reaches state
-	ptrWord unsafe.Pointer // the runtime's type word for *T
-	direct  bool           // an interface holds it in its data word, unboxed
-	state   []*Field       // the Fields that are not skipped
-	leaves  []leaf
-	copying []op
-	coding  []op
-	handles []op
-	owned   []op
-	cases   atomic.Pointer[[]ifaceCase] // the types seen in this Interface
+	serial      int            // indexes a schema's tables; never reaches state
+	ptrWord     unsafe.Pointer // the runtime's type word for *T
+	direct      bool           // an interface holds it in its data word, unboxed
+	stateFields []*Field       // the Fields that are not skipped
+	leaves      []leaf
+	copyOps     []op
+	codingOps   []op
+	handleOps   []op
+	ownedOps    []op
+	cases       atomic.Pointer[[]ifaceCase] // the types seen in this Interface
 }
 
 // Field is one field of a struct.
@@ -74,7 +74,7 @@ func Of(t reflect.Type) *Type {
 	defer compiling.Unlock()
 	b := builder{fresh: map[reflect.Type]*Type{}}
 	root := b.build(t)
-	b.spreadFlags()
+	b.propagateFlags()
 	for _, t := range b.order {
 		t.flatten()
 	}
@@ -87,8 +87,8 @@ func Of(t reflect.Type) *Type {
 // For is [Of] for a type argument.
 func For[T any]() *Type { return Of(reflect.TypeFor[T]()) }
 
-// builder holds types until all that they reach is complete, since they may be
-// recursive.
+// builder compiles a type and all that it refers to. None of them is published
+// until all are complete, since they may be recursive.
 type builder struct {
 	fresh map[reflect.Type]*Type
 	order []*Type
@@ -168,7 +168,7 @@ func (b *builder) buildStruct(t *Type) {
 	}
 	for i := range t.Fields {
 		if !t.Fields[i].Skip {
-			t.state = append(t.state, &t.Fields[i])
+			t.stateFields = append(t.stateFields, &t.Fields[i])
 		}
 	}
 }
@@ -196,9 +196,9 @@ func (t *Type) describeHandle() bool {
 	return true
 }
 
-// spreadFlags carries what each type holds up to the types that hold it, until
-// nothing changes.
-func (b *builder) spreadFlags() {
+// propagateFlags passes Deep, Handles, Owns and Blends from each type to the types
+// that contain it. It repeats until nothing changes, since types may be recursive.
+func (b *builder) propagateFlags() {
 	for again := true; again; {
 		again = false
 		for _, t := range b.order {

@@ -82,7 +82,7 @@ func (v *View) Handle() (id uint64, strong bool) { return *(*uint64)(v.At), v.Ty
 // Len implements [view.Value].
 func (v *View) Len() int {
 	if v.Type.Kind == Struct {
-		return len(v.Type.state)
+		return len(v.Type.stateFields)
 	}
 	return v.Type.Value(v.At).Len()
 }
@@ -103,7 +103,7 @@ func (v *View) Parts(from int) iter.Seq[view.Part] {
 }
 
 func (v *View) yieldFields(from int, yield func(view.Part) bool) {
-	views := make([]View, len(v.Type.state)) // one allocation for all
+	views := make([]View, len(v.Type.stateFields)) // one allocation for all
 	for i := from; i < len(views); i++ {
 		var step view.Step
 		if step, views[i] = v.field(i); !yield(view.Part{Step: step, Value: &views[i]}) {
@@ -113,7 +113,7 @@ func (v *View) yieldFields(from int, yield func(view.Part) bool) {
 }
 
 func (v *View) field(i int) (view.Step, View) {
-	f := v.Type.state[i]
+	f := v.Type.stateFields[i]
 	return view.Step{Index: i, Field: f.Name, Embedded: f.Embedded}, View{v.Schema, f.Type, unsafe.Add(v.At, f.Offset)}
 }
 
@@ -149,8 +149,8 @@ func (v *View) elements() (unsafe.Pointer, int) {
 func (v *View) NextDifference(other view.Value, from int) (pair view.Pair, ok bool) {
 	o := other.(*View)
 	if v.Type.Kind == Struct {
-		for i := from; i < len(v.Type.state); i++ {
-			if f := v.Type.state[i]; !f.Type.sameBytes(unsafe.Add(v.At, f.Offset), unsafe.Add(o.At, f.Offset)) {
+		for i := from; i < len(v.Type.stateFields); i++ {
+			if f := v.Type.stateFields[i]; !f.Type.sameBytes(unsafe.Add(v.At, f.Offset), unsafe.Add(o.At, f.Offset)) {
 				var both [2]View
 				pair.Step, both[0] = v.field(i)
 				_, both[1] = o.field(i)

@@ -22,7 +22,7 @@ type visitor struct {
 	schema *Schema
 	path   Path
 	call   func(*Type, unsafe.Pointer, *Path) bool
-	guard
+	depthGuard
 }
 
 func (v *visitor) step(s view.Step, t *Type, p unsafe.Pointer) *Fault {
@@ -47,10 +47,10 @@ func (v *visitor) value(t *Type, p unsafe.Pointer) (f *Fault) {
 			}
 		}
 	case Array:
-		f = v.many(t.Elem, p, t.Len)
+		f = v.elements(t.Elem, p, t.Len)
 	case Interface:
-		if held, value := t.Dynamic(p); held != nil {
-			f = v.value(held, value)
+		if dynamic, value := t.Dynamic(p); dynamic != nil {
+			f = v.value(dynamic, value)
 		}
 	case Slice, Map, Pointer:
 		f = v.indirect(t, p)
@@ -59,7 +59,7 @@ func (v *visitor) value(t *Type, p unsafe.Pointer) (f *Fault) {
 	return f
 }
 
-func (v *visitor) many(t *Type, p unsafe.Pointer, n int) (f *Fault) {
+func (v *visitor) elements(t *Type, p unsafe.Pointer, n int) (f *Fault) {
 	for i := 0; i < n && f == nil; i++ {
 		f = v.step(view.Step{Index: i}, t, t.At(p, i))
 	}
@@ -76,7 +76,7 @@ func (v *visitor) indirect(t *Type, p unsafe.Pointer) *Fault {
 		return f
 	}
 	if t.Kind == Slice {
-		return v.many(t.Elem, to, n)
+		return v.elements(t.Elem, to, n)
 	}
 	if t.Kind == Pointer {
 		return v.value(t.Elem, to)
@@ -122,8 +122,8 @@ func (s *Schema) Reach(t *Type, p unsafe.Pointer) (size int64) {
 				size += int64(t.Elem.Size)
 			}
 		case Interface:
-			if held, _ := t.Dynamic(p); held != nil && !held.direct {
-				size += int64(held.Size)
+			if dynamic, _ := t.Dynamic(p); dynamic != nil && !dynamic.direct {
+				size += int64(dynamic.Size)
 			}
 		case Refused, Bool, Int, Uint, Float, Complex, Fixed, Time, Handle, Array, Struct: // take no memory outside themselves
 		}

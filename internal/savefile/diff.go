@@ -36,7 +36,7 @@ func Diff(a, b *Document) iter.Seq[Difference] {
 		}
 		for _, name := range slices.Sorted(maps.Keys(names)) {
 			d.object = func() string { return name }
-			d.texts("(type)", declText(a.Schema.Lookup(name)), declText(b.Schema.Lookup(name)))
+			d.reportIfUnequal("(type)", declText(a.Schema.Lookup(name)), declText(b.Schema.Lookup(name)))
 			d.tables(a.Table(name), b.Table(name))
 		}
 	}
@@ -51,8 +51,8 @@ type differ struct {
 	values     view.Differ
 }
 
-// texts reports a and b if they differ.
-func (d *differ) texts(path, a, b string) {
+// reportIfUnequal reports a and b if they differ.
+func (d *differ) reportIfUnequal(path, a, b string) {
 	if a != b && !d.done {
 		d.done = !d.yield(Difference{d.object(), path, a, b})
 	}
@@ -70,11 +70,11 @@ func (d *differ) heads(a, b *Head) {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a.Meta)), maps.Keys(b.Meta))
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		d.texts(fmt.Sprintf("[%q]", key), a.MetaText(key), b.MetaText(key))
+		d.reportIfUnequal(fmt.Sprintf("[%q]", key), a.MetaText(key), b.MetaText(key))
 	}
 	d.object = func() string { return "world" }
-	d.texts("(tick)", strconv.FormatUint(a.Tick, 10), strconv.FormatUint(b.Tick, 10))
-	d.texts("(rand)", a.RandText(), b.RandText())
+	d.reportIfUnequal("(tick)", strconv.FormatUint(a.Tick, 10), strconv.FormatUint(b.Tick, 10))
+	d.reportIfUnequal("(rand)", a.RandText(), b.RandText())
 }
 
 func (d *differ) tables(a, b *Table) {
@@ -92,20 +92,20 @@ func (d *differ) tables(a, b *Table) {
 		switch {
 		case sa.Live() && sa&^Held == sb&^Held:
 			named = a
-			d.texts("(held)", strconv.FormatBool(sa&Held != 0), strconv.FormatBool(sb&Held != 0))
+			d.reportIfUnequal("(held)", strconv.FormatBool(sa&Held != 0), strconv.FormatBool(sb&Held != 0))
 			d.objects(a.At(slot), b.At(slot))
 		case sa.Live() || sb.Live():
 			if named = a; sa.Live() {
-				d.texts("", a.At(slot).String(), Absent)
+				d.reportIfUnequal("", a.At(slot).String(), Absent)
 			}
 			if named = b; sb.Live() {
-				d.texts("", Absent, b.At(slot).String())
+				d.reportIfUnequal("", Absent, b.At(slot).String())
 			}
 		case sa != sb: // which decides the next handle that the slot gives
 			if named = a; sa.Gen() < sb.Gen() {
 				named = b
 			}
-			d.texts("(empty slot's generation)", fmt.Sprint(sa.Gen()), fmt.Sprint(sb.Gen()))
+			d.reportIfUnequal("(empty slot's generation)", fmt.Sprint(sa.Gen()), fmt.Sprint(sb.Gen()))
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (d *differ) reportValues(path view.Path, a, b view.Value) bool {
 		}
 		return v.String()
 	}
-	d.texts(path.String(), text(a), text(b))
+	d.reportIfUnequal(path.String(), text(a), text(b))
 	return !d.done
 }
 
@@ -141,7 +141,7 @@ func (d *differ) skip(path view.Path, viewA, viewB view.Value) bool {
 		return false
 	}
 	if a.Len() != b.Len() {
-		d.texts(path.String()+"(length)", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
+		d.reportIfUnequal(path.String()+"(length)", strconv.Itoa(a.Len()), strconv.Itoa(b.Len()))
 	} else {
 		d.reportValues(path, a, b)
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// Value is a checked value in its encoding. Nothing is decoded until a method
-// asks for it, and a method panics on a kind that it does not name.
+// Value is an encoded value that has already been validated. Nothing is decoded
+// until a method asks for it. Call a method only for the kinds that it names.
 type Value struct {
 	Schema *Schema
 	Type   *Type
@@ -34,7 +34,7 @@ func (v Value) Bool() bool { return v.Data[0] != 0 }
 // Uint decodes a Uint.
 func (v Value) Uint() uint64 { return Word(v.Data) }
 
-// Int decodes an Int, or the steps of a Fixed.
+// Int decodes an Int, or the raw integer of a Fixed.
 func (v Value) Int() int64 {
 	spare := 64 - 8*len(v.Data)
 	return int64(Word(v.Data)) << spare >> spare
@@ -212,7 +212,7 @@ func AppendTime(b []byte, t time.Time) []byte {
 	return le.AppendUint32(le.AppendUint64(b, uint64(t.Unix())), uint32(t.Nanosecond()))
 }
 
-// AppendInteger adds an Int, a Uint or the steps of a Fixed, given as 64 bits of
+// AppendInteger adds an Int, a Uint or the raw integer of a Fixed, given as 64 bits of
 // two's complement and a sign, and reports whether it fits t.
 func (t *Type) AppendInteger(b []byte, bits uint64, negative bool) (_ []byte, fits bool) {
 	spare := 64 - 8*t.Width

@@ -11,9 +11,9 @@ import (
 	"sync"
 )
 
-// guard decides who is served. The token is a segment of the path, so the page's
+// accessControl decides who is served. The token is a segment of the path, so the page's
 // relative links carry it and no cookie shows it to the machine's other ports.
-type guard struct {
+type accessControl struct {
 	token string
 
 	mu     sync.Mutex
@@ -21,47 +21,47 @@ type guard struct {
 	hosts  []string
 }
 
-func (g *guard) allowRemote(hosts ...string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.remote = true
+func (a *accessControl) allowRemote(hosts ...string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.remote = true
 	for _, host := range hosts {
-		g.hosts = append(g.hosts, hostName(host))
+		a.hosts = append(a.hosts, hostName(host))
 	}
 }
 
 // admit returns what follows the token in the path of a request that may be served.
-func (g *guard) admit(r *http.Request) (rest string, err error) {
-	if err := g.checkHost(r); err != nil {
+func (a *accessControl) admit(r *http.Request) (rest string, err error) {
+	if err := a.checkHost(r); err != nil {
 		return "", err
 	}
 	if isForeign(r) {
-		return "", refuse(http.StatusForbidden, "the request comes from another origin: open the inspector's own page")
+		return "", errorWithStatus(http.StatusForbidden, "the request comes from another origin: open the inspector's own page")
 	}
 	for rest = r.URL.Path; rest != ""; {
 		segment, _, _ := strings.Cut(strings.TrimPrefix(rest, "/"), "/")
 		rest = strings.TrimPrefix(rest, "/")[len(segment):]
-		if subtle.ConstantTimeCompare([]byte(segment), []byte(g.token)) == 1 {
+		if subtle.ConstantTimeCompare([]byte(segment), []byte(a.token)) == 1 {
 			return rest, nil
 		}
 	}
-	return "", refuse(http.StatusForbidden, "the token is missing or wrong: open the whole URL that the program printed")
+	return "", errorWithStatus(http.StatusForbidden, "the token is missing or wrong: open the whole URL that the program printed")
 }
 
 // checkHost refuses names that are not ours, since a page can have its own name
 // resolve to this machine.
-func (g *guard) checkHost(r *http.Request) error {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if !g.remote && !isLoopback(hostName(r.RemoteAddr)) {
-		return refuse(http.StatusForbidden, "the inspector serves only its own machine: listen on another address, or give it inspect.AllowRemote")
+func (a *accessControl) checkHost(r *http.Request) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !a.remote && !isLoopback(hostName(r.RemoteAddr)) {
+		return errorWithStatus(http.StatusForbidden, "the inspector serves only its own machine: listen on another address, or give it inspect.AllowRemote")
 	}
 	host := hostName(r.Host)
 	local, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
-	if isLoopback(host) || slices.Contains(g.hosts, host) || g.remote && local != nil && host == hostName(local.String()) {
+	if isLoopback(host) || slices.Contains(a.hosts, host) || a.remote && local != nil && host == hostName(local.String()) {
 		return nil
 	}
-	return refuse(http.StatusForbidden, "the host %q is not the inspector's: use the URL that the program printed, or name the host in inspect.AllowRemote", host)
+	return errorWithStatus(http.StatusForbidden, "the host %q is not the inspector's: use the URL that the program printed, or name the host in inspect.AllowRemote", host)
 }
 
 // isForeign reports whether another page made the request, other than by a link.

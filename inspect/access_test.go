@@ -53,8 +53,8 @@ func TestGuardAdmitsOnlyItsOwnPage(t *testing.T) {
 			r = r.WithContext(context.WithValue(r.Context(), http.LocalAddrContextKey, &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 7777}))
 			c.change(r)
 			reply := browser.send(r)
-			if wantCode := map[bool]int{true: 200, false: 403}[want]; reply.Code != wantCode || strings.Contains(reply.Body.String(), in.guard.token) {
-				t.Errorf("%s, remote %t: %d %s", name, in.guard.remote, reply.Code, reply.Body)
+			if wantCode := map[bool]int{true: 200, false: 403}[want]; reply.Code != wantCode || strings.Contains(reply.Body.String(), in.access.token) {
+				t.Errorf("%s, remote %t: %d %s", name, in.access.remote, reply.Code, reply.Body)
 			}
 		}
 	}

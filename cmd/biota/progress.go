@@ -9,11 +9,11 @@ import (
 	"golang.org/x/term"
 )
 
-// meterDelay is how long work goes on before it is worth a progress bar.
-const meterDelay = 300 * time.Millisecond
+// progressDelay is how long work goes on before it is worth a progress bar.
+const progressDelay = 300 * time.Millisecond
 
-// meter counts the bytes written to it, and shows them on a terminal.
-type meter struct {
+// progress counts the bytes written to it, and shows them on a terminal.
+type progress struct {
 	bytes int64
 
 	screen io.Writer // nil once there is nothing to show
@@ -23,11 +23,11 @@ type meter struct {
 	bar    *progressbar.ProgressBar
 }
 
-func newMeter(screen io.Writer, what string, total int64) *meter {
+func newProgress(screen io.Writer, what string, total int64) *progress {
 	if !isTerminal(screen) || total == 0 {
 		screen = nil
 	}
-	return &meter{screen: screen, what: what, total: total, due: time.Now().Add(meterDelay)}
+	return &progress{screen: screen, what: what, total: total, due: time.Now().Add(progressDelay)}
 }
 
 func isTerminal(w io.Writer) bool {
@@ -35,15 +35,15 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd()))
 }
 
-func (m *meter) Write(b []byte) (int, error) {
+func (m *progress) Write(b []byte) (int, error) {
 	m.bytes += int64(len(b))
 	m.draw(m.bytes)
 	return len(b), nil
 }
 
-// checking goes on from reading to the work on what was read, of which share is
-// done.
-func (m *meter) checking(share float64) {
+// checking switches the bar from reading to checking what was read. share is the
+// fraction of that which is done.
+func (m *progress) checking(share float64) {
 	const what, steps = "checking", 1000
 	if m.what != what {
 		m.clear()
@@ -52,7 +52,7 @@ func (m *meter) checking(share float64) {
 	m.draw(int64(share * (steps - 1))) // a full bar clears itself
 }
 
-func (m *meter) draw(done int64) {
+func (m *progress) draw(done int64) {
 	if m.screen == nil || time.Now().Before(m.due) {
 		return
 	}
@@ -69,7 +69,7 @@ func (m *meter) draw(done int64) {
 	_ = m.bar.Set64(done) // a bar that cannot be drawn is no reason to stop
 }
 
-func (m *meter) clear() {
+func (m *progress) clear() {
 	if m.bar != nil {
 		_ = m.bar.Finish()
 	}
@@ -77,7 +77,7 @@ func (m *meter) clear() {
 }
 
 // stop clears the bar for good.
-func (m *meter) stop() {
+func (m *progress) stop() {
 	m.clear()
 	m.screen = nil
 }

@@ -15,8 +15,8 @@ var kindNames = [...]string{
 	view.Other: "other", view.Struct: "struct", view.Slice: "list", view.Map: "map",
 }
 
-// shown is a value on one line.
-type shown struct {
+// display is a value as the page prints it, on one line.
+type display struct {
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 	Dead bool   `json:"dead,omitempty"` // a handle whose object is gone
@@ -26,18 +26,18 @@ type shown struct {
 
 // Where text is cut, in bytes.
 const (
-	briefText = 48
-	fullText  = 4096
+	maxBriefText = 48
+	maxFullText  = 4096
 )
 
 // show gives v exactly if it has no parts, and otherwise in brief.
-func show(s source, v view.Value) shown {
-	out := shown{Kind: kindNames[v.Kind()]}
+func show(s source, v view.Value) display {
+	out := display{Kind: kindNames[v.Kind()]}
 	switch kind := v.Kind(); {
 	case kind.HasParts():
 		out.Text = summary(v, 0)
 	case kind == view.String:
-		out.Text, out.cut = quote(v.Text(), fullText), len(v.Text()) > fullText
+		out.Text, out.cut = quote(v.Text(), maxFullText), len(v.Text()) > maxFullText
 	case kind == view.Handle:
 		h := handleOf(v)
 		out.Text, out.Owns, out.Dead = v.Text(), h.owns, !isAlive(s, h.id)
@@ -53,7 +53,7 @@ func summary(v view.Value, depth int) string {
 	case k == view.Number:
 		return round(v.Text())
 	case k == view.String:
-		return quote(v.Text(), briefText)
+		return quote(v.Text(), maxBriefText)
 	case !k.HasParts():
 		return v.Text()
 	case k == view.Map:
@@ -67,7 +67,7 @@ func summary(v view.Value, depth int) string {
 	size := 0
 	for p := range v.Parts(0) {
 		text := summary(p.Value, depth+1)
-		if size += len(text) + 2; size > briefText {
+		if size += len(text) + 2; size > maxBriefText {
 			if v.Kind() == view.Slice {
 				return plural(v.Len(), "item", "items")
 			}
@@ -119,19 +119,19 @@ func prefix(text string, limit int) string {
 	return text[:limit]
 }
 
-// named is an object as the page lists it.
-type named struct {
+// objectLabel is an object as the page lists it.
+type objectLabel struct {
 	ID    string `json:"id"`
 	Title string `json:"title,omitempty"` // its field Name
 	Dead  bool   `json:"dead,omitempty"`
 }
 
-func describe(s source, id plan.ID) named {
+func describe(s source, id plan.ID) objectLabel {
 	v := find(s, id)
-	out := named{ID: nameOf(s, id), Dead: v == nil}
+	out := objectLabel{ID: nameOf(s, id), Dead: v == nil}
 	if v != nil {
 		if title := descend(v, "Name"); title != nil && title.Kind() == view.String {
-			out.Title = strings.Clone(prefix(title.Text(), briefText))
+			out.Title = strings.Clone(prefix(title.Text(), maxBriefText))
 		}
 	}
 	return out

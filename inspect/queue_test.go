@@ -12,11 +12,11 @@ import (
 func TestEditThatTheGameNeverTookIsNotMadeLater(t *testing.T) {
 	z := newZoo(t)
 	beast := z.add(Beast{})
-	z.in.gate.patience, z.frame = time.Millisecond, func() {}
+	z.in.queue.timeout, z.frame = time.Millisecond, func() {}
 	for range maxQueued + 2 {
 		z.refuses(http.StatusServiceUnavailable, "must call Inspector.Poll", "edit", "id", "Beast#0.1", "path", ".Health", "text", "5")
 	}
-	for len(z.in.gate.jobs) > 0 {
+	for len(z.in.queue.jobs) > 0 {
 		z.in.Poll()
 	}
 	equal(t, "the health", beast.Read(z.w).Health, 0)
@@ -25,7 +25,7 @@ func TestEditThatTheGameNeverTookIsNotMadeLater(t *testing.T) {
 func TestCloseEndsWaitingRequests(t *testing.T) {
 	z := newZoo(t)
 	z.frame = func() {
-		if len(z.in.gate.jobs) > 0 {
+		if len(z.in.queue.jobs) > 0 {
 			z.in.Close()
 		}
 	}
@@ -138,7 +138,7 @@ func TestPlotsAreSampledOnceATickAndOnlyWhileWatched(t *testing.T) {
 	equal(t, "the points", len(c.Values), plotPoints-3)
 	equal(t, "the last point", c.Values[len(c.Values)-1], 2*(plotPoints+50))
 
-	in.gate.lastJob = time.Now().Add(-2 * watchTime)
+	in.queue.lastJob = time.Now().Add(-2 * watchTime)
 	in.Poll()
 	samples = 0
 	play(3)
