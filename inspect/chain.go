@@ -53,11 +53,14 @@ func (r *request) describeLinks(links []*link) error {
 			l.Stack = s.world.OwnerStack(l.from, l.to.id)
 		}
 		left := maxLookedAt
-		view.Walk(m.now.value(l.from), maxDepth, func(v view.Value, path view.Path) bool {
+		view.Walk(m.now.value(l.from), maxDepth, func(v view.Value, path view.Path) view.Action {
 			if left--; v.Kind() == view.Handle && handleOf(v) == l.to {
 				l.Path, left = shortPath(path), 0
 			}
-			return left > 0
+			if left == 0 {
+				return view.Stop
+			}
+			return view.Enter
 		})
 	})
 }

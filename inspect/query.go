@@ -86,10 +86,18 @@ func (t term) foundIn(v view.Value) (found bool) {
 	if m, ok := inMemory(v); ok && t.textOnly {
 		return v.DynamicType() != "" && t.within(v.DynamicType()) || t.foundInText(m)
 	}
-	view.Walk(v, maxDepth, func(part view.Value, _ view.Path) bool {
-		k := part.Kind()
-		found = t.within(part.DynamicType()) || (k == view.String || !t.textOnly && !k.HasParts()) && t.within(part.Text())
-		return !found
+	// This runs for every object, so it resolves each part on the stack, not the heap.
+	view.Walk(v.(*resolved).declared, maxDepth, func(declared view.Value, _ view.Path) view.Action {
+		var part resolved
+		kind := part.set(declared, nil).Kind()
+		found = t.within(part.DynamicType()) || (kind == view.String || !t.textOnly && !kind.HasParts()) && t.within(part.Text())
+		switch {
+		case found:
+			return view.Stop
+		case kind.HasParts():
+			return view.Enter
+		}
+		return view.Pass
 	})
 	return found
 }

@@ -167,7 +167,7 @@ func roundWrapping(by float64) int64 {
 	return size
 }
 
-// subtract subtracts before it converts, so that large integers keep small steps.
+// subtract takes the difference before it converts to a float, so that large integers keep small steps.
 func (t *Type) subtract(pa, pb unsafe.Pointer) float64 {
 	a, b := t.Value(pa), t.Value(pb)
 	if t.Kind == Float {

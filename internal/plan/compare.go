@@ -54,6 +54,14 @@ func (c *Comparer) differences(t *Type, a, b unsafe.Pointer) (found []difference
 			found = append(found, difference{path.String(), formatOrAbsent(a), formatOrAbsent(b)})
 			return true
 		},
+		// Pairing a map's entries costs more than encoding them. Deep ones are left to the
+		// walk, which would otherwise encode them again at each level.
+		Skip: func(_ view.Path, a, b view.Value) (same bool) {
+			if x := a.(*View); x.Type.Kind == Map && !x.Type.Elem.Deep {
+				same, _ = c.Equal(x.Type, x.At, b.(*View).At)
+			}
+			return same
+		},
 		KeyID: func(key view.Value) string {
 			c.a, _ = c.Append(c.a[:0], key.(*View).Type, key.(*View).At)
 			return string(c.a)

@@ -1,6 +1,7 @@
 package savefile
 
 import (
+	"bytes"
 	"iter"
 
 	"github.com/biota/biota/internal/plan"
@@ -10,7 +11,8 @@ import (
 // View is the [view.Value] of a value in a save.
 type View struct {
 	Value
-	isPart bool // of a struct, list or map
+	isPart     bool // of a struct, list or map
+	sameSchema bool // it is being compared with a value of an equal schema
 }
 
 // View returns v for package view.
@@ -52,7 +54,7 @@ func (v *View) Parts(from int) iter.Seq[view.Part] {
 			} else {
 				value = new(View)
 			}
-			*value = View{part.Value, true}
+			*value = View{part.Value, true, v.sameSchema}
 			if !yield(view.Part{Step: part.viewStep(), Value: value}) {
 				return
 			}
@@ -61,7 +63,7 @@ func (v *View) Parts(from int) iter.Seq[view.Part] {
 }
 
 // Elem implements [view.Value].
-func (v *View) Elem() view.Value { return v.Value.Elem().View() }
+func (v *View) Elem() view.Value { return &View{v.Value.Elem(), false, v.sameSchema} }
 
 // DynamicType implements [view.Value].
 func (v *View) DynamicType() string {
@@ -69,6 +71,32 @@ func (v *View) DynamicType() string {
 		return ""
 	}
 	return v.Schema.TagName(v.Tag())
+}
+
+// LinesUp implements [view.Indexed]. NextDifference reads a struct from its start
+// each time, so very wide ones are left to the differ.
+func (v *View) LinesUp(view.Value) bool {
+	return v.sameSchema && v.Type.Kind == plan.Struct && len(v.Type.Fields) <= 64
+}
+
+// NextDifference implements [view.Indexed]. It passes over fields with equal bytes.
+func (v *View) NextDifference(other view.Value, from int) (pair view.Pair, ok bool) {
+	o := other.(*View)
+	var a, b Value
+	restA, restB := v.Data, o.Data
+	for i, last := 0, len(v.Type.Fields)-1; i <= last && from <= last; i++ {
+		if i == last { // as in [Value.Parts]
+			a, b = Value{v.Schema, v.Type.Fields[i].Type, restA}, Value{o.Schema, o.Type.Fields[i].Type, restB}
+		} else {
+			a, restA = v.Schema.Cut(v.Type.Fields[i].Type, restA)
+			b, restB = o.Schema.Cut(o.Type.Fields[i].Type, restB)
+		}
+		if i >= from && !bytes.Equal(a.Data, b.Data) {
+			step := view.Step{Index: i, Field: v.Type.Fields[i].Name}
+			return view.Pair{Step: step, A: &View{a, true, true}, B: &View{b, true, true}}, true
+		}
+	}
+	return pair, false
 }
 
 func (p Part) viewStep() view.Step {

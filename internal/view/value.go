@@ -73,33 +73,3 @@ func PartAt(v Value, index int) Value {
 	}
 	return nil
 }
-
-// Walk calls visit for v and for everything in it, map keys included, until visit
-// returns false. The path is valid only during the call. A value in memory may
-// hold a pointer cycle, so Walk also stops at a depth of more than maxDepth.
-func Walk(v Value, maxDepth int, visit func(v Value, path Path) bool) {
-	walk(v, make(Path, 0, 4), maxDepth, visit)
-}
-
-func walk(v Value, path Path, depthLeft int, visit func(Value, Path) bool) bool {
-	if depthLeft < 0 || !visit(v, path) {
-		return false
-	}
-	kind := v.Kind()
-	if kind == Pointer || kind == Interface {
-		return walk(v.Elem(), path, depthLeft-1, visit)
-	}
-	return !kind.HasParts() || walkParts(v, path, depthLeft, visit)
-}
-
-// walkParts is apart from walk because a loop over a function allocates its state on
-// entry to the enclosing one, which most values need not pay for.
-func walkParts(v Value, path Path, depthLeft int, visit func(Value, Path) bool) bool {
-	for part := range v.Parts(0) {
-		path := append(path, part.Step)
-		if part.Key != nil && !walk(part.Key, path, depthLeft-1, visit) || !walk(part.Value, path, depthLeft-1, visit) {
-			return false
-		}
-	}
-	return true
-}

@@ -37,9 +37,9 @@ func diff(d view.Differ, a, b view.Value) (lines []string) {
 }
 
 func walk(v view.Value, maxDepth int) (lines []string) {
-	view.Walk(v, maxDepth, func(v view.Value, path view.Path) bool {
+	view.Walk(v, maxDepth, func(v view.Value, path view.Path) view.Action {
 		lines = append(lines, fmt.Sprint(path, "=", v))
-		return true
+		return view.Enter
 	})
 	return lines
 }
@@ -138,6 +138,16 @@ func TestDiffStopsAndSkipsWhenTold(t *testing.T) {
 	}
 }
 
+func TestWalkPassesOverAValueAndStopsWhenTold(t *testing.T) {
+	actions := map[string]view.Action{"[0]": view.Pass, "[1].X": view.Stop}
+	var paths []string
+	view.Walk(of(make([]point, 3)), 10, func(_ view.Value, path view.Path) view.Action {
+		paths = append(paths, path.String())
+		return actions[path.String()]
+	})
+	check(t, paths, "", "[0]", "[1]", "[1].X")
+}
+
 func TestPairsStartAtAnIndex(t *testing.T) {
 	for _, values := range [][2]view.Value{
 		{of([]int8{5, 6}), of([]int8{7, 8, 9})},
@@ -158,7 +168,8 @@ func TestPointerCycleEndsEveryReading(t *testing.T) {
 	if text := view.Format(of(a)); len(text) > 3*view.MaxText || !strings.Contains(text, "...") {
 		t.Errorf("it prints as %s", text)
 	}
-	if n := len(walk(of(a), 20)); n != 21 {
+	if n := len(walk(of(a), 20)); n != 2*21 {
+		// Each level is a pointer and a struct.
 		t.Errorf("a walk to depth 20 visits %d values", n)
 	}
 	check(t, diff(view.Differ{MaxDepth: 20}, of(a), of(b)))
