@@ -114,7 +114,7 @@ func (v Value) Parts(yield func(Part) bool) {
 		part, elem := Part{Index: i}, t.Elem
 		if t.Kind == plan.Struct {
 			part.Field, elem = t.Fields[i].Name, t.Fields[i].Type
-		} else if t.Kind == plan.Map {
+		} else if t.Key != nil {
 			part.Key, data = v.Schema.Cut(t.Key, data)
 		}
 		if i == n-1 { // the rest is the last part, which keeps a linked list's walk linear
