@@ -191,12 +191,16 @@ func (t *Type) subtract(pa, pb unsafe.Pointer) float64 {
 
 // canBlend reports whether a tag on a field of type t would cover any number.
 func (t *Type) canBlend(angle bool, seen map[*Type]bool) bool {
-	switch {
-	case t.canBeAngle(), t.Kind == Interface:
+	switch t.Kind {
+	case Float, Fixed, Interface:
 		return true
-	case t.Kind == Int, t.Kind == Uint:
+	case Int, Uint:
 		return !angle
-	case t.Kind == Map, seen[t]:
+	case Refused, Bool, Complex, String, Time, Handle, Map:
+		return false
+	case Array, Struct, Slice, Pointer:
+	}
+	if seen[t] {
 		return false
 	}
 	seen[t] = true
