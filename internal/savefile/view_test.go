@@ -48,15 +48,16 @@ func wantDifferences(t *testing.T, a, b *savefile.Document, want ...string) {
 }
 
 func TestDiffWithinOneSchemaFindsEachFieldAndCountsEmptyElements(t *testing.T) {
+	type inner struct{ Text string }
 	type thing struct {
 		First, Same string
 		Empty       []struct{}
-		Last        *thing
+		Last        *inner
 	}
-	a := thing{"a", "same", make([]struct{}, 1<<30), &thing{Same: "x"}}
-	b := thing{"longer", "same", make([]struct{}, 2), &thing{Same: "y"}}
+	a := thing{"a", "same", make([]struct{}, 1<<30), &inner{Text: "x"}}
+	b := thing{"longer", "same", make([]struct{}, 2), &inner{Text: "y"}}
 	wantDifferences(t, documentWithOne(t, a), documentWithOne(t, b),
-		`.First: "a" -> "longer"`, ".Empty(length): 1073741824 -> 2", `.Last.Same: "x" -> "y"`)
+		`.First: "a" -> "longer"`, ".Empty(length): 1073741824 -> 2", `.Last.Text: "x" -> "y"`)
 }
 
 func TestDiffAcrossSchemasComparesValuesAndNotTypes(t *testing.T) {
