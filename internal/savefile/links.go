@@ -40,6 +40,9 @@ func (v Value) eachHandle(path *view.Path, visit func(Value)) {
 		v.Elem().eachHandle(path, visit)
 	default:
 		for part := range v.Parts {
+			if kind == plan.Struct && !part.Type.Handles {
+				continue
+			}
 			*path = append(*path, part.viewStep())
 			if kind == plan.Map {
 				part.Key.eachHandle(path, visit)
