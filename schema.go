@@ -16,9 +16,10 @@ import (
 // A Schema is safe for concurrent use. Types registered after a world was made
 // are not in that world.
 type Schema struct {
-	mu     sync.Mutex
-	regs   []store.Registration
-	layout *store.Layout // nil until a world needs it
+	mu       sync.Mutex
+	regs     []store.Registration
+	catalogs []*plan.Catalog
+	layout   *store.Layout // nil until a world needs it
 }
 
 // NewSchema returns an empty schema.
@@ -62,7 +63,7 @@ func (s *Schema) compile() (layout *store.Layout, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.layout == nil {
-		s.layout, err = store.NewLayout(s.regs)
+		s.layout, err = store.NewLayout(s.regs, s.catalogs...)
 	}
 	return s.layout, err
 }

@@ -67,7 +67,7 @@ func (n randomValues) append(b []byte, t *plan.Type) []byte {
 		bits = uint64(n.analog() << 16)
 	case plan.Handle:
 		bits = uint64(n.handle(t))
-	case plan.Refused, plan.String, plan.Time, plan.Slice, plan.Map, plan.Pointer, plan.Interface: // never in an input
+	case plan.Refused, plan.Def, plan.String, plan.Time, plan.Slice, plan.Map, plan.Pointer, plan.Interface: // never in an input
 	}
 	return binary.LittleEndian.AppendUint64(b, bits)[:len(b)+t.Width]
 }

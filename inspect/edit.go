@@ -70,7 +70,7 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 			t.Value(p).Set(dynamic.Value(fresh))
 			return err
 		}
-	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
 		plan.Time, plan.Handle, plan.Array, plan.Struct, plan.Slice, plan.Map:
 	}
 	if path == "" {
@@ -97,7 +97,7 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 				return err
 			}
 		}
-	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
 		plan.Time, plan.Handle, plan.Pointer, plan.Interface:
 	}
 	return errNoField
@@ -148,7 +148,7 @@ func (e editor) parse(t *plan.Type, p unsafe.Pointer) error {
 		}
 	case plan.Handle:
 		return e.parseHandle(t, (*plan.ID)(p), text)
-	case plan.Refused, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
+	case plan.Refused, plan.Def, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 		return fmt.Errorf("a %s cannot be typed in: edit a number, string, bool, time or handle within it", goTypeName(t))
 	}
 	if err != nil {

@@ -29,7 +29,7 @@ func (l *loader) decode(h *savefile.Head, data []byte, next func() ([]byte, erro
 	if h.Rand != nil {
 		w.SetRandState(h.Rand[0], h.Rand[1])
 	}
-	f := objectDecoder{l, plan.Decoder{Schema: w.Schema(), Data: data}, next}
+	f := objectDecoder{l, plan.Decoder{Schema: w.Schema(), Data: data, Names: &l.changes}, next}
 	for i, runs := range h.Slots {
 		if err := f.table(w.Table(i+1), runs); err != nil {
 			return nil, err

@@ -44,7 +44,8 @@ func Backup(path string) Option { return Option{func(o *options) { o.backup = pa
 func WithMeta(m Meta) Option { return Option{func(o *options) { o.meta = m }} }
 
 // AllowUnknown drops the fields and types that the schema lacks, and lists them
-// in the [Report]. Without it they are an [ErrSchema].
+// in the [Report]. A name that a catalog lacks loads as a nil Def, and of map keys
+// that become equal the first is kept. Without it all these are an [ErrSchema].
 func AllowUnknown() Option { return Option{func(o *options) { o.allowUnknown = true }} }
 
 // DropTypes is [AllowUnknown] for the named types alone, which the game no

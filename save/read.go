@@ -1,12 +1,14 @@
 package save
 
 import (
+	"errors"
 	"io"
 	"os"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/evolve"
+	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/savejson"
 	"github.com/biota/biota/internal/store"
@@ -130,9 +132,10 @@ func (l *loader) document(doc *savefile.Document) (err error) {
 }
 
 // classify wraps the error of an invalid value. A converted file has already been
-// validated, so there the cause is the change of schema and not damage.
+// validated, so there the cause is the change of schema and not damage. So is a name
+// that a catalog lacks, since a stored schema says nothing of catalogs.
 func (l *loader) classify(err error) error {
-	if l.converted {
+	if _, unknownName := errors.AsType[*plan.NameError](err); unknownName || l.converted {
 		return savefile.Mark(ErrSchema, err)
 	}
 	return savefile.Damagedf("%w", err)

@@ -12,10 +12,10 @@ import (
 // and names only what some value in the file needed.
 type Report struct {
 	Defaulted []string // fields and singletons that the file lacked: "Critter.Mana"
-	Renamed   []string // types and fields: "Critter.HP to Health"
+	Renamed   []string // types, fields and catalog entries: "Critter.HP to Health"
 	Converted []string // fields of another type: "Critter.Health from int16 to int32"
 	Migrated  []string // "Critter from version 1 to 3"
-	Dropped   []string // types and fields whose data was not loaded: "Critter.Luck"
+	Dropped   []string // types, fields and catalog entries whose data was not loaded: "Critter.Luck"
 }
 
 // String gives one change a line, and is empty if there were none.

@@ -27,7 +27,7 @@ func (c *converter) migration(from int) convertFunc {
 		if rest, f = old.run(in); f != nil {
 			return nil, f
 		}
-		decoder := plan.Decoder{Schema: c.game, Data: c.out[start:], Budget: c.budget.Left}
+		decoder := plan.Decoder{Schema: c.game, Data: c.out[start:], Budget: c.budget.Left, Names: c.changes}
 		before, after := m.Old.New(), c.dst.Plan.New()
 		if f = decoder.Decode(m.Old, before); f == nil {
 			f = apply(m, after, before)

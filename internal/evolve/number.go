@@ -54,7 +54,7 @@ func toBigFloat(v savefile.Value) *big.Float {
 	case plan.Int:
 		return x.SetInt64(v.Int())
 	case plan.Fixed:
-	case plan.Refused, plan.Bool, plan.Complex, plan.String, plan.Time, plan.Handle, plan.Array, plan.Struct,
+	case plan.Refused, plan.Def, plan.Bool, plan.Complex, plan.String, plan.Time, plan.Handle, plan.Array, plan.Struct,
 		plan.Slice, plan.Map, plan.Pointer, plan.Interface: // not real numbers
 	}
 	return x.SetMantExp(x.SetInt64(v.Int()), -fixedBits)

@@ -24,12 +24,14 @@ func (c *checker) fault(where, format string, args ...any) {
 	c.faults = append(c.faults, fmt.Errorf("biota: %s %s", where, fmt.Sprintf(format, args...)))
 }
 
+// check returns the schema's faults. If there are none, it freezes the catalogs.
 func (s *Schema) check(decls []*Decl) []error {
 	c := checker{Schema: s}
 	if len(s.Objects) > MaxTypes {
 		c.fault("the schema", "has %d object types, and the limit is %d: join some of them", len(s.Objects), MaxTypes)
 	}
 	c.names(decls)
+	valuesHashes := c.catalogs()
 	for _, d := range decls {
 		for _, text := range d.Faults {
 			c.fault(d.Name, "%s", text)
@@ -46,6 +48,11 @@ func (s *Schema) check(decls []*Decl) []error {
 			c.ownership(d, d.Name, d.Type)
 		}
 	}
+	if c.faults == nil {
+		for i, catalog := range s.Catalogs {
+			catalog.freeze(valuesHashes[i])
+		}
+	}
 	return c.faults
 }
 
@@ -58,7 +65,7 @@ func (c *checker) names(decls []*Decl) {
 		types[d.Type] = d
 		for _, name := range append([]string{d.Name}, d.Was...) {
 			switch first := names[name]; {
-			case name == "" || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+			case !isPrintable(name):
 				c.fault(d.Type.Go.String(), "has the name %q: give it a name of printable text", name)
 			case first != nil:
 				c.fault(name, "is a duplicate name, of %s and of %s: give each type names of its own", first.Type.Go, d.Type.Go)
@@ -66,6 +73,10 @@ func (c *checker) names(decls []*Decl) {
 			names[name] = d
 		}
 	}
+}
+
+func isPrintable(name string) bool {
+	return name != "" && utf8.ValidString(name) && !strings.ContainsFunc(name, unicode.IsControl)
 }
 
 func (c *checker) options(d *Decl) {
@@ -93,8 +104,8 @@ func (c *checker) options(d *Decl) {
 		}
 	}
 	if d.Default != nil && c.faults == nil {
-		copier := Copier{Schema: c.Schema}
-		if f := copier.Copy(d.Type, d.Type.New(), d.Default); f != nil {
+		encoder := Encoder{Schema: c.Schema}
+		if _, f := encoder.Append(nil, d.Type, d.Default); f != nil {
 			c.faults = append(c.faults, fmt.Errorf("biota: the default of %w", f.In(d.Name)))
 		}
 	}
@@ -115,6 +126,10 @@ func (c *checker) value(path string, t *Type) {
 		c.fault(path, "is a %s, which cannot be copied or saved: tag the field `biota:\"-\"`, or keep it in a service", t.Go)
 	case Handle:
 		c.handle(path, t)
+	case Def:
+		if c.CatalogOf(t) == nil {
+			c.fault(path, "%v", noCatalog(t).Err)
+		}
 	case Struct:
 		c.fields(path, t)
 	case Array, Slice:
@@ -131,7 +146,9 @@ func (c *checker) value(path string, t *Type) {
 			c.fault(path, "is a Go pointer to the object type %s: use biota.Ref[%s], or biota.Own to keep it alive", d.Name, t.Elem.Go)
 			return
 		}
-		c.value(path, t.Elem)
+		if !c.refuseEntryPointer(path, t) {
+			c.value(path, t.Elem)
+		}
 	case Bool, Int, Uint, Float, Complex, Fixed, String, Time, Interface: // always allowed
 	}
 }
@@ -193,7 +210,7 @@ func keyProblem(t *Type) string {
 		return "an interface"
 	case Time:
 		return "a time.Time"
-	case Bool, Int, Uint, Fixed, String, Handle, Array, Struct: // allowed if their parts are
+	case Bool, Int, Uint, Fixed, String, Def, Handle, Array, Struct: // allowed if their parts are
 	case Slice, Map: // Go allows neither in a key
 	}
 	for _, f := range t.Fields {
@@ -277,7 +294,7 @@ func (c *checker) ownership(d *Decl, path string, t *Type) {
 		for part := range t.Parts {
 			c.ownership(d, path+"[]", part)
 		}
-	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time: // own nothing
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time: // own nothing
 	}
 }
 

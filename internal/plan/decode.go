@@ -16,8 +16,12 @@ import (
 // check handles, since that takes the whole world.
 type Decoder struct {
 	Schema *Schema
-	Data   []byte // what is left to read
-	Budget int64  // the bytes that it may still allocate
+	Data   []byte      // what is left to read
+	Budget int64       // the bytes that it may still allocate
+	Names  NameChanges // may be nil, which makes every unknown name a fault
+
+	input     bool     // a Def is the hash of its name
+	renamedIn *Catalog // set when a Def does not load under its own name
 	depthGuard
 }
 
@@ -80,6 +84,8 @@ func (d *Decoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 			f = d.text((*string)(p))
 		case opTime:
 			f = d.timeValue((*time.Time)(p))
+		case opDef:
+			f = d.def(o.typ, p)
 		case opArray:
 			f = d.elements(o.typ.Elem, p, o.typ.Len)
 		case opSlice, opMap, opPointer, opInterface:
@@ -198,7 +204,7 @@ func (d *Decoder) indirect(o *op, p unsafe.Pointer) *Fault {
 		f = d.pointer(t, p, head)
 	case opInterface:
 		f = d.iface(t, p, head)
-	case opBlock, opShallow, opInt, opUint, opString, opTime, opHandle, opArray: // read by value
+	case opBlock, opShallow, opInt, opUint, opString, opDef, opTime, opHandle, opArray: // read by value
 	}
 	d.ascend()
 	return f
@@ -234,16 +240,22 @@ func (d *Decoder) mapValue(t *Type, p unsafe.Pointer, n int) *Fault {
 		return nil
 	}
 	key, value := t.Key.New(), t.Elem.New()
-	for i := range n {
-		if f := d.value(t.Key, key); f != nil {
+	keys := keyDecoder{Decoder: d, typ: t.Key}
+	for range n {
+		if f := keys.next(key); f != nil {
 			return f
 		}
 		if f := d.value(t.Elem, value); f != nil {
 			return f.In(d.Schema.keyStep(t.Key, key))
 		}
-		m.SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
-		if m.Len() != i+1 {
-			return Faultf("is there twice").In(d.Schema.keyStep(t.Key, key))
+		before := m.Len()
+		if keys.renamed == nil || !m.MapIndex(t.Key.Value(key)).IsValid() {
+			m.SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
+		}
+		if m.Len() == before {
+			if f := keys.duplicate(key); f != nil {
+				return f
+			}
 		}
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 //	bool                  one byte, 0 or 1
 //	number, handle        little-endian at its Width; every NaN as the one below
 //	string                uvarint length, bytes
+//	Def                   its name as a string, or "" for nil
 //	time                  int64 seconds since 1970, uint32 nanoseconds
 //	array, struct         the elements or fields in order, skipped ones aside
 //	slice                 uvarint 0 for nil or length+1, elements
@@ -20,10 +21,12 @@ import (
 //	pointer               one byte, 0 for nil or 1 and the value
 //	interface             uvarint 0 for nil, or [Schema.TagOf] and the value
 //
-// It serves one goroutine. Without a Schema it refuses what interfaces hold.
+// It serves one goroutine. Without a Schema it refuses what interfaces hold, and
+// takes a Def from any catalog.
 type Encoder struct {
 	Schema *Schema
 	buf    []byte
+	input  bool // a Def is the hash of its name
 	depthGuard
 }
 
@@ -129,6 +132,8 @@ func (e *Encoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 		case opTime:
 			e.buf = le.AppendUint64(e.buf, uint64((*time.Time)(p).Unix()))
 			e.buf = le.AppendUint32(e.buf, uint32((*time.Time)(p).Nanosecond()))
+		case opDef:
+			f = e.def(p)
 		case opArray:
 			f = e.elements(o.typ.Elem, p, o.typ.Len)
 		case opSlice:
@@ -190,8 +195,16 @@ func (e *Encoder) mapValue(t *Type, p unsafe.Pointer) *Fault {
 	entries := t.Entries(p)
 	e.count(len(entries) + 1)
 	for _, entry := range entries {
-		e.buf = append(e.buf, entry.Code...)
-		if f := e.value(t.Elem, entry.Value); f != nil {
+		var f *Fault
+		if t.Key.Defs {
+			f = e.value(t.Key, entry.Key) // Code was made without checking the catalog
+		} else {
+			e.buf = append(e.buf, entry.Code...)
+		}
+		if f == nil {
+			f = e.value(t.Elem, entry.Value)
+		}
+		if f != nil {
 			return f.In(e.Schema.keyStep(t.Key, entry.Key))
 		}
 	}

@@ -45,7 +45,7 @@ func (w *HandleWalker) value(t *Type, base unsafe.Pointer) (f *Fault) {
 			f = w.iface(o.typ, p)
 		case opSlice, opMap, opPointer:
 			f = w.indirect(o.typ, p)
-		case opBlock, opShallow, opInt, opUint, opString, opTime: // hold no handles
+		case opBlock, opShallow, opInt, opUint, opString, opDef, opTime: // hold no handles
 		}
 		if f != nil {
 			return f.In(o.path)

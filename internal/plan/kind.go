@@ -29,4 +29,5 @@ const (
 	Map       Kind = 13
 	Pointer   Kind = 14
 	Interface Kind = 15
+	Def       Kind = 16 // refers to a catalog's entry, and is saved as a String
 )

@@ -53,6 +53,7 @@ const (
 	opMap
 	opPointer
 	opInterface
+	opDef
 )
 
 // opFor returns the op for a leaf that is not part of a block.
@@ -81,6 +82,8 @@ func opFor(l leaf) op {
 		o.code = opPointer
 	case Interface:
 		o.code = opInterface
+	case Def:
+		o.code = opDef
 	case Bool, Float, Complex, Fixed, Struct:
 		panic("biota: internal error: a " + l.typ.Go.String() + " is always flattened or merged into a block")
 	}
@@ -142,7 +145,7 @@ func (t *Type) findLeaves() []leaf {
 			}
 			return leaves
 		}
-	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Handle, Slice, Map, Pointer, Interface:
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Handle, Slice, Map, Pointer, Interface:
 	}
 	return append(leaves, leaf{typ: t})
 }
@@ -211,7 +214,7 @@ func (t *Type) leafMinSize() int {
 		return 12
 	case Array:
 		return t.Len * t.Elem.MinSize
-	case Refused, String, Slice, Map, Pointer, Interface: // a length, or the mark for nil
+	case Refused, String, Def, Slice, Map, Pointer, Interface: // a length, or the mark for nil
 	case Bool, Float, Complex, Fixed, Handle, Struct: // never a leaf outside a block
 	}
 	return 1

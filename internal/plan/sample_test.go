@@ -36,6 +36,11 @@ type tree struct {
 	Left, Right *tree
 }
 
+var (
+	numbers = biota.NewCatalog[int]("Numbers")
+	defs    = [...]biota.Def[int]{{}, numbers.Add("one", 1), numbers.Add("two", 2)}
+)
+
 // sample has a field of every kind that can be state.
 type sample struct {
 	Padded  padded
@@ -45,6 +50,7 @@ type sample struct {
 	Complex complex128
 	Fixed   fixed.Num
 	Text    string
+	Def     biota.Def[int]
 	Time    time.Time
 	Weak    biota.Ref[target]
 	Short   [2]biota.Own[target]
@@ -67,7 +73,7 @@ func sampleSchema(t *testing.T) *plan.Schema {
 		{Name: "target", Type: plan.For[target](), Version: 1},
 		{Name: "padded", Type: plan.For[padded](), Role: plan.Value, Version: 1},
 		{Name: "boxed", Type: plan.For[boxed](), Role: plan.Value, Version: 1},
-	})
+	}, plan.DefAt(unsafe.Pointer(&defs[1])).Catalog)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -118,6 +124,8 @@ func (g *generator) fill(v reflect.Value, depth int) {
 	switch p := v.Addr().Interface().(type) {
 	case *time.Time:
 		*p = time.Unix(int64(g.choose(3)), int64(g.choose(2))).UTC()
+	case *biota.Def[int]:
+		*p = defs[g.choose(len(defs))]
 	case *biota.ID, *biota.Ref[target], *biota.Own[target]:
 		id := plan.MakeID(2, uint32(len(g.handles)), uint32(1+g.choose(2)))
 		*(*plan.ID)(v.Addr().UnsafePointer()), g.handles = id, append(g.handles, id)

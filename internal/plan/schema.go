@@ -56,6 +56,9 @@ type Schema struct {
 	Objects []*Decl // singletons too, by name
 	Values  []*Decl // by name
 
+	Catalogs      []*Catalog    // by name
+	CatalogHashes []CatalogHash // one for each, which the Fingerprint does not cover
+
 	// Fingerprint is equal for schemas whose states and checksums agree: it
 	// covers names, roles, versions and the shape of every type.
 	Fingerprint uint64
@@ -69,13 +72,16 @@ type Schema struct {
 }
 
 // Compile orders and checks decls, which it takes over. The error lists every
-// fault, one a line.
-func Compile(decls []*Decl) (*Schema, error) {
+// fault, one a line. If there is none, the catalogs are frozen.
+func Compile(decls []*Decl, catalogs ...*Catalog) (*Schema, error) {
 	decls = slices.Clone(decls)
 	slices.SortStableFunc(decls, func(a, b *Decl) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Type.Go.String(), b.Type.Go.String()))
 	})
-	s := &Schema{byType: map[reflect.Type]*Decl{}}
+	s := &Schema{byType: map[reflect.Type]*Decl{}, Catalogs: slices.Clone(catalogs)}
+	slices.SortStableFunc(s.Catalogs, func(a, b *Catalog) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.EntryType.String(), b.EntryType.String()))
+	})
 	for _, d := range decls {
 		s.byType[d.Type.Go] = d
 		if d.Role == Value {
@@ -122,6 +128,9 @@ func (s *Schema) appendShape(b []byte, t *Type, seen map[*Type]int) []byte {
 	b = fmt.Appendf(b, "(%d %d %d %t %t", t.Kind, t.Width, t.Len, t.Strong, t.Poly)
 	if d := s.byType[t.Target]; d != nil {
 		b = fmt.Appendf(b, " %q", d.Name)
+	}
+	if c := s.CatalogOf(t); c != nil {
+		b = fmt.Appendf(b, " %q", c.Name)
 	}
 	for _, f := range t.Fields {
 		if !f.Skip {

@@ -28,6 +28,8 @@ type Type struct {
 	Strong bool         // an Own or AnyOwn
 	Poly   bool         // an Any or AnyOwn, whose Target is an interface
 
+	EntryType reflect.Type // what a Def's catalog holds
+
 	Pointers bool // it contains Go pointers, so it cannot be copied as bytes
 	Deep     bool // a shallow copy would share mutable state
 	Dense    bool // its memory is its encoding, NaN payloads aside
@@ -35,6 +37,7 @@ type Type struct {
 
 	// What it may hold at any depth. An interface may hold anything.
 	Handles, Owns, Blends bool
+	Defs                  bool // it holds a Def, outside any interface
 
 	serial      int            // indexes a schema's tables; never reaches state
 	ptrWord     unsafe.Pointer // the runtime's type word for *T
@@ -152,7 +155,7 @@ func (b *builder) buildStruct(t *Type) {
 		t.Kind = Time
 		return
 	}
-	if t.describeHandle() {
+	if t.describeHandle() || t.describeDef() {
 		return
 	}
 	t.Kind = Struct
@@ -196,20 +199,21 @@ func (t *Type) describeHandle() bool {
 	return true
 }
 
-// propagateFlags passes Deep, Handles, Owns and Blends from each type to the types
+// propagateFlags passes Deep, Handles, Owns, Blends and Defs from each type to the types
 // that contain it. It repeats until nothing changes, since types may be recursive.
 func (b *builder) propagateFlags() {
 	for again := true; again; {
 		again = false
 		for _, t := range b.order {
-			before := [...]bool{t.Deep, t.Handles, t.Owns, t.Blends}
+			before := [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs}
 			for part := range t.Parts {
 				t.Deep = t.Deep || part.Deep
 				t.Handles = t.Handles || part.Handles
 				t.Owns = t.Owns || part.Owns
 				t.Blends = t.Blends || part.Blends
+				t.Defs = t.Defs || part.Defs
 			}
-			again = again || before != [...]bool{t.Deep, t.Handles, t.Owns, t.Blends}
+			again = again || before != [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs}
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (k Kind) ViewKind() view.Kind {
 		return view.Bool
 	case Int, Uint, Float, Fixed:
 		return view.Number
-	case String:
+	case String, Def:
 		return view.String
 	case Handle:
 		return view.Handle
@@ -56,7 +56,7 @@ func (v *View) isNil() bool {
 	switch v.Type.Kind {
 	case Handle:
 		return *(*ID)(v.At) == 0
-	case Slice, Map, Pointer, Interface:
+	case Slice, Map, Pointer, Interface, Def:
 		return *(*unsafe.Pointer)(v.At) == nil
 	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Array, Struct:
 	}
@@ -70,6 +70,8 @@ func (v *View) Text() string {
 		return "nil"
 	case v.Type.Kind == String:
 		return *(*string)(v.At)
+	case v.Type.Kind == Def:
+		return DefName(v.At)
 	case v.Type.Kind == Refused:
 		return v.Type.Go.String()
 	}
@@ -97,7 +99,7 @@ func (v *View) Parts(from int) iter.Seq[view.Part] {
 			v.yieldElements(from, yield)
 		case Map:
 			v.yieldEntries(from, yield)
-		case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Handle, Pointer, Interface:
+		case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Handle, Pointer, Interface:
 		}
 	}
 }

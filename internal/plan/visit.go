@@ -54,7 +54,7 @@ func (v *visitor) value(t *Type, p unsafe.Pointer) (f *Fault) {
 		}
 	case Slice, Map, Pointer:
 		f = v.indirect(t, p)
-	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Handle: // have no parts
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Handle: // have no parts
 	}
 	return f
 }
@@ -125,7 +125,7 @@ func (s *Schema) Reach(t *Type, p unsafe.Pointer) (size int64) {
 			if dynamic, _ := t.Dynamic(p); dynamic != nil && !dynamic.direct {
 				size += int64(dynamic.Size)
 			}
-		case Refused, Bool, Int, Uint, Float, Complex, Fixed, Time, Handle, Array, Struct: // take no memory outside themselves
+		case Refused, Bool, Int, Uint, Float, Complex, Fixed, Def, Time, Handle, Array, Struct: // take no memory outside themselves
 		}
 		return t.Pointers
 	})

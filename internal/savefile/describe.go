@@ -114,7 +114,7 @@ func (s *Schema) reencode(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
 			elem = t.Fields[part.Index].Type
 		case plan.Map:
 			b, older = s.reencode(b, part.Key, t.Key)
-		case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+		case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
 			plan.Time, plan.Handle, plan.Array, plan.Slice, plan.Pointer, plan.Interface:
 		}
 		if older == nil {
@@ -146,6 +146,8 @@ func (b *describer) typeOf(p *plan.Type) *Type {
 func (b *describer) define(t *Type, p *plan.Type) {
 	t.Plan, t.Kind, t.Width, t.Len, t.Strong, t.Poly = p, p.Kind, p.Width, p.Len, p.Strong, p.Poly
 	switch p.Kind {
+	case plan.Def:
+		t.Kind = plan.String
 	case plan.Handle:
 		t.Bare = p.Target == nil
 		for _, d := range b.game.Objects {

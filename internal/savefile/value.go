@@ -91,7 +91,7 @@ func (v Value) Len() int {
 	case plan.Slice, plan.Map:
 		head, _ := Count(v.Data)
 		return max(head-1, 0)
-	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
 		plan.Time, plan.Handle, plan.Array, plan.Pointer, plan.Interface:
 	}
 	return v.Type.Len

@@ -76,7 +76,7 @@ func (w *schemaWriter) definition(t *savefile.Type) {
 		w.put(`"key": `)
 		w.reference(t.Key)
 		w.put(", ")
-	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
+	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
 		plan.Time, plan.Handle, plan.Struct, plan.Slice, plan.Pointer, plan.Interface:
 	}
 	fmt.Fprintf(w, "%q: ", t.Form())

@@ -85,7 +85,7 @@ func keysAreNames(v savefile.Value) bool {
 				return false
 			}
 		}
-	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.Time,
+	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.Time,
 		plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 	}
 	return true
@@ -135,7 +135,7 @@ func (w *writer) scalar(v savefile.Value) {
 			fmt.Fprintf(w, `{"unix": "%d", "nanos": %d}`, t.Unix(), t.Nanosecond())
 			return
 		}
-	case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Fixed, plan.String, plan.Handle, plan.Array,
+	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Fixed, plan.String, plan.Handle, plan.Array,
 		plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 	}
 	w.scratch = v.AppendScalar(w.scratch[:0])
@@ -146,7 +146,7 @@ func (w *writer) scalar(v savefile.Value) {
 		w.number(w.scratch, v.Uint() < exactLimit)
 	case plan.Fixed:
 		w.number(w.scratch, len(w.scratch) <= 16) // 15 digits survive a float64
-	case plan.Refused, plan.Bool, plan.Float, plan.Complex, plan.String, plan.Time, plan.Handle, plan.Array,
+	case plan.Refused, plan.Def, plan.Bool, plan.Float, plan.Complex, plan.String, plan.Time, plan.Handle, plan.Array,
 		plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
 		w.number(w.scratch, v.Type.Kind == plan.Bool)
 	}

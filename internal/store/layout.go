@@ -31,13 +31,13 @@ type wordEntry struct {
 }
 
 // NewLayout checks the registrations, of which it keeps copies.
-func NewLayout(regs []Registration) (*Layout, error) {
+func NewLayout(regs []Registration, catalogs ...*plan.Catalog) (*Layout, error) {
 	regs = slices.Clone(regs)
 	decls := make([]*plan.Decl, len(regs))
 	for i := range regs {
 		decls[i] = &regs[i].Decl
 	}
-	schema, err := plan.Compile(decls)
+	schema, err := plan.Compile(decls, catalogs...)
 	if err != nil {
 		return nil, err
 	}

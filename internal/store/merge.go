@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"unsafe"
@@ -14,6 +15,12 @@ var errSchemas = errors.New("the worlds have different schemas: make both with N
 func (w *World) sameSchema(other *World) error {
 	if !w.Schema().Same(other.Schema()) {
 		return errSchemas
+	}
+	ours, theirs := w.Schema().Catalogs, other.Schema().Catalogs
+	for _, c := range slices.Concat(ours, theirs) {
+		if !slices.Contains(ours, c) || !slices.Contains(theirs, c) {
+			return fmt.Errorf("the worlds do not share the catalog %s: make both with NewWorld from one Schema", c.Name)
+		}
 	}
 	return nil
 }
