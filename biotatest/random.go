@@ -65,9 +65,11 @@ func (n randomValues) append(b []byte, t *plan.Type) []byte {
 		bits = n.Uint64N([...]uint64{4, 1 << 8, 1 << 32}[n.IntN(3)])
 	case plan.Fixed:
 		bits = uint64(n.analog() << 16)
+	case plan.Def:
+		return binary.LittleEndian.AppendUint64(b, n.def(t))
 	case plan.Handle:
 		bits = uint64(n.handle(t))
-	case plan.Refused, plan.Def, plan.String, plan.Time, plan.Slice, plan.Map, plan.Pointer, plan.Interface: // never in an input
+	case plan.Refused, plan.String, plan.Time, plan.Slice, plan.Map, plan.Pointer, plan.Interface: // never in an input
 	}
 	return binary.LittleEndian.AppendUint64(b, bits)[:len(b)+t.Width]
 }
@@ -106,4 +108,13 @@ func (n randomValues) handle(handle *plan.Type) plan.ID {
 		return 0
 	}
 	return ids[n.IntN(len(ids))]
+}
+
+// def returns the hash of an entry of the Def's catalog, or sometimes that of nil.
+func (n randomValues) def(def *plan.Type) uint64 {
+	entries := n.world.Schema().CatalogOf(def).Entries()
+	if len(entries) == 0 || n.IntN(4) == 0 {
+		return 0
+	}
+	return entries[n.IntN(len(entries))].Hash
 }

@@ -2,6 +2,7 @@ package biotatest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/save"
 	"github.com/biota/biota/sim"
@@ -62,6 +64,15 @@ func (s *syncTester[I]) run() (err error) {
 	if s.codec, err = plan.CodecFor[I](); err != nil {
 		return err
 	}
+	if s.codec.Type().Defs {
+		blank, err := biota.NewWorld(s.game.Schema)
+		if err != nil {
+			return err
+		}
+		if s.codec, err = s.codec.For(bridge.Store(blank).Schema()); err != nil {
+			return err
+		}
+	}
 	if s.source, err = s.openSource(); err != nil {
 		return err
 	}
@@ -79,6 +90,9 @@ func (s *syncTester[I]) run() (err error) {
 		jump, inputs, err := s.source.Next(s.reference)
 		if err == nil && s.reference.Checksum() != s.latest().checksum {
 			err = fmt.Errorf("the function given to Inputs changed the world before tick %d: only read it, and draw from r, not from w.Rand", s.reference.Tick())
+		}
+		for _, in := range inputs {
+			err = cmp.Or(err, s.codec.Check(in.Value))
 		}
 		if err == nil && jump != nil {
 			err = s.jump(jump)

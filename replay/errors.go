@@ -20,8 +20,8 @@ var (
 	// ErrCut means that the file stops before the recording's end. It comes from
 	// [File.Cut], and from opening a file that ends before its starting state does.
 	ErrCut = tape.ErrCut
-	// ErrOtherGame means that the game's name, version, input or schema is not
-	// the one that was recorded.
+	// ErrOtherGame means that the game's name, version, input, schema or catalogs are
+	// not those that were recorded.
 	ErrOtherGame = errors.New("the replay is of another game")
 )
 

@@ -96,6 +96,22 @@ func (f *File) Info() Info {
 	}
 }
 
+// Format returns the number of the file's format: 2 for a game with catalogs, and
+// otherwise 1.
+func (f *File) Format() int { return int(f.tape.Format()) }
+
+// Catalogs yields the name of each of the game's catalogs, in order, with a hash of its
+// names and contents.
+func (f *File) Catalogs() iter.Seq2[string, uint64] {
+	return func(yield func(string, uint64) bool) {
+		for _, c := range f.tape.Catalogs {
+			if !yield(c.Name, c.Contents) {
+				return
+			}
+		}
+	}
+}
+
 // Cut returns nil if the recording was closed. Otherwise it returns an [ErrCut]
 // that says how much can be played.
 func (f *File) Cut() error { return f.wrapErr(f.tape.Cut) }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
+	"github.com/biota/biota"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/sim"
@@ -17,6 +19,12 @@ import (
 func Inputs[I comparable](f *File, game sim.Game[I]) iter.Seq2[[]sim.Input[I], error] {
 	return func(yield func([]sim.Input[I], error) bool) {
 		codec, err := codecForFile(f, game)
+		if err == nil && codec.Type().Defs {
+			var blank *biota.World
+			if blank, err = biota.NewWorld(game.Schema); err == nil {
+				codec, err = codec.reading(f, blank)
+			}
+		}
 		inputs := make([]sim.Input[I], f.tape.Players)
 		for c := f.tape.Cursor(f.tape.First); err == nil; {
 			if err = f.wrapErr(codec.next(c, inputs)); err == nil && !yield(inputs, nil) {
@@ -30,11 +38,26 @@ func Inputs[I comparable](f *File, game sim.Game[I]) iter.Seq2[[]sim.Input[I], e
 }
 
 // codec converts between a tick's inputs and their bytes in the file.
-type codec[I comparable] struct{ plan.Codec[I] }
+type codec[I comparable] struct {
+	plan.Codec[I]
+	otherCatalogs bool // than the file's, so an unknown Def in it is not damage
+}
 
 func codecFor[I comparable]() (codec[I], error) {
 	c, err := plan.CodecFor[I]()
-	return codec[I]{c}, prefixErr(err)
+	return codec[I]{Codec: c}, prefixErr(err)
+}
+
+// in returns a codec that finds Defs in the catalogs of w.
+func (c codec[I]) in(w *biota.World) (_ codec[I], err error) {
+	c.Codec, err = c.For(schemaOf(w))
+	return c, prefixErr(err)
+}
+
+// reading is in, for a codec that reads f.
+func (c codec[I]) reading(f *File, w *biota.World) (codec[I], error) {
+	c.otherCatalogs = !slices.Equal(f.tape.Catalogs, schemaOf(w).CatalogHashes)
+	return c.in(w)
 }
 
 // codecForFile returns an error unless f holds inputs of game.
@@ -71,6 +94,9 @@ func (c codec[I]) next(at *tape.Cursor, inputs []sim.Input[I]) error {
 		entry := at.Entries[player*(1+c.Size()):]
 		value, err := c.Decode(entry[1:])
 		if err != nil {
+			if _, unknown := errors.AsType[*plan.NameError](err); unknown && c.otherCatalogs {
+				return fmt.Errorf("%w: on the way to position %d, %w", ErrOtherGame, at.Position, err)
+			}
 			return at.Damaged(err)
 		}
 		inputs[player] = sim.Input[I]{Value: value, Present: entry[0] == 1}

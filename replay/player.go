@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/save"
 	"github.com/biota/biota/sim"
@@ -51,8 +53,9 @@ type playSettings struct {
 	loading    []save.Option
 }
 
-// AnyVersion plays a replay from another version of the game, to see whether and
-// where it diverges. If the schema has changed, only keyframes can be compared.
+// AnyVersion plays a replay from another version of the game, or with other catalogs,
+// to see whether and where it diverges. If the schema has changed, or a catalog's entry
+// has been renamed, only keyframes can be compared.
 func AnyVersion() PlayOption { return PlayOption{func(s *playSettings) { s.anyVersion = true }} }
 
 // Loading gives the options with which keyframes are loaded, such as [save.MaxBytes].
@@ -67,9 +70,12 @@ func NewPlayer[I comparable](f *File, game sim.Game[I], w *biota.World, opts ...
 	if err = cmp.Or(checkPlayable(game, w), err); err != nil {
 		return nil, err
 	}
-	h := f.tape.Header
+	if codec, err = codec.reading(f, w); err != nil {
+		return nil, err
+	}
+	h, schema := f.tape.Header, schemaOf(w)
 	p := &Player[I]{
-		file: f, game: game, world: w, sameSchema: h.Fingerprint == fingerprint(w),
+		file: f, game: game, world: w, sameSchema: h.Fingerprint == schema.Fingerprint && !mayRename(schema, h.Catalogs),
 		codec: codec, inputs: make([]sim.Input[I], h.Players), pacing: pacing{speed: 1},
 	}
 	for _, opt := range opts {
@@ -82,6 +88,8 @@ func NewPlayer[I comparable](f *File, game sim.Game[I], w *biota.World, opts ...
 	case p.anyVersion:
 	case h.GameVersion != int64(game.Version):
 		return nil, f.wrapErr(fmt.Errorf("%w: it was recorded by version %d of %q, and this is version %d: %s", ErrOtherGame, h.GameVersion, h.Game, game.Version, remedy))
+	case codec.otherCatalogs:
+		return nil, f.wrapErr(fmt.Errorf("%w: it was recorded with %s: %s", ErrOtherGame, plan.CompareCatalogs(schema.CatalogHashes, h.Catalogs), remedy))
 	case !p.sameSchema:
 		return nil, f.wrapErr(fmt.Errorf("%w: the registered types of %q have changed since it was recorded: %s", ErrOtherGame, h.Game, remedy))
 	}
@@ -89,6 +97,18 @@ func NewPlayer[I comparable](f *File, game sim.Game[I], w *biota.World, opts ...
 		return nil, err
 	}
 	return p, nil
+}
+
+// mayRename reports whether a name in the recording may load as an alias. The same
+// state then has another checksum, since that covers names.
+func mayRename(schema *plan.Schema, recorded []plan.CatalogHash) bool {
+	for i, now := range schema.CatalogHashes {
+		sameNames := func(then plan.CatalogHash) bool { return then.Name == now.Name && then.Names == now.Names }
+		if schema.Catalogs[i].HasAliases() && !slices.ContainsFunc(recorded, sameNames) {
+			return true
+		}
+	}
+	return false
 }
 
 // World returns the world that the replay plays in.
@@ -183,7 +203,8 @@ func (p *Player[I]) read(k tape.Keyframe, w *biota.World) error {
 	if err != nil {
 		return err
 	}
-	if _, err := save.Read(src, w, p.loading...); err != nil {
+	changes, err := save.Read(src, w, p.loading...)
+	if err != nil {
 		for _, damage := range []error{save.ErrEmpty, save.ErrForeign, save.ErrCut, save.ErrDamaged, save.ErrInvalid} {
 			if errors.Is(err, damage) {
 				err = fmt.Errorf("%w: %w", ErrDamaged, err)
@@ -194,6 +215,9 @@ func (p *Player[I]) read(k tape.Keyframe, w *biota.World) error {
 			err = fmt.Errorf("%w: %w", ErrNewer, err)
 		}
 		return fmt.Errorf("the keyframe at position %d does not load: %w", k.Position, err)
+	}
+	if p.codec.otherCatalogs && len(changes.Dropped) > 0 {
+		p.sameSchema = false // save.AllowUnknown has let a name go
 	}
 	if w.Tick() != k.Tick || p.sameSchema && w.Checksum() != k.Checksum {
 		return fmt.Errorf("the keyframe at position %d does not load as the state that was recorded: either an OnLoad changes a field that is not tagged -, or %w", k.Position, ErrDamaged)

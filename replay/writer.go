@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/bridge"
+	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/save"
 	"github.com/biota/biota/sim"
@@ -23,6 +25,7 @@ var (
 // State is a world as it was at one moment, kept for a [Writer]. It never changes.
 type State struct {
 	tick, checksum, fingerprint uint64
+	catalogs                    []plan.CatalogHash
 	save                        []byte
 }
 
@@ -39,10 +42,10 @@ func capture(w *biota.World, size int) (State, error) {
 	if buf.Len() > tape.MaxSave {
 		return State{}, fmt.Errorf("replay: the world saves to %d bytes, and a keyframe holds at most %d", buf.Len(), tape.MaxSave)
 	}
-	return State{w.Tick(), w.Checksum(), fingerprint(w), buf.Bytes()}, nil
+	return State{w.Tick(), w.Checksum(), schemaOf(w).Fingerprint, schemaOf(w).CatalogHashes, buf.Bytes()}, nil
 }
 
-func fingerprint(w *biota.World) uint64 { return bridge.Store(w).Schema().Fingerprint }
+func schemaOf(w *biota.World) *plan.Schema { return bridge.Store(w).Schema() }
 
 // Writer records inputs, checksums and states that were taken earlier, and needs
 // no world. It is for netplay, where a tick is confirmed after the world has run
@@ -96,9 +99,13 @@ func prepareWriter[I comparable](game sim.Game[I], players int, opts []Option) (
 	if err != nil {
 		return nil, err
 	}
+	if w.codec, err = w.codec.in(blank); err != nil {
+		return nil, err
+	}
 	w.header = tape.Header{
 		Game: game.Name, GameVersion: int64(game.Version), Players: players, TickRate: w.rate,
-		InputSize: w.codec.Size(), InputShape: w.codec.Type().Shape(), Fingerprint: fingerprint(blank),
+		InputSize: w.codec.Size(), InputShape: w.codec.Type().Shape(),
+		Fingerprint: schemaOf(blank).Fingerprint, Catalogs: schemaOf(blank).CatalogHashes,
 	}
 	if err := w.header.Check(); err != nil {
 		return nil, prefixErr(err)
@@ -130,6 +137,11 @@ func (w *Writer[I]) add(inputs []sim.Input[I]) error {
 	}
 	if len(inputs) != w.header.Players {
 		return fmt.Errorf("replay: a tick has %d inputs, and the recording has %d players: give one for each, with Present false for those away", len(inputs), w.header.Players)
+	}
+	for _, in := range inputs {
+		if err := w.codec.Check(in.Value); err != nil {
+			return prefixErr(err)
+		}
 	}
 	w.entries = w.codec.appendEntries(w.entries[:0], inputs)
 	if err := w.tape.Tick(w.entries); err != nil {
@@ -187,7 +199,7 @@ func (w *Writer[I]) checkState(s State) error {
 	switch {
 	case s.save == nil:
 		return errors.New("replay: the State is empty: take one with Capture")
-	case s.fingerprint != w.header.Fingerprint:
+	case s.fingerprint != w.header.Fingerprint || !slices.Equal(s.catalogs, w.header.Catalogs):
 		return fmt.Errorf("replay: the world does not have the schema of the game %q: make it with the game's NewWorld", w.header.Game)
 	}
 	return nil

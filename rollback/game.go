@@ -33,7 +33,7 @@ type typedGame[I comparable] struct {
 }
 
 func (g *typedGame[I]) readInput(dst []byte, player int) []byte {
-	return g.codec.Append(dst, g.input(player))
+	return g.encode(dst, g.input(player))
 }
 
 func (g *typedGame[I]) guessInput(dst []byte, player int, tick uint64) {
@@ -43,7 +43,7 @@ func (g *typedGame[I]) guessInput(dst []byte, player int, tick uint64) {
 		copy(dst, last)
 		return
 	}
-	g.codec.Append(dst[:0], g.guess(player, g.decode(last), int(tick+1-log.NextMissing(player))))
+	g.encode(dst[:0], g.guess(player, g.decode(last), int(tick+1-log.NextMissing(player))))
 }
 
 func (g *typedGame[I]) validateInput(input []byte) error {
@@ -65,6 +65,14 @@ func (g *typedGame[I]) tickConfirmed(tick uint64, row []byte) {
 func (g *typedGame[I]) recordJump() { g.recorder.jump() }
 
 func (g *typedGame[I]) recordKeyframe() { g.recorder.keyframe() }
+
+// encode panics on a Def from another catalog, which the other peers would reject.
+func (g *typedGame[I]) encode(dst []byte, v I) []byte {
+	if err := g.codec.Check(v); err != nil {
+		panic("rollback: " + err.Error())
+	}
+	return g.codec.Append(dst, v)
+}
 
 // decode reads an input from the log, which holds only valid ones.
 func (g *typedGame[I]) decode(input []byte) (v I) {

@@ -28,7 +28,7 @@ type Session[I comparable] struct {
 }
 
 // New returns a session that has sent nothing yet. The input type may hold
-// booleans, numbers, handles, arrays and structs, up to 64 bytes.
+// booleans, numbers, handles, Defs, arrays and structs, up to 64 bytes.
 func New[I comparable](game sim.Game[I], match Match, opts ...Option) (*Session[I], error) {
 	s := &Session[I]{}
 	cfg, err := s.configure(game, match, opts)
@@ -47,6 +47,7 @@ func New[I comparable](game sim.Game[I], match Match, opts ...Option) (*Session[
 			Protocol: wire.Protocol, Name: game.Name, Version: int64(game.Version),
 			Schema: bridge.Store(cfg.world).Schema().Fingerprint, Input: g.codec.Type().Shape(),
 			Players: uint64(cfg.players), TickRate: uint64(cfg.tickRate), ChecksumEvery: uint64(cfg.checksumEvery),
+			Catalogs: wire.Catalogs(bridge.Store(cfg.world).Schema().CatalogHashes),
 		},
 	}))
 	g.rules, g.replica, g.decoded = game, &n.replica, make([]sim.Input[I], cfg.players)
@@ -89,6 +90,9 @@ func (s *Session[I]) configure(game sim.Game[I], match Match, opts []Option) (c 
 		if c.world, err = game.NewWorld(c.players); err != nil {
 			return c, err
 		}
+	}
+	if g.codec, err = g.codec.For(bridge.Store(c.world).Schema()); err != nil {
+		return c, err
 	}
 	if c.stopAt < c.world.Tick() {
 		return c, fmt.Errorf("StopAt is %d, and the world is at tick %d already: give a later tick", c.stopAt, c.world.Tick())

@@ -116,6 +116,12 @@ type replayOverview struct {
 	FirstTick     uint64             `json:"firstTick"`
 	LastTick      uint64             `json:"lastTick"`
 	Keyframes     []keyframeOverview `json:"keyframes"`
+	Catalogs      []catalogOverview  `json:"catalogs,omitempty"`
+}
+
+type catalogOverview struct {
+	Name string `json:"name"`
+	Hash string `json:"hash"`
 }
 
 type keyframeOverview struct {
@@ -129,8 +135,11 @@ type keyframeOverview struct {
 func replayOverviewOf(f *replay.File) (replayOverview, error) {
 	i := f.Info()
 	o := replayOverview{
-		Form: "replay", Format: tape.Version, Bytes: i.Bytes, KeyframeBytes: i.KeyframeBytes, Cut: f.Cut() != nil,
+		Form: "replay", Format: f.Format(), Bytes: i.Bytes, KeyframeBytes: i.KeyframeBytes, Cut: f.Cut() != nil,
 		Game: i.Game, Version: i.Version, Players: i.Players, TickRate: i.TickRate, Ticks: i.Ticks, FirstTick: i.FirstTick, LastTick: i.LastTick,
+	}
+	for name, hash := range f.Catalogs() {
+		o.Catalogs = append(o.Catalogs, catalogOverview{name, fmt.Sprintf("%016x", hash)})
 	}
 	for k, err := range f.Keyframes() {
 		if err != nil {
@@ -165,6 +174,9 @@ func showReplay(out *output, in *input, object string) error {
 		out.line("%s: replay, format %d, %d bytes (%d in keyframes)", in.name, o.Format, o.Bytes, o.KeyframeBytes)
 		out.line("game %q, version %d, %s", o.Game, o.Version, plural(o.Players, "player"))
 		out.line("%s (%s at %d a second), from tick %d to tick %d", plural(o.Ticks, "tick"), timeAt(o.Ticks), o.TickRate, o.FirstTick, o.LastTick)
+		for _, c := range o.Catalogs {
+			out.line("catalog %q, hash %s", c.Name, c.Hash)
+		}
 		rows := [][]string{{}, {"KEYFRAME", "POSITION", "TIME", "TICK", "KIND", "CHECKSUM", "BYTES"}}
 		for n, k := range o.Keyframes {
 			rows = append(rows, []string{

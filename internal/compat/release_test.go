@@ -40,7 +40,7 @@ func wantChecksum(t *testing.T, w *biota.World, want uint64) {
 
 func TestReleasedChecksumsHoldInEveryMode(t *testing.T) {
 	game, start := newGame(), startingWorld(t)
-	for _, mode := range []biota.Mode{} {
+	for _, mode := range []biota.Mode{biota.Adaptive, biota.Journal, biota.Bulk} {
 		wantChecksum(t, emptyWorld(t, biota.Tracking(mode)), emptyChecksum)
 		w := startingWorld(t, biota.Tracking(mode))
 		wantChecksum(t, w, startChecksum)

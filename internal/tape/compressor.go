@@ -39,7 +39,7 @@ type compressor struct {
 
 func newCompressor(dst io.Writer, h Header) *compressor {
 	s := &compressor{dst: dst, jobs: make(chan job, maxWaiting), keyframes: make(chan struct{}, maxWaitingKeyframes)}
-	s.out = appendCRC(le.AppendUint32([]byte(Magic), Version), 0)
+	s.out = appendCRC(le.AppendUint32([]byte(Magic), h.Format()), 0)
 	s.out = appendChunk(s.out, kindHeader, h.append(nil))
 	go s.run()
 	return s

@@ -21,7 +21,8 @@ type File struct {
 
 	src      io.ReaderAt
 	size     int64
-	validEnd int64 // where the last complete chunk ends
+	version  uint32 // in the preamble
+	validEnd int64  // where the last complete chunk ends
 	index    index
 }
 
@@ -65,11 +66,11 @@ func (f *File) readPreamble() error {
 		_, err := f.cutShort()
 		return err
 	}
-	switch version := le.Uint32(b[len(Magic):]); {
-	case !endsInCRC(b) || version == 0:
+	switch f.version = le.Uint32(b[len(Magic):]); {
+	case !endsInCRC(b) || f.version == 0:
 		return damaged(int64(len(Magic)), "the format's number is wrong")
-	case version > Version:
-		return fmt.Errorf("%w, %d, and this build reads up to %d: update biota", ErrNewer, version, Version)
+	case f.version > Version:
+		return fmt.Errorf("%w, %d, and this build reads up to %d: update biota", ErrNewer, f.version, Version)
 	}
 	return nil
 }
@@ -102,7 +103,7 @@ func (f *File) add(c chunk, data []byte) error {
 		return damaged(c.Offset, "the header must be the first chunk, and no other")
 	case first:
 		r := fieldReader{rest: data}
-		if f.Header = r.header(); r.bad || len(r.rest) > 0 || f.Check() != nil {
+		if f.Header = r.header(); r.bad || len(r.rest) > 0 || f.Check() != nil || f.Format() != f.version {
 			return damaged(c.Offset, "the header is malformed")
 		}
 	case f.Keyframes == 0 && !c.Jump:

@@ -14,17 +14,21 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+
+	"github.com/biota/biota/internal/plan"
 )
 
 // Magic starts every replay.
 const Magic = "\x89BIOREP\n"
 
-// Version is the format that this package writes, and the newest that it reads.
-const Version = 1
+// Version is the newest format that this package reads. It writes the oldest that can
+// hold the header: see [Header.Format].
+const Version = 2
 
-// The limits of format 1. They bound what a forged file can make a reader do.
+// The limits of the format. They bound what a forged file can make a reader do.
 const (
 	MaxName     = 1 << 10
+	MaxCatalogs = 1 << 12
 	MaxTickRate = 1_000_000
 	MaxInputs   = 1 << 18 // bytes in one tick, for all players together
 	MaxSave     = 1 << 30
@@ -87,6 +91,16 @@ type Header struct {
 	InputSize   int
 	InputShape  uint64
 	Fingerprint uint64
+	Catalogs    []plan.CatalogHash // by name
+}
+
+// Format returns the number of the format that has h: 2 if there are catalogs, and
+// otherwise 1.
+func (h Header) Format() uint32 {
+	if len(h.Catalogs) > 0 {
+		return 2
+	}
+	return 1
 }
 
 // EntrySize is the length of an entry, which is one player's part of one tick: a
@@ -102,6 +116,16 @@ func (h Header) Check() error {
 		return fmt.Errorf("the tick rate is %d, and must be from 1 to %d", h.TickRate, MaxTickRate)
 	case h.Players < 0 || h.InputSize >= MaxInputs || h.Players > MaxInputs/h.EntrySize():
 		return fmt.Errorf("%d players with inputs of %d bytes do not fit the %d bytes of a tick", h.Players, h.InputSize, MaxInputs)
+	case len(h.Catalogs) > MaxCatalogs:
+		return fmt.Errorf("the game has %d catalogs, and may have %d", len(h.Catalogs), MaxCatalogs)
+	}
+	for i, c := range h.Catalogs {
+		if len(c.Name) > MaxName {
+			return fmt.Errorf("the name of the catalog %.20q... has %d bytes, and may have %d", c.Name, len(c.Name), MaxName)
+		}
+		if c.Name == "" || i > 0 && c.Name <= h.Catalogs[i-1].Name {
+			return errors.New("the catalogs' names are not in order")
+		}
 	}
 	return nil
 }
@@ -110,7 +134,12 @@ func (h Header) append(b []byte) []byte {
 	b = append(appendUvarints(b, len(h.Game)), h.Game...)
 	b = le.AppendUint64(b, uint64(h.GameVersion))
 	b = appendUvarints(b, h.Players, h.TickRate, h.InputSize)
-	return le.AppendUint64(le.AppendUint64(b, h.InputShape), h.Fingerprint)
+	b = le.AppendUint64(le.AppendUint64(b, h.InputShape), h.Fingerprint)
+	for _, c := range h.Catalogs {
+		b = append(appendUvarints(b, len(c.Name)), c.Name...)
+		b = le.AppendUint64(le.AppendUint64(b, c.Names), c.Contents)
+	}
+	return b
 }
 
 func (r *fieldReader) header() (h Header) {
@@ -118,6 +147,9 @@ func (r *fieldReader) header() (h Header) {
 	h.GameVersion = int64(r.u64())
 	h.Players, h.TickRate, h.InputSize = r.uvarint(MaxInputs), r.uvarint(MaxTickRate), r.uvarint(MaxInputs)
 	h.InputShape, h.Fingerprint = r.u64(), r.u64()
+	for len(r.rest) > 0 && len(h.Catalogs) < MaxCatalogs {
+		h.Catalogs = append(h.Catalogs, plan.CatalogHash{Name: string(r.take(r.uvarint(MaxName))), Names: r.u64(), Contents: r.u64()})
+	}
 	return h
 }
 

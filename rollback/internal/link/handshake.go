@@ -109,7 +109,7 @@ func (m *Mesh[T]) refusalReason(h *wire.Hello) string {
 
 func (m *Mesh[T]) otherPlayerCount(params wire.Params) int {
 	theirs, ours := params.Players, m.Self.Params.Players
-	if params.Players = ours; params != m.Self.Params || theirs == ours || theirs > member.MaxPlayers {
+	if params.Players = ours; m.Self.Params.Mismatch(params) != "" || theirs == ours || theirs > member.MaxPlayers {
 		return 0
 	}
 	return int(theirs)

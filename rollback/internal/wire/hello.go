@@ -46,6 +46,7 @@ type Params struct {
 	Players       uint64
 	TickRate      uint64
 	ChecksumEvery uint64
+	Catalogs      []Catalog
 }
 
 // Mismatch says how a peer's params differ from t, or returns "".
@@ -54,13 +55,15 @@ func (t Params) Mismatch(peer Params) string {
 		return fmt.Sprintf("its %s is %v and ours is %v: %s", what, theirs, ours, remedy)
 	}
 	const build, setting = "run the same build on both", "give both the same"
-	switch {
+	switch catalogs := catalogMismatch(t.Catalogs, peer.Catalogs); {
 	case peer.Protocol != t.Protocol:
 		return differs("netplay protocol", peer.Protocol, t.Protocol, build)
 	case peer.Name != t.Name:
 		return differs("game", fmt.Sprintf("%q", peer.Name), fmt.Sprintf("%q", t.Name), build)
 	case peer.Version != t.Version:
 		return differs("game version", peer.Version, t.Version, build)
+	case catalogs != "":
+		return catalogs + ": " + build
 	case peer.Schema != t.Schema:
 		return differs("schema", fmt.Sprintf("%016x", peer.Schema), fmt.Sprintf("%016x", t.Schema), build)
 	case peer.Input != t.Input:
@@ -85,7 +88,7 @@ func (h *Hello) Append(dst []byte) []byte {
 		dst = little.AppendUint64(dst, n)
 	}
 	dst = appendNumbers(dst, t.Players, t.TickRate, t.ChecksumEvery, h.FirstPacket)
-	return append(dst, byte(h.Players), packFlags(h.Waiting, h.Full))
+	return appendCatalogs(append(dst, byte(h.Players), packFlags(h.Waiting, h.Full)), t.Catalogs)
 }
 
 // Decode replaces h. Of another protocol's hello it reads the common part.
@@ -106,6 +109,7 @@ func (h *Hello) Decode(src []byte) error {
 	t.Players, t.TickRate, t.ChecksumEvery, h.FirstPacket = r.upTo(member.MaxPlayers), r.number(), r.number(), r.number()
 	h.Players = member.Set(r.byte())
 	r.flags(&h.Waiting, &h.Full)
+	t.Catalogs = r.catalogs()
 	r.require(member.First(int(t.Players)).Contains(h.Players))
 	return r.end()
 }
