@@ -35,7 +35,7 @@ func newMirror(w *biota.World) *mirror {
 	return m
 }
 
-func (m *mirror) SlotsChange(t *store.Table, _ store.SlotChange, page uint32, mask uint64) {
+func (m *mirror) OnSlots(t *store.Table, _ store.SlotChange, page uint32, mask uint64) {
 	for i := range uint32(64) {
 		if mask&(1<<i) != 0 {
 			m.heard[t][64*page+i] = true
@@ -43,7 +43,7 @@ func (m *mirror) SlotsChange(t *store.Table, _ store.SlotChange, page uint32, ma
 	}
 }
 
-func (m *mirror) TableChanged(t *store.Table, _ store.TableChange) { m.whole[t] = true }
+func (m *mirror) OnTable(t *store.Table, _ store.TableChange) { m.whole[t] = true }
 
 // catchUp reads what the feed has named.
 func (m *mirror) catchUp() {

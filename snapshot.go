@@ -12,8 +12,8 @@ import (
 // of it are the same snapshot. The zero Snapshot has ended.
 type Snapshot struct{ core store.Snapshot }
 
-// Snapshot marks the present. It copies no object: each is copied when it is
-// first written afterwards. Release it when done. It is a boundary.
+// Snapshot marks the present. Except under [Bulk] it copies no object: each is
+// copied when it is first written afterwards. Release it when done. It is a boundary.
 func (w *World) Snapshot() Snapshot { return Snapshot{w.core.Snapshot("Snapshot")} }
 
 // Restore brings back all that the world was at s: objects, handles, order,

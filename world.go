@@ -33,8 +33,9 @@ func Checked() Option { return Option{func(o *store.Options) { o.Checked = true 
 type Mode int
 
 const (
-	// Adaptive is Journal, but copies a table whole when most of it is being
-	// written anyway. It is the default.
+	// Adaptive is Journal, but copies a table whole when that is quicker: from about
+	// 5% written while few snapshots are kept, and from half under a long history.
+	// It is the default.
 	Adaptive = Mode(store.Adaptive)
 	// Journal copies an object at the first Write after a snapshot.
 	Journal = Mode(store.Journal)

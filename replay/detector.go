@@ -1,8 +1,6 @@
 package replay
 
 import (
-	"slices"
-
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/bridge"
 )
@@ -10,18 +8,16 @@ import (
 // changeDetector tells whether a world has changed between two ticks. Comparing
 // checksums would cost a large part of what a tick does. Instead it takes a snapshot,
 // which is nearly free while nothing is written, and which a rewind or a load
-// invalidates. What a snapshot's list of changes leaves out is copied and compared.
+// ends.
 type changeDetector struct {
 	world *biota.World
 	since biota.Snapshot
-
-	clock      [3]uint64 // the tick and the random state
-	slots, now []uint32  // each slot's generation and whether it is world-owned: at start, and scratch
+	clock [3]uint64 // the tick and the random state then
 }
 
 func (d *changeDetector) start() {
 	d.stop()
-	d.since, d.clock, d.slots = d.world.Snapshot(), d.readClock(), d.readSlots(d.slots)
+	d.since, d.clock = d.world.Snapshot(), d.readClock()
 }
 
 func (d *changeDetector) stop() { d.since.Release() }
@@ -34,19 +30,10 @@ func (d *changeDetector) changed() bool {
 	for range d.world.Changes(d.since) {
 		return true
 	}
-	d.now = d.readSlots(d.now)
-	return !slices.Equal(d.slots, d.now)
+	return !bridge.Snapshot(d.since).SameStates()
 }
 
 func (d *changeDetector) readClock() [3]uint64 {
 	hi, lo := bridge.Store(d.world).RandState()
 	return [3]uint64{d.world.Tick(), hi, lo}
-}
-
-func (d *changeDetector) readSlots(buf []uint32) []uint32 {
-	buf = buf[:0]
-	for t := range bridge.Store(d.world).Tables {
-		buf = t.States(append(buf, uint32(t.Used())))
-	}
-	return buf
 }

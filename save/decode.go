@@ -2,6 +2,7 @@ package save
 
 import (
 	"errors"
+	"iter"
 	"unsafe"
 
 	"github.com/biota/biota/internal/plan"
@@ -21,7 +22,7 @@ type objectDecoder struct {
 func (l *loader) decode(h *savefile.Head, data []byte, next func() ([]byte, error)) (rest []byte, err error) {
 	w := l.blank
 	for i, runs := range h.Slots {
-		if err := l.budget.Spend(w.Table(i + 1).Footprint(savefile.CountSlots(runs))); err != nil {
+		if err := l.budget.Spend(w.Table(i+1).Footprint(savefile.CountSlots(runs), liveRuns(runs))); err != nil {
 			return nil, err
 		}
 	}
@@ -36,6 +37,19 @@ func (l *loader) decode(h *savefile.Head, data []byte, next func() ([]byte, erro
 		}
 	}
 	return f.decoder.Data, nil
+}
+
+// liveRuns yields the first slot and the length of each run of live objects.
+func liveRuns(runs []savefile.Run) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		slot := 0
+		for _, run := range runs {
+			if run.State.Live() && run.N > 0 && !yield(slot, int(run.N)) {
+				return
+			}
+			slot += int(run.N)
+		}
+	}
 }
 
 func (f *objectDecoder) table(t *store.Table, runs []savefile.Run) error {

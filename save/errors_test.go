@@ -179,7 +179,7 @@ func TestGreatClaimsCostLittleMemory(t *testing.T) {
 		limit  int64
 		kind   error
 	}{
-		"empty slots":      {cellSchema(), cellFile("\x01\x0d"+allSlots, ""), 1 << 30, save.ErrTooLarge},
+		"empty slots":      {cellSchema(), cellFile("\x01\x0d"+allSlots, ""), 1 << 29, save.ErrTooLarge},
 		"the same, older":  {zooSchema(), cellFile("\x01\x0d"+allSlots, ""), 1 << 29, save.ErrTooLarge},
 		"absent objects":   {cellSchema(), cellFile("\x01\x0b\x80\x80\x80\x08", ""), 1 << 30, save.ErrDamaged},
 		"the same, older ": {zooSchema(), cellFile("\x01\x0b\x80\x80\x80\x08", ""), 1 << 30, save.ErrDamaged},

@@ -1,6 +1,10 @@
 package store
 
-import "unsafe"
+import (
+	"iter"
+	"slices"
+	"unsafe"
+)
 
 // A load that fails must leave the world as it was. So it fills a blank world
 // through this file, and hands that to [World.Load] only when all has gone well.
@@ -20,14 +24,26 @@ func (t *Table) withSlack(n int) int {
 	return n + min(max(n, pageSlots), t.memory.blockPages*pageSlots)
 }
 
-// Footprint returns the most memory that n slots take, what their objects point
-// at aside.
-func (t *Table) Footprint(n int) int64 {
-	if n == 0 || t.singleton {
+// Footprint returns the most memory that a table of so many slots takes, given the
+// first slot and the length of each run of live objects, in order. It leaves out
+// what the objects point at.
+func (t *Table) Footprint(slots int, live iter.Seq2[int, int]) int64 {
+	if slots == 0 || t.singleton {
 		return 0
 	}
-	const overhead = 10 // a header, a count while loading, bitmaps and slack
-	return int64(t.withSlack(n)) * (int64(t.typ.Size) + overhead)
+	overhead := int64(10) // a header, a count while loading, bitmaps and slack
+	if t.memory.separate() {
+		overhead += 10 // an address
+	}
+	var withMemory int64
+	covered := uint32(0)
+	for slot, n := range live {
+		first, _ := t.memory.block(uint32(slot))
+		_, end := t.memory.block(uint32(slot + n - 1))
+		withMemory += int64(end - max(first, covered))
+		covered = end
+	}
+	return int64(t.withSlack(slots))*overhead + withMemory*int64(t.typ.Size)
 }
 
 // ExpectSlots tells a blank world's table about how many slots are coming. The
@@ -39,33 +55,39 @@ func (t *Table) ExpectSlots(n int) {
 }
 
 // AppendSlots gives up to n slots of a blank world's table a valid state, and
-// returns how many, with the address of their adjacent objects. Calls go in slot
+// returns how many, with the address of their adjacent objects if they are live. Calls go in slot
 // order, without gaps, so memory is taken only as the objects arrive.
 func (t *Table) AppendSlots(slot int, state uint32, n int) (p unsafe.Pointer, done int) {
 	if t.singleton {
 		return t.At(0), 1
 	}
 	if slot == len(t.headers) {
+		if state&Dead != 0 { // the run is all there is to these slots, so it is no false claim
+			t.headers = slices.Grow(t.headers, t.withSlack(n))
+		}
 		t.grow()
 	}
-	end := min(slot+n, len(t.headers))
+	end, live := min(slot+n, len(t.headers)), state&Dead == 0
+	if live {
+		_, blockEnd := t.memory.block(uint32(slot))
+		end = min(end, int(blockEnd))
+		t.memory.provide(uint32(slot))
+		p = t.At(uint32(slot))
+		t.n += end - slot
+	}
 	headers := t.headers[slot:end]
 	for i := range headers {
 		headers[i] = state
-	}
-	live := state&Dead == 0
-	if live {
-		t.n += len(headers)
 	}
 	for at := slot; at < end && (live || state == retired); {
 		page, first := at/pageSlots, at%pageSlots
 		count := min(end-at, pageSlots-first)
 		mask := fullPage >> (pageSlots - count) << first
 		if live {
-			t.live[page] |= mask
+			t.live.add(uint32(page), mask)
 		}
 		t.free.set(uint32(page), t.free.words[page]&^mask)
 		at += count
 	}
-	return t.At(uint32(slot)), len(headers)
+	return p, len(headers)
 }

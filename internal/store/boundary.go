@@ -18,7 +18,8 @@ import (
 //   - beginKeeping, if it goes on from the present state, as a sweep does;
 //   - BeginRead, if it also needs a state with no destruction pending.
 //
-// One that changes objects or snapshots finishes with endBoundary.
+// One that changes objects or snapshots finishes with endBoundary, except where
+// that is known to have nothing to do.
 
 // ErrPending is returned by a boundary that reads the state between a Destroy
 // and the sweep.
@@ -48,7 +49,7 @@ func (b *boundaries) refuseInHook(call string) {
 	}
 }
 
-// beginBoundary starts the boundary that the public call names.
+// beginBoundary starts a boundary. call is the public method, for panics.
 func (w *World) beginBoundary(call string) {
 	w.boundaries.refuseInHook(call)
 	w.beginUnchecked(call)

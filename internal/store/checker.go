@@ -28,8 +28,8 @@ type checker struct {
 }
 
 type tableShadows struct {
-	pages     []unsafe.Pointer // nil until needed
-	announced slotSet          // where an object may rightly differ from its shadow
+	memory    memory
+	announced slotSet // where an object may rightly differ from its shadow
 }
 
 func newChecker(w *World) *checker {
@@ -38,13 +38,14 @@ func newChecker(w *World) *checker {
 	c.sharing.init(w)
 	c.stacks.init(w)
 	for t := range w.Tables {
+		c.tables[t.reg.Number].memory.init(t.reg)
 		t.Listen(c)
 	}
 	return c
 }
 
-// SlotsChange excuses the slots from the next comparison.
-func (c *checker) SlotsChange(t *Table, change SlotChange, page uint32, mask uint64) {
+// OnSlots excuses the slots from the next comparison.
+func (c *checker) OnSlots(t *Table, change SlotChange, page uint32, mask uint64) {
 	switch change {
 	case Writing, Destroying:
 		c.compare(t, page, mask) // before this change can hide a stray one
@@ -62,30 +63,33 @@ func (c *checker) SlotsChange(t *Table, change SlotChange, page uint32, mask uin
 	c.tables[t.reg.Number].announced.add(page, mask)
 }
 
-// TableChanged starts afresh with a table that has been replaced.
-func (c *checker) TableChanged(t *Table, change TableChange) {
+// OnTable starts afresh with a table that has been replaced.
+func (c *checker) OnTable(t *Table, change TableChange) {
 	if change != Replaced {
 		return
 	}
 	shadows := &c.tables[t.reg.Number]
 	*shadows = tableShadows{}
-	for page, mask := range t.live {
-		if mask != 0 {
-			shadows.announced.add(uint32(page), mask)
-		}
+	shadows.memory.init(t.reg)
+	for page, mask := range t.live.pages {
+		shadows.announced.add(page, mask)
 	}
 	c.forgetShown()
 	c.stacks.reset()
 }
 
 func (c *checker) shadowOf(t *Table, slot uint32) unsafe.Pointer {
-	shadows := &c.tables[t.reg.Number]
-	shadows.pages = lengthen(shadows.pages, t.pages())
-	page := &shadows.pages[slot>>pageShift]
-	if *page == nil {
-		*page = t.reg.alloc(t.memory.pageLen())
+	m := &c.tables[t.reg.Number].memory
+	m.fit(t.pages())
+	m.provide(slot)
+	return m.at(slot)
+}
+
+// trim frees the shadows of blocks with no live object.
+func (c *checker) trim() {
+	for t := range c.world.Tables {
+		c.tables[t.reg.Number].memory.releaseEmpty(&t.live, 0)
 	}
-	return t.typ.At(*page, int(slot%pageSlots))
 }
 
 // compare looks for stray writes to the live objects in mask.
@@ -111,8 +115,8 @@ func (c *checker) compare(t *Table, page uint32, mask uint64) {
 // findStrayWrites panics if an object has changed without Write.
 func (c *checker) findStrayWrites(call string) {
 	for t := range c.world.Tables {
-		for page, mask := range t.live {
-			c.compare(t, uint32(page), mask)
+		for page, mask := range t.live.pages {
+			c.compare(t, page, mask)
 		}
 	}
 	c.stacks.endWrites()
@@ -159,7 +163,7 @@ func (c *checker) accept(call string) error {
 	return c.sharing.check(call)
 }
 
-// addShown is told of an old value that At has pointed the game at.
+// addShown is told of an old value that Ref.At has pointed the game at.
 func (c *checker) addShown(id ID, value unsafe.Pointer) { c.sharing.shown[value] = id }
 
 func (c *checker) forgetShown() { clear(c.sharing.shown) }

@@ -18,7 +18,7 @@ import (
 type sharingCheck struct {
 	world  *World
 	ranges []memoryRange
-	shown  map[unsafe.Pointer]ID // the old values that At has pointed at since the last boundary
+	shown  map[unsafe.Pointer]ID // the old values that Ref.At has pointed at since the last boundary
 }
 
 // memoryRange is memory that part of an object uses.
@@ -32,7 +32,7 @@ type memoryRange struct {
 func (c *sharingCheck) init(w *World) { c.world, c.shown = w, map[unsafe.Pointer]ID{} }
 
 // check panics if a live object shares memory with another, with itself, or with
-// an old value that At has shown.
+// an old value that Ref.At has shown.
 func (c *sharingCheck) check(call string) error {
 	w := c.world
 	if !slices.ContainsFunc(w.Schema().Objects, func(d *plan.Decl) bool { return d.Type.Deep }) {

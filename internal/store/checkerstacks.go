@@ -16,7 +16,8 @@ import (
 type ownerStacks struct {
 	world   *World
 	finder  ownFinder
-	open    map[ID]openWrite // by the owner's slotID
+	now     []ID                // what endWrite returned last
+	running map[ID]runningWrite // by the owner's slotID
 	stored  map[ownEdge]storedWrite
 	pruneAt int // the size of stored at which the dead are next pruned
 }
@@ -24,7 +25,7 @@ type ownerStacks struct {
 // ownEdge is an Own handle to target, in the object in owner's slot.
 type ownEdge struct{ owner, target ID }
 
-type openWrite struct {
+type runningWrite struct {
 	stack  []uintptr
 	before []ID // the object's Own handles when the write began
 }
@@ -38,12 +39,12 @@ type storedWrite struct {
 func slotID(id ID) ID { return id &^ GenMask }
 
 func (s *ownerStacks) init(w *World) {
-	s.world, s.open, s.stored = w, map[ID]openWrite{}, map[ownEdge]storedWrite{}
+	s.world, s.running, s.stored = w, map[ID]runningWrite{}, map[ownEdge]storedWrite{}
 	s.finder.init()
 }
 
 func (s *ownerStacks) reset() {
-	clear(s.open)
+	clear(s.running)
 	clear(s.stored)
 	s.pruneAt = 0
 }
@@ -56,7 +57,7 @@ func callers() []uintptr {
 func (s *ownerStacks) beginCreate(t *Table, page uint32, mask uint64) {
 	stack := callers()
 	for ; mask != 0; mask &= mask - 1 {
-		s.open[slotID(t.ID(lowest(page, mask)))] = openWrite{stack: stack}
+		s.running[slotID(t.ID(lowest(page, mask)))] = runningWrite{stack: stack}
 	}
 }
 
@@ -64,26 +65,27 @@ func (s *ownerStacks) beginWrite(t *Table, page uint32, mask uint64) {
 	stack := callers()
 	for ; mask != 0; mask &= mask - 1 {
 		owner := slotID(t.ID(lowest(page, mask)))
-		s.open[owner] = openWrite{stack, append(s.open[owner].before[:0], s.endWrite(owner)...)}
+		s.running[owner] = runningWrite{stack, append(s.running[owner].before[:0], s.endWrite(owner)...)}
 	}
 }
 
-// endWrite gives the handles that an object has gained to its open write, and
+// endWrite gives the handles that an object has gained to its running write, and
 // returns all that it has.
 func (s *ownerStacks) endWrite(owner ID) []ID {
-	_ = s.finder.tryFind(&s.world.tables[owner.Number()], owner.Slot()) // the boundary reports a cycle
-	now := s.finder.found
-	write, ok := s.open[owner]
+	page, bit := split(owner.Slot())
+	s.now, _ = s.finder.tryAppend(s.now[:0], &s.world.tables[owner.Number()], page, bit) // the boundary reports a cycle
+	now := s.now
+	write, ok := s.running[owner]
 	if !ok {
 		return now
 	}
-	gained, before := now, write.before
-	for len(gained) > 0 && len(before) > 0 && gained[0] == before[0] {
-		gained, before = gained[1:], before[1:]
+	gained, _ := withoutCommonEnds(now, write.before)
+	before := write.before
+	if len(gained) > 0 {
+		slices.Sort(before)
 	}
-	slices.Sort(before)
 	for _, id := range gained {
-		if _, kept := slices.BinarySearch(before, id); !kept {
+		if _, kept := slices.BinarySearch(before, id); !kept && id != 0 {
 			s.stored[ownEdge{owner, id}] = storedWrite{stack: write.stack}
 		}
 	}
@@ -91,10 +93,10 @@ func (s *ownerStacks) endWrite(owner ID) []ID {
 }
 
 func (s *ownerStacks) endWrites() {
-	for owner := range s.open {
+	for owner := range s.running {
 		s.endWrite(owner)
 	}
-	clear(s.open)
+	clear(s.running)
 	if len(s.stored) > s.pruneAt {
 		s.prune()
 		s.pruneAt = 2*len(s.stored) + 1024
@@ -124,7 +126,7 @@ func (w *World) OwnerStack(owner, target ID) string {
 	}
 	s := &w.checker.stacks
 	stack := s.stored[ownEdge{slotID(owner), target}].stack
-	if write, ok := s.open[slotID(owner)]; ok && !slices.Contains(write.before, target) {
+	if write, ok := s.running[slotID(owner)]; ok && !slices.Contains(write.before, target) {
 		stack = write.stack
 	}
 	var b strings.Builder

@@ -29,25 +29,26 @@ type checksum struct {
 
 // tableHashes is one table's cached terms. It listens to the table.
 type tableHashes struct {
-	terms    []uint64 // by slot / 2
-	sum      uint64
-	stale    slotSet
-	allStale bool
+	terms []uint64 // by slot / 2
+	sum   uint64
+	stale slotSet
 }
 
-// SlotsChange marks the slots as stale.
-func (h *tableHashes) SlotsChange(_ *Table, _ SlotChange, page uint32, mask uint64) {
+// OnSlots marks the slots as stale.
+func (h *tableHashes) OnSlots(_ *Table, _ SlotChange, page uint32, mask uint64) {
 	h.stale.add(page, mask)
 }
 
-// TableChanged marks every slot as stale.
-func (h *tableHashes) TableChanged(t *Table, change TableChange) {
+// OnTable marks every slot that may have changed as stale.
+func (h *tableHashes) OnTable(t *Table, change TableChange) {
 	switch change {
 	case Replaced:
 		t.world.checksum.tables[t.reg.Number] = nil
 		t.StopListening(h)
 	case Untracked:
-		h.allStale = true
+		for page, mask := range t.live.pages {
+			h.stale.add(page, mask)
+		}
 	}
 }
 
@@ -80,17 +81,14 @@ func (c *checksum) hashesOf(t *Table) *tableHashes {
 func (c *checksum) sumOf(t *Table) uint64 {
 	h := c.hashesOf(t)
 	if h == nil {
-		h = &tableHashes{allStale: true}
+		h = new(tableHashes)
 		c.tables = lengthen(c.tables, len(c.world.tables))
 		c.tables[t.reg.Number] = h
 		t.Listen(h)
-	}
-	if h.allStale {
 		h.stale.fit(t.pages())
 		for page := range t.pages() {
 			h.stale.add(uint32(page), fullPage)
 		}
-		h.allStale = false
 	}
 	if len(h.stale.pages) == 0 {
 		return h.sum
@@ -156,7 +154,7 @@ func (h *hasher) rehash(t *Table, terms []uint64, slots []uint32) {
 	size := t.typ.Size
 	for _, slot := range slots {
 		old += terms[slot/2]
-		if size > 0 && !t.singleton {
+		if size > 0 && !t.memory.separate() && t.memory.has(slot) {
 			p := t.At(slot)
 			h.prefetched |= *(*byte)(p) | *(*byte)(unsafe.Add(p, 2*size-1)) | byte(t.headers[slot])
 		}
@@ -180,7 +178,7 @@ func (h *hasher) term(t *Table, slot uint32) uint64 {
 	binary.LittleEndian.PutUint64(head[:], uint64(t.base)|uint64(slot)<<plan.SlotShift)
 	binary.LittleEndian.PutUint64(head[8:], uint64(a)|uint64(b)<<32)
 	seed := xxh3.Hash(head[:])
-	if (a|b)&Dead == 0 && t.typ.IsEncoded(t.At(slot), 2) {
+	if (a|b)&Dead == 0 && !t.memory.separate() && t.typ.IsEncoded(t.At(slot), 2) {
 		return xxh3.HashSeed(plan.Bytes(t.At(slot), 2*t.typ.Size), seed)
 	}
 	h.buf = h.buf[:0]

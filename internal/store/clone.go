@@ -23,23 +23,27 @@ func (w *World) Clone() *World {
 // copyFrom gives an empty table a deep copy of the contents of src, which has no
 // dying slots.
 func (t *Table) copyFrom(src *Table) {
-	for used := src.Used(); len(t.memory.pages)*pageSlots < used; {
-		t.memory.grow()
+	pages := 0
+	if used := src.Used(); used > 0 {
+		pages = src.memory.blockEnd((used - 1) / pageSlots)
 	}
-	pages := len(t.memory.pages)
-	t.headers, t.largeCounts = slices.Clone(src.headers[:pages*pageSlots]), maps.Clone(src.largeCounts)
-	t.live, t.n = slices.Clone(src.live[:pages]), src.n
+	t.headers, t.largeCounts, t.n = slices.Clone(src.headers[:pages*pageSlots]), maps.Clone(src.largeCounts), src.n
+	t.memory.fit(pages)
+	t.live.fit(pages)
 	t.free.fit(pages)
 	for page := range uint32(pages) {
 		t.free.set(page, src.free.from(src.free.position, page))
 	}
-	if t.typ.Deep {
-		for slot := range t.Live {
-			t.panicOn(t.world.copier.Copy(t.typ, t.At(slot), src.At(slot)))
+	for page, mask := range src.live.pages {
+		t.live.add(page, mask)
+		t.memory.provideAll(page, mask)
+		if first := page << pageShift; !t.typ.Deep && !t.memory.separate() {
+			t.reg.move(t.At(first), src.At(first), pageSlots)
+			continue
 		}
-	} else {
-		for page, p := range t.memory.pages {
-			t.reg.move(p, src.memory.pages[page], t.memory.pageLen())
+		for ; mask != 0; mask &= mask - 1 {
+			slot := lowest(page, mask)
+			t.panicOn(t.world.copier.Copy(t.typ, t.At(slot), src.At(slot)))
 		}
 	}
 	t.afterReplace()

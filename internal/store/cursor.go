@@ -2,7 +2,6 @@ package store
 
 import (
 	"fmt"
-	"math/bits"
 	"unsafe"
 
 	"github.com/biota/biota/internal/plan"
@@ -82,18 +81,11 @@ func (c *Cursor) extend() {
 	}
 	// A page that is full and had no free slot holds nothing newer than the loop.
 	end := t.memory.blockEnd(page - 1)
-	live, free := t.live[:end], t.free.words[:end]
+	live, free := t.live.words[:end], t.free.words[:end]
 	for page < end && live[page] == fullPage && (free[page] == 0 || page < c.free.nextPage-1) {
 		page++
 	}
-	c.countWrites(page<<pageShift - int(c.Next))
 	c.Next = uint32(page) << pageShift
-}
-
-func (c *Cursor) countWrites(n int) {
-	if c.write {
-		c.t.history.writes += n
-	}
 }
 
 // nextPage starts b at the next page with objects to visit, and returns those.
@@ -103,15 +95,20 @@ func (c *Cursor) nextPage(b *Batch) uint64 {
 		return 0
 	}
 	t := c.t
+	b.Slot, c.Next = page<<pageShift, (page+1)<<pageShift
+	if t.memory.separate() {
+		mask &= -mask
+	}
 	if c.announces() {
 		t.announce(Writing, page, mask)
 	}
-	c.countWrites(bits.OnesCount64(mask))
-	b.Slot = page << pageShift
-	b.ID, b.Values, b.Headers = t.base|ID(b.Slot)<<plan.SlotShift, t.memory.pages[page], unsafe.Pointer(&t.headers[b.Slot])
+	if t.memory.separate() { // the batch is one object
+		b.Slot = lowest(page, mask)
+		c.Next, mask = b.Slot+1, 1
+	}
+	b.ID, b.Values, b.Headers = t.base|ID(b.Slot)<<plan.SlotShift, t.At(b.Slot), unsafe.Pointer(&t.headers[b.Slot])
 	b.LoopVersion = &t.world.boundaries.loopVersion
 	b.SeenVersion = *b.LoopVersion
-	c.Next = b.Slot + pageSlots
 	return mask
 }
 
@@ -120,19 +117,22 @@ func (c *Cursor) seek() (page uint32, mask uint64) {
 	if b := &c.t.world.boundaries; b.count != c.boundary || len(b.recycled) != c.recycledSeen {
 		c.catchUp()
 	}
-	ahead := fullPage << (c.Next % pageSlots)
-	for page = c.Next >> pageShift; int(page) < len(c.t.live); page++ {
-		if mask = c.olderThanLoop(page) & ahead; mask != 0 {
-			break
+	live := &c.t.live
+	for next := live.next(int(c.Next >> pageShift)); next >= 0; next = live.next(next + 1) {
+		page = uint32(next)
+		if mask = c.olderThanLoop(page); page == c.Next>>pageShift {
+			mask &= fullPage << (c.Next % pageSlots)
 		}
-		ahead = fullPage
+		if mask != 0 {
+			return page, mask
+		}
 	}
-	return page, mask
+	return 0, 0
 }
 
 // olderThanLoop returns a page's live objects that were there when the loop began.
 func (c *Cursor) olderThanLoop(page uint32) uint64 {
-	mask := c.t.live[page] &^ c.t.free.from(c.free, page)
+	mask := c.t.live.words[page] &^ c.t.free.from(c.free, page)
 	if c.recycled != nil {
 		mask &^= c.recycled[page]
 	}

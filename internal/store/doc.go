@@ -6,7 +6,7 @@
 // each slot has a header (header.go) and memory for one object (memory.go).
 //
 // Every change to a slot is announced on its table's change feed (feed.go). These
-// parts listen to it, and none of them knows the others' data:
+// parts listen to it:
 //
 //   - The history (history.go) copies the old value out, so that a snapshot can be
 //     restored.

@@ -49,9 +49,9 @@ const (
 // in the middle of a change, so they must not change the world, and should only
 // note what to look at later.
 type Listener interface {
-	// SlotsChange is given the slots page*64+i, for each bit i of mask, which is not 0.
-	SlotsChange(t *Table, change SlotChange, page uint32, mask uint64)
-	TableChanged(t *Table, change TableChange)
+	// OnSlots is given the slots page*64+i, for each bit i of mask, which is not 0.
+	OnSlots(t *Table, change SlotChange, page uint32, mask uint64)
+	OnTable(t *Table, change TableChange)
 }
 
 // Listen adds a listener to the table's change feed. A clone does not inherit it.
@@ -62,8 +62,8 @@ func (t *Table) StopListening(l Listener) {
 	t.listeners = slices.DeleteFunc(slices.Clone(t.listeners), func(other Listener) bool { return other == l })
 }
 
-// isFollowed reports whether an announcement would reach anyone.
-func (t *Table) isFollowed() bool { return len(t.listeners) != 0 || t.world.history.newest != nil }
+// hasAudience reports whether an announcement would reach anyone.
+func (t *Table) hasAudience() bool { return len(t.listeners) != 0 || t.world.history.newest != nil }
 
 // announce tells of a change to some slots of one page.
 //
@@ -72,7 +72,7 @@ func (t *Table) isFollowed() bool { return len(t.listeners) != 0 || t.world.hist
 func (t *Table) announce(change SlotChange, page uint32, mask uint64) {
 	t.tellListeners(change, page, mask)
 	if t.world.history.newest != nil {
-		t.history.slotsChange(change, page, mask)
+		t.history.onSlots(change, page, mask)
 	}
 }
 
@@ -86,20 +86,17 @@ func (t *Table) announceSlot(change SlotChange, slot uint32) {
 // the second.
 func (t *Table) tellListeners(change SlotChange, page uint32, mask uint64) {
 	for _, l := range t.listeners {
-		l.SlotsChange(t, change, page, mask)
+		l.OnSlots(t, change, page, mask)
 	}
 }
 
 // announceTable tells of a change to the whole table.
 func (t *Table) announceTable(change TableChange) {
 	for _, l := range t.listeners {
-		l.TableChanged(t, change)
+		l.OnTable(t, change)
 	}
-	t.history.tableChanged(change)
+	t.history.onTable(change)
 }
 
 // BeforeWrite announces that the game is getting a pointer to a live object.
-func (t *Table) BeforeWrite(slot uint32) {
-	t.history.writes++
-	t.announceSlot(Writing, slot)
-}
+func (t *Table) BeforeWrite(slot uint32) { t.announceSlot(Writing, slot) }

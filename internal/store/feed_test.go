@@ -9,12 +9,12 @@ import (
 // transcript writes down what it hears.
 type transcript []string
 
-func (l *transcript) SlotsChange(t *Table, change SlotChange, page uint32, mask uint64) {
+func (l *transcript) OnSlots(t *Table, change SlotChange, page uint32, mask uint64) {
 	names := [...]string{Writing: "write", Creating: "create", Destroying: "destroy", ChangingState: "state", Overwritten: "overwritten"}
 	*l = append(*l, fmt.Sprintf("%s %d:%b", names[change], page, mask))
 }
 
-func (l *transcript) TableChanged(_ *Table, change TableChange) {
+func (l *transcript) OnTable(_ *Table, change TableChange) {
 	*l = append(*l, [...]string{Replaced: "replaced", Untracked: "untracked"}[change])
 }
 

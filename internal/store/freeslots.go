@@ -3,7 +3,7 @@ package store
 import "math/bits"
 
 // A new object takes the lowest free slot, so that handles depend on the state
-// alone. Slots become free only in a sweep or a restore. In between they are
+// alone. Slots become free only at a boundary, such as a sweep. In between they are
 // therefore handed out in rising order, and one position says which are gone.
 //
 // Until the next sweep the set itself is left as it was. A loop that remembers the
@@ -15,6 +15,7 @@ import "math/bits"
 type freeSlots struct {
 	pageSet
 	position freePosition
+	peakPage int // the greatest position.nextPage since the table was last trimmed
 }
 
 // freePosition is a place in the rising order of the free slots.
@@ -47,7 +48,7 @@ func (f *freeSlots) commit() {
 		f.set(uint32(page), 0)
 	}
 	f.set(uint32(last), f.position.left)
-	f.position = freePosition{}
+	f.position, f.peakPage = freePosition{}, max(f.peakPage, f.position.nextPage)
 }
 
 // atLeast reports whether n or more slots are still free.

@@ -73,18 +73,18 @@ func (t *Table) setOwnerCount(slot, n uint32) {
 // retired to match. No slots may be in the course of being handed out.
 func (t *Table) setHeader(slot, state, count uint32) {
 	page, bit := split(slot)
-	if t.live[page]&bit != 0 {
+	if t.live.words[page]&bit != 0 {
 		t.n--
 	}
 	t.setOwnerCount(slot, count)
 	t.headers[slot] = t.headers[slot]&^stateMask | state
-	live, free := t.live[page]&^bit, t.free.words[page]&^bit
+	live, free := t.live.words[page]&^bit, t.free.words[page]&^bit
 	if state&Dead == 0 {
 		live |= bit
 		t.n++
 	} else if state != retired {
 		free |= bit
 	}
-	t.live[page] = live
+	t.live.set(page, live)
 	t.free.set(page, free)
 }

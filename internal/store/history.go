@@ -43,9 +43,9 @@ type history struct {
 	// to free buffers.
 	age uint64
 
-	copier   plan.Copier // fills journals, reusing the memory of their earlier values
-	copyJob  copyJob
-	indexing sync.Mutex // lets concurrent readers build the journals' indexes
+	copier  plan.Copier // fills journals, reusing the memory of their earlier values
+	copyJob copyJob
+	reading sync.Mutex // lets concurrent readers build the journals' indexes, and borrow sets
 }
 
 // snapshotData is one snapshot: a copy of the world's few fields that are not in
@@ -84,7 +84,7 @@ func (s Snapshot) World() *World { return s.data.world }
 // Tick returns the world's tick at a valid snapshot.
 func (s Snapshot) Tick() uint64 { return s.data.tick }
 
-// Snapshot marks the present, in the boundary that call names.
+// Snapshot marks the present. It is a boundary, whose name in panics is call.
 func (w *World) Snapshot(call string) Snapshot {
 	must(call, w.BeginRead(call))
 	w.ownership.updateAtBoundary()
@@ -128,12 +128,16 @@ func (s Snapshot) Release() {
 	}
 	older := s.data.older
 	for _, j := range s.data.journals {
-		switch h := &j.table.history; {
+		h := &j.table.history
+		if j == h.newest {
+			h.measure()
+		}
+		switch {
 		case older == nil:
 			h.discard(j)
 		case j.older != nil && j.older.snapshot == older:
 			j.mergeInto(j.older)
-			h.discard(j)
+			h.discardMerged(j)
 		default:
 			j.snapshot, older.journals = older, append(older.journals, j)
 			h.close()
@@ -152,7 +156,7 @@ func (h *history) remove(s *snapshotData) {
 	} else {
 		h.newest = s.older
 	}
-	s.seq, s.older, s.newer = 0, nil, nil
+	s.seq, s.older, s.newer, s.ownership = 0, nil, nil, savedOwnership{}
 	s.dropJournals()
 	h.spare = append(h.spare, s)
 }

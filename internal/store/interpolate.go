@@ -77,4 +77,4 @@ func (b *blender) blendTable(j *journal, saveFirst bool) {
 	t.history.returnSets(skip)
 }
 
-func (b *blender) saveObject() { b.table.history.savePage(split(b.slot)) }
+func (b *blender) saveObject() { b.table.history.saveValues(split(b.slot)) }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"math/bits"
+	"sort"
 	"unsafe"
 )
 
@@ -12,17 +13,27 @@ type journal struct {
 	table        *Table
 	snapshot     *snapshotData
 	older, newer *journal // of the same table
+	journalData
 
+	shown    bool   // Ref.At has pointed at its values, so what they point at is not for reuse
+	lastUsed uint64 // the history's age when it was last in use
+	lastFull uint64 // and when it last used much of its capacity
+
+	// For Adaptive mode.
+	savedAll bool // the whole table was saved in it
+	measured bool // it has been measured since it was last open
+	wasteful bool // most of its values had not changed by then
+}
+
+// journalData is what a journal holds.
+type journalData struct {
 	entries  []entry        // say which slot each value came from
 	values   unsafe.Pointer // an array of the table's type
 	len, cap int            // of values
 	headers  []savedHeader
 
-	saved    *savedSlots   // nil while an old journal does without
-	index    *journalIndex // nil until someone looks for one slot
-	shown    bool          // At has pointed at its values, so what they point at is not for reuse
-	lastUsed uint64        // the history's age when it was last in use
-	lastFull uint64        // and when it last used much of its capacity
+	saved *savedSlots   // nil while an old journal does without
+	index *journalIndex // nil until someone looks for one slot
 }
 
 // entry says that the values from index first on are those of the slots in mask.
@@ -73,6 +84,15 @@ func (j *journal) value(e entry, i int) unsafe.Pointer {
 	return j.at(int(e.first) + bits.OnesCount64(e.mask&(1<<i-1)))
 }
 
+// slotOf returns the slot that the i-th value came from.
+func (j *journal) slotOf(i int) uint32 {
+	e := j.entries[sort.Search(len(j.entries), func(k int) bool { return int(j.entries[k].first) > i })-1]
+	for range i - int(e.first) {
+		e.mask &= e.mask - 1
+	}
+	return lowest(e.page, e.mask)
+}
+
 // reserve makes room for n more values.
 func (j *journal) reserve(n int) {
 	if j.len+n > j.cap {
@@ -82,7 +102,7 @@ func (j *journal) reserve(n int) {
 
 func (j *journal) grow(n int) {
 	t := j.table
-	size := max(min(2*j.cap, t.pages()*t.memory.pageLen()), j.len+n)
+	size := max(min(2*j.cap, t.memory.slots), j.len+n)
 	values := t.reg.alloc(size)
 	if j.cap > 0 {
 		t.reg.move(values, j.values, j.cap)
@@ -94,7 +114,7 @@ func (j *journal) grow(n int) {
 // the first of their values.
 func (j *journal) eachRun(e entry, want uint64, f func(slot uint32, value unsafe.Pointer, n int)) {
 	for want != 0 {
-		start, n, run := firstRun(want)
+		start, n, run := j.table.memory.firstRun(want)
 		f(e.page<<pageShift|uint32(start), j.value(e, start), n)
 		want ^= run
 	}
@@ -105,29 +125,6 @@ func (j *journal) moveOut(dst, src unsafe.Pointer, n int) {
 	j.table.reg.move(dst, src, n)
 	if j.table.typ.Deep {
 		j.table.reg.zero(src, n)
-	}
-}
-
-// mergeInto moves to an older journal the slots that it lacks.
-func (j *journal) mergeInto(older *journal) {
-	older.loadSavedSets()
-	older.shown = older.shown || j.shown
-	for _, e := range j.entries {
-		mask := older.saved.values.addNew(e.page, e.mask)
-		if mask == 0 {
-			continue
-		}
-		older.reserve(bits.OnesCount64(mask))
-		older.entries = append(older.entries, entry{mask, e.page, uint32(older.len)})
-		j.eachRun(e, mask, func(_ uint32, value unsafe.Pointer, n int) {
-			j.moveOut(older.at(older.len), value, n)
-			older.len += n
-		})
-	}
-	for _, h := range j.headers {
-		if older.saved.headers.addNew(split(h.slot)) != 0 {
-			older.headers = append(older.headers, h)
-		}
 	}
 }
 
@@ -145,8 +142,8 @@ func (j *journal) reset() {
 		*j = journal{}
 	}
 	*j = journal{
-		table: t, entries: j.entries[:0], headers: j.headers[:0], values: j.values, cap: j.cap,
-		lastUsed: age, lastFull: j.lastFull,
+		table: t, lastUsed: age, lastFull: j.lastFull,
+		journalData: journalData{entries: j.entries[:0], headers: j.headers[:0], values: j.values, cap: j.cap},
 	}
 }
 
@@ -166,7 +163,7 @@ func (j *journal) oldestHeaders(done *slotSet, f func(savedHeader)) {
 func (j *journal) oldestValues(done *slotSet, f func(slot uint32, old unsafe.Pointer)) {
 	for ; j != nil; j = j.newer {
 		for _, e := range j.entries {
-			for mask := done.addNew(e.page, e.mask) & j.table.live[e.page]; mask != 0; mask &= mask - 1 {
+			for mask := done.addNew(e.page, e.mask) & j.table.live.words[e.page]; mask != 0; mask &= mask - 1 {
 				slot := lowest(e.page, mask)
 				f(slot, j.value(e, int(slot%pageSlots)))
 			}

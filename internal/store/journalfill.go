@@ -6,7 +6,7 @@ import "math/bits"
 
 const (
 	// A page with this many objects to save is copied whole, holes and all.
-	densePage = 12
+	wholePageMin = 12
 
 	// The copies of a table this large would only push it out of the caches.
 	streamBytes = 2 << 20
@@ -21,8 +21,8 @@ func (h *tableHistory) saveHeaders(page uint32, mask uint64) {
 	}
 }
 
-// savePage saves the values of the live objects in mask.
-func (h *tableHistory) savePage(page uint32, mask uint64) {
+// saveValues saves the values of the live objects in mask.
+func (h *tableHistory) saveValues(page uint32, mask uint64) {
 	j := h.journal()
 	switch mask &^= j.saved.values.mask(page); {
 	case mask == 0:
@@ -47,25 +47,25 @@ func (h *tableHistory) saveAll() {
 		j.reserve(t.n - j.len)
 	}
 	entries, values := len(j.entries), j.len
-	for page, mask := range t.live {
-		switch mask &^= j.saved.values.mask(uint32(page)); {
+	for page, mask := range t.live.pages {
+		switch mask &^= j.saved.values.mask(page); {
 		case mask == 0:
 		case t.typ.Deep:
-			j.addDeep(uint32(page), mask)
+			j.addDeep(page, mask)
 		default:
-			j.addEntry(uint32(page), mask)
+			j.addEntry(page, mask)
 		}
 	}
 	if !t.typ.Deep {
 		t.world.history.runCopyJob(copyJob{journal: j, entries: j.entries[entries:]}, j.len-values)
 	}
-	h.savedAllFor = newest
+	h.savedAllFor, j.savedAll = newest, true
 }
 
 // addEntry makes room for slots that are not yet saved. Their values are still to
 // be copied.
 func (j *journal) addEntry(page uint32, mask uint64) entry {
-	if bits.OnesCount64(mask) >= densePage {
+	if bits.OnesCount64(mask) >= wholePageMin && !j.table.memory.separate() {
 		mask = ^j.saved.values.mask(page)
 	}
 	e, n := entry{mask, page, uint32(j.len)}, bits.OnesCount64(mask)
@@ -79,12 +79,12 @@ func (j *journal) addEntry(page uint32, mask uint64) entry {
 func (j *journal) copyOut(e entry) bool {
 	t, next := j.table, int(e.first)
 	firstSlot, size := e.page<<pageShift, t.typ.Size
-	if e.mask == fullPage && !t.typ.Pointers && uintptr(t.n)*size >= streamBytes && uintptr(j.at(next))%16 == 0 {
+	if e.mask == fullPage && !t.typ.Pointers && !t.memory.separate() && uintptr(t.n)*size >= streamBytes && uintptr(j.at(next))%16 == 0 {
 		stream(j.at(next), t.At(firstSlot), pageSlots*size)
 		return true
 	}
 	for mask := e.mask; mask != 0; {
-		start, n, run := firstRun(mask)
+		start, n, run := t.memory.firstRun(mask)
 		t.reg.move(j.at(next), t.At(firstSlot+uint32(start)), n)
 		next, mask = next+n, mask^run
 	}

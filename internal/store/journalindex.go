@@ -1,6 +1,9 @@
 package store
 
-import "unsafe"
+import (
+	"iter"
+	"unsafe"
+)
 
 // journalIndex finds one slot in a journal. Most journals are only ever read
 // through, so it is built on demand, and catches up as the journal grows.
@@ -10,8 +13,8 @@ type journalIndex struct {
 	headers   map[uint32]int // by slot: its place in the journal's headers
 }
 
-// updateIndex must come before findValue and findHeader. Readers call it with
-// history.indexing locked.
+// updateIndex must come before the calls below. Readers call it with
+// history.reading locked.
 func (j *journal) updateIndex() {
 	if j.index == nil {
 		j.index = &journalIndex{lastEntry: map[uint32]int{}, headers: map[uint32]int{}}
@@ -26,11 +29,19 @@ func (j *journal) updateIndex() {
 	}
 }
 
+// entriesOf yields the journal's entries for one page.
+func (j *journal) entriesOf(page uint32) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
+		for i := j.index.lastEntry[page]; i > 0 && yield(j.entries[i-1]); i = j.index.previous[i-1] {
+		}
+	}
+}
+
 // findValue returns the journal's value for a slot, or nil.
 func (j *journal) findValue(slot uint32) unsafe.Pointer {
 	page, bit := split(slot)
-	for i := j.index.lastEntry[page]; i > 0; i = j.index.previous[i-1] {
-		if e := j.entries[i-1]; e.mask&bit != 0 {
+	for e := range j.entriesOf(page) {
+		if e.mask&bit != 0 {
 			return j.value(e, int(slot%pageSlots))
 		}
 	}

@@ -60,9 +60,9 @@ func (w *World) unreached() (unreached []ID) {
 		}
 	}
 	for t := range w.Tables {
-		for page, mask := range t.live {
+		for page, mask := range t.live.pages {
 			for mask &^= reached[t.reg.Number][page]; mask != 0; mask &= mask - 1 {
-				unreached = append(unreached, t.ID(lowest(uint32(page), mask)))
+				unreached = append(unreached, t.ID(lowest(page, mask)))
 			}
 		}
 	}

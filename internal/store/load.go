@@ -65,8 +65,9 @@ func (w *World) takeContents(call string, src *World) {
 	src.sweeper.reset()
 	src.ownership.updateAtBoundary()
 	w.ownership.copyFrom(&src.ownership)
+	w.ownership.dropBuffers()
 	for t := range w.Tables {
-		t.contents = src.tables[t.reg.Number].contents
+		t.contents, t.dying = src.tables[t.reg.Number].contents, dyingSlots{}
 		t.afterReplace()
 	}
 	w.tick, w.pcg = src.tick, src.pcg

@@ -21,7 +21,7 @@ func inline[R any](f func() R) R { return f() }
 type lookup struct {
 	typeWord unsafe.Pointer
 	headers  unsafe.Pointer
-	pages    unsafe.Pointer
+	chunks   unsafe.Pointer
 	slots    uintptr
 	table    *Table
 }
@@ -36,9 +36,9 @@ type lookups struct {
 
 const nearTypes = 64
 
-// updateLookup must follow any change to where the table's headers or pages lie.
+// updateLookup must follow any change to where the table's headers or chunks lie.
 func (t *Table) updateLookup() {
-	l := lookup{t.typeWord, unsafe.Pointer(unsafe.SliceData(t.headers)), unsafe.Pointer(unsafe.SliceData(t.memory.pages)), uintptr(len(t.headers)), t}
+	l := lookup{t.typeWord, unsafe.Pointer(unsafe.SliceData(t.headers)), unsafe.Pointer(unsafe.SliceData(t.memory.chunks)), uintptr(len(t.headers)), t}
 	*lookupOf(t.world, t.base) = l
 }
 
@@ -59,9 +59,13 @@ func has[T any](l *lookup, slot uintptr, id ID) bool {
 	return l.typeWord == plan.Word[T]() && slot < l.slots && *(*uint32)(unsafe.Add(l.headers, 4*slot))&identityMask == uint32(id)&GenMask
 }
 
-// at is [Table.At] with a constant size, given the table's list of pages.
-func at[T any](pages unsafe.Pointer, slot uintptr) *T {
-	page := *(*unsafe.Pointer)(unsafe.Add(pages, slot>>pageShift*unsafe.Sizeof(pages)))
+// at is [Table.At] with a constant size, given the table's list of chunks. A
+// singleton is in slot 0, which both ways find.
+func at[T any](chunks unsafe.Pointer, slot uintptr) *T {
+	if unsafe.Sizeof(*(*T)(nil)) > maxSharedSize {
+		return *(**T)(unsafe.Add(chunks, slot*unsafe.Sizeof(chunks)))
+	}
+	page := *(*unsafe.Pointer)(unsafe.Add(chunks, slot>>pageShift*unsafe.Sizeof(chunks)))
 	return (*T)(unsafe.Add(page, slot%pageSlots*unsafe.Sizeof(*(*T)(nil))))
 }
 
@@ -72,7 +76,7 @@ func Read[T any](w *World, id ID) *T {
 		if !has[T](l, slot, id) {
 			return nil
 		}
-		return at[T](l.pages, slot)
+		return at[T](l.chunks, slot)
 	})
 }
 
@@ -85,8 +89,8 @@ func Write[T any](w *World, id ID) *T {
 		if !has[T](l, slot, id) {
 			return nil
 		}
-		t, p := l.table, at[T](l.pages, slot)
-		if t.history.writes++; len(t.listeners) != 0 || t.history.savedAllFor != w.history.newest {
+		t, p := l.table, at[T](l.chunks, slot)
+		if len(t.listeners) != 0 || t.history.savedAllFor != w.history.newest {
 			return beforeWrite(t, uint32(slot), p)
 		}
 		return p
@@ -94,7 +98,7 @@ func Write[T any](w *World, id ID) *T {
 }
 
 // beforeWrite announces a write to the object at p. It is [Table.announce], with
-// [tableHistory.savePage] written out for the usual case: a flat object, and a
+// [tableHistory.saveValues] written out for the usual case: a flat object, and a
 // journal with room for it.
 //
 // The object is seldom in the cache, and the fewer instructions lie between two
@@ -103,7 +107,7 @@ func Write[T any](w *World, id ID) *T {
 func beforeWrite[T any](t *Table, slot uint32, p *T) *T {
 	h := &t.history
 	j, page, bit := h.open, slot>>pageShift, uint64(1)<<(slot%pageSlots)
-	if j == nil || j.snapshot != t.world.history.newest || h.writes > h.saveAllAfter || t.typ.Deep ||
+	if j == nil || j.snapshot != t.world.history.newest || j.len > h.saveAllAfter || t.typ.Deep ||
 		j.len == j.cap || len(j.entries) == cap(j.entries) || int(page) >= len(j.saved.values.words) {
 		t.announce(Writing, page, bit)
 		return p

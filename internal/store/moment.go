@@ -54,11 +54,11 @@ func (m *Moment) firstJournal(t *Table) *journal {
 func (m *Moment) Live(t *Table) ([]uint64, int) {
 	j := m.firstJournal(t)
 	if j == nil {
-		return t.live, t.n
+		return t.live.words, t.n
 	}
 	past, ok := m.live[t]
 	if !ok {
-		past.words = slices.Clone(t.live)
+		past.words = slices.Clone(t.live.words)
 		j.oldestHeaders(new(slotSet), func(old savedHeader) {
 			page, bit := split(old.slot)
 			if past.words[page] &^= bit; old.state&Dead == 0 {
@@ -100,7 +100,7 @@ func (m *Moment) At(t *Table, slot uint32) unsafe.Pointer {
 }
 
 func (m *Moment) updateIndex(j *journal) {
-	m.world.history.indexing.Lock()
-	defer m.world.history.indexing.Unlock()
+	m.world.history.reading.Lock()
+	defer m.world.history.reading.Unlock()
 	j.updateIndex()
 }

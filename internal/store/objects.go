@@ -18,11 +18,12 @@ func (t *Table) Alloc(worldOwned bool) (ID, unsafe.Pointer) {
 	}
 	page, bit := uint32(free.nextPage-1), free.left&-free.left
 	slot := lowest(page, bit)
-	if t.isFollowed() {
+	if t.hasAudience() {
 		t.announce(Creating, page, bit)
 	}
 	free.left ^= bit
-	t.live[page] |= bit
+	t.memory.provide(slot)
+	t.live.add(page, bit)
 	t.n++
 	header := t.headers[slot]&GenMask + 1
 	id := t.base | ID(slot)<<plan.SlotShift | ID(header)
@@ -41,7 +42,9 @@ func (t *Table) nextFree() unsafe.Pointer {
 	if free.left == 0 {
 		t.beginFreePage()
 	}
-	return t.At(lowest(uint32(free.nextPage-1), free.left))
+	slot := lowest(uint32(free.nextPage-1), free.left)
+	t.memory.provide(slot)
+	return t.At(slot)
 }
 
 // beginFreePage goes on to the next page with a free slot, or to a new one.
@@ -75,11 +78,11 @@ func (t *Table) refuseSingleton(done string) {
 func (t *Table) Destroy(slot uint32) {
 	w := t.world
 	page, bit := split(slot)
-	if t.isFollowed() || t.singleton {
+	if t.hasAudience() || t.singleton {
 		t.refuseSingleton("destroyed")
 		t.announce(Destroying, page, bit)
 	}
-	if t.finalized {
+	if t.needsVisit {
 		w.sweeper.queue.add(t.ID(slot))
 	}
 	header := &t.headers[slot]
@@ -90,7 +93,7 @@ func (t *Table) Destroy(slot uint32) {
 	if *header == retired {
 		t.dying.someRetire = true
 	}
-	t.live[page] &^= bit
+	t.live.remove(page, bit)
 	t.dying.slots.add(page, bit)
 	t.n--
 	w.boundaries.loopVersion++
@@ -150,7 +153,7 @@ func (t *Table) moveAndRetire(slot uint32) ID {
 	t.announce(Destroying, page, bit)
 	t.setOwnerCount(slot, 0)
 	t.headers[slot] = retired
-	t.live[page] &^= bit
+	t.live.remove(page, bit)
 	t.n--
 	return id
 }

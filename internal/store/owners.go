@@ -24,6 +24,7 @@ func (w *World) RefCount(id ID) int {
 	if !o.mustRecount() && len(o.notes.tables) == 0 {
 		return n + int(t.ownerCount(slot))
 	}
+	w.sweeper.questions.noteRefCount()
 	f := newOwnFinder()
 	count := func(t *Table, slot uint32) { n += occurrences(f.find(t, slot), id) }
 	if o.mustRecount() {
@@ -54,7 +55,7 @@ type Owner struct {
 }
 
 // Owners lists the Own handles to a live object, after the world if that owns
-// it. It visits every object that can own.
+// it.
 func (w *World) Owners(id ID) (owners []Owner) {
 	t, slot := w.Locate(id)
 	if t == nil {
@@ -64,7 +65,7 @@ func (w *World) Owners(id ID) (owners []Owner) {
 		owners = append(owners, Owner{Path: "world"})
 	}
 	f := newOwnFinder()
-	w.ownership.eachOwner(func(t *Table, slot uint32) {
+	search := func(t *Table, slot uint32) {
 		if !slices.Contains(f.find(t, slot), id) {
 			return
 		}
@@ -76,7 +77,14 @@ func (w *World) Owners(id ID) (owners []Owner) {
 			}
 			return part.Owns
 		}))
-	})
+	}
+	if possible, ok := w.sweeper.questions.possibleOwners(w, id); ok {
+		for _, owner := range possible {
+			search(&w.tables[owner.Number()], owner.Slot())
+		}
+	} else {
+		w.ownership.eachOwner(search)
+	}
 	slices.SortStableFunc(owners, func(a, b Owner) int { return cmp.Compare(a.ID, b.ID) })
 	return owners
 }

@@ -1,7 +1,5 @@
 package store
 
-import "slices"
-
 // Go cannot run code when an Own handle is assigned, so owners are counted after
 // the fact. Before an object is written, the Own handles in it are noted. Later,
 // updateCounts compares each note with the object: a handle that is new adds 1 to
@@ -14,12 +12,9 @@ import "slices"
 
 // ownership keeps the owner counts.
 type ownership struct {
-	world *World
-	notes notes
-
-	// unowned lists every live object that nothing owns, and maybe others. The sweep
-	// destroys those that are still unowned.
-	unowned scratch[ID]
+	world   *World
+	notes   notes
+	unowned unownedList
 
 	// hasFutureHandles is set while some Own handle names an object that does not
 	// exist yet. No note would show that handle coming alive, so until it is gone all
@@ -47,31 +42,22 @@ func (o *ownership) init(w *World) {
 	}
 }
 
-// SlotsChange notes the objects that are about to be written.
-func (o *ownership) SlotsChange(t *Table, change SlotChange, page uint32, mask uint64) {
+// OnSlots notes the objects that are about to be written.
+func (o *ownership) OnSlots(t *Table, change SlotChange, page uint32, mask uint64) {
 	switch change {
 	case Writing:
 		if mask &^= o.notes.slots[t.reg.Number].mask(page); mask != 0 {
-			o.note(t, page, mask)
+			o.notes.add(&o.finder, t, page, mask)
 		}
 	case Creating:
 		o.notes.mark(t, page, mask)
-	case Destroying: // its handles count until the sweep releases them
+	case Destroying: // its handles count until the sweep uncounts them
 	case ChangingState, Overwritten:
 	}
 }
 
-// TableChanged has nothing to do: Bulk mode recounts, and a load brings its counts.
-func (o *ownership) TableChanged(*Table, TableChange) {}
-
-// note notes objects that are not noted yet.
-func (o *ownership) note(t *Table, page uint32, mask uint64) {
-	for ; mask != 0; mask &= mask - 1 {
-		slot := lowest(page, mask)
-		o.notes.add(t.ID(slot), o.finder.find(t, slot))
-		o.notes.mark(t, page, mask&-mask)
-	}
-}
+// OnTable has nothing to do: Bulk mode recounts, and a load brings its counts.
+func (o *ownership) OnTable(*Table, TableChange) {}
 
 // setCount changes an owner count. That is no change of state, so it is not
 // announced, but the history has to save it.
@@ -85,8 +71,8 @@ func (o *ownership) setCount(t *Table, slot, n uint32) {
 	}
 }
 
-// retain counts new Own handles.
-func (o *ownership) retain(ids []ID) {
+// count counts new Own handles.
+func (o *ownership) count(ids []ID) {
 	for _, id := range ids {
 		if t, slot := o.world.Locate(id); t != nil {
 			o.setCount(t, slot, t.ownerCount(slot)+1)
@@ -96,14 +82,29 @@ func (o *ownership) retain(ids []ID) {
 	}
 }
 
-// release stops counting Own handles.
-func (o *ownership) release(ids []ID) {
+// uncount stops counting Own handles.
+func (o *ownership) uncount(ids []ID) {
 	for _, id := range ids {
 		// The count can be 0 already after a write that bypassed Write.
 		if t, slot := o.world.Locate(id); t != nil && t.ownerCount(slot) > 0 {
 			o.setCount(t, slot, t.ownerCount(slot)-1)
 		}
 	}
+}
+
+// replace counts the handles in now, in place of those in before.
+func (o *ownership) replace(before, now []ID) {
+	if len(before) == len(now) { // most are likely to have stayed in their places
+		for i := range now {
+			if now[i] != before[i] {
+				o.count(now[i : i+1])
+				o.uncount(before[i : i+1])
+			}
+		}
+		return
+	}
+	o.count(now)
+	o.uncount(before)
 }
 
 // isFuture reports whether id has a generation that its slot has not reached.
@@ -123,48 +124,36 @@ func (o *ownership) updateCounts() {
 		return
 	}
 	for ; n.done < len(n.list.items); n.done++ {
-		id, before := n.get(n.done)
-		t, slot := &o.world.tables[id.Number()], id.Slot()
-		now := o.finder.find(t, slot)
-		for len(now) > 0 && len(before) > 0 && now[0] == before[0] {
-			now, before = now[1:], before[1:]
-		}
-		o.retain(now)
-		o.release(before)
-		page, bit := split(slot)
-		n.slots[id.Number()].words[page] &^= bit
+		note, before := n.get(n.done)
+		o.replace(withoutCommonEnds(before, o.finder.findAll(note.table, note.page, note.mask)))
+		n.slots[note.table.reg.Number].words[note.page] &^= note.mask
 	}
 	// What is still marked had no handles before.
 	for _, t := range n.tables {
 		marked := &n.slots[t.reg.Number]
 		for _, page := range marked.pages {
 			for word := &marked.words[page]; *word != 0; *word &= *word - 1 {
-				o.retain(o.finder.find(t, lowest(page, *word)))
+				o.count(o.finder.find(t, lowest(page, *word)))
 			}
 		}
 	}
 	n.reset()
 }
 
-// updateAtBoundary makes every count right, and leaves in unowned only what
-// belongs there.
+// updateAtBoundary makes every count right.
 func (o *ownership) updateAtBoundary() {
 	if o.mustRecount() {
 		o.recountAll()
 	} else {
 		o.updateCounts()
 	}
-	if len(o.unowned.items) > 0 {
-		o.unowned.peak = max(o.unowned.peak, len(o.unowned.items))
-		o.unowned.items = slices.DeleteFunc(o.unowned.items, func(id ID) bool {
-			t, slot := o.world.Locate(id)
-			return t == nil || !t.isUnowned(slot)
-		})
+	if len(o.unowned.items) > o.unowned.shared {
+		o.unowned.prune(o.world)
 	}
 }
 
 // eachOwner calls f for every object whose Own handles count: the live ones,
-// and the dying ones whose handles the sweep has not yet released.
+// and the dying ones whose handles the sweep has not yet uncounted.
 func (o *ownership) eachOwner(f func(t *Table, slot uint32)) {
 	w := o.world
 	for t := range w.Tables {
@@ -174,7 +163,7 @@ func (o *ownership) eachOwner(f func(t *Table, slot uint32)) {
 			}
 		}
 	}
-	for _, id := range w.sweeper.unreleased() {
+	for _, id := range w.sweeper.stillCounted() {
 		f(&w.tables[id.Number()], id.Slot())
 	}
 }
@@ -195,7 +184,7 @@ func (o *ownership) recountAll() {
 		for _, id := range o.finder.find(owner, slot) {
 			if t, slot := w.Locate(id); t != nil {
 				tally := &o.tallies[id.Number()]
-				*tally = lengthen(*tally, len(t.headers))
+				*tally = lengthen(*tally, int(slot)+1)
 				(*tally)[slot]++
 			} else if o.isFuture(id) {
 				hasFuture = true
@@ -221,15 +210,16 @@ func (o *ownership) recountAll() {
 	o.notes.reset()
 }
 
-// save follows updateAtBoundary.
+// save must be called after updateAtBoundary.
 func (o *ownership) save(to *savedOwnership) {
-	to.unowned, to.hasFutureHandles = append(to.unowned[:0], o.unowned.items...), o.hasFutureHandles
+	*to = savedOwnership{o.unowned.share(), o.hasFutureHandles}
 }
 
-// restore goes with a restore of the counts.
+// restore is called when the counts are being restored.
 func (o *ownership) restore(from *savedOwnership) {
 	o.notes.reset()
-	o.unowned.items, o.hasFutureHandles = append(o.unowned.items[:0], from.unowned...), from.hasFutureHandles
+	o.unowned.restore(from.unowned)
+	o.hasFutureHandles = from.hasFutureHandles
 }
 
 func (o *ownership) trim() {
@@ -238,9 +228,10 @@ func (o *ownership) trim() {
 	o.unowned.trim()
 }
 
-// copyFrom goes with taking over the counts of a world that has just had updateAtBoundary.
+// copyFrom is called when the counts are taken from src, just after its updateAtBoundary.
 func (o *ownership) copyFrom(src *ownership) {
-	o.restore(&savedOwnership{src.unowned.items, src.hasFutureHandles})
+	o.restore(&savedOwnership{nil, src.hasFutureHandles})
+	o.unowned.items = append(o.unowned.items, src.unowned.items...)
 }
 
 // listUnowned fills in unowned for objects that were loaded, not created.
@@ -253,4 +244,10 @@ func (o *ownership) listUnowned() {
 			}
 		}
 	}
+}
+
+// dropBuffers frees what was sized for tables that have been replaced. There must be no notes.
+func (o *ownership) dropBuffers() {
+	clear(o.notes.slots)
+	o.tallies = nil
 }

@@ -1,7 +1,5 @@
 package store
 
-import "github.com/biota/biota/internal/plan"
-
 // notes says which Own handles the objects that have been written had before.
 type notes struct {
 	slots  []slotSet // by type number: the noted objects
@@ -14,9 +12,12 @@ type notes struct {
 	done    int // how much of list a running updateCounts has dealt with
 }
 
+// note is for some objects of one page.
 type note struct {
-	owner ID
-	end   int // its handles end here, and start where those of the note before end
+	table *Table
+	page  uint32
+	mask  uint64
+	end   int // their handles end here, and start where those of the note before end
 }
 
 // mark adds objects to the noted ones.
@@ -28,10 +29,20 @@ func (n *notes) mark(t *Table, page uint32, mask uint64) {
 	marked.add(page, mask)
 }
 
-func (n *notes) add(owner ID, handles []ID) {
-	if len(handles) > 0 {
-		n.handles.items = append(n.handles.items, handles...)
-		n.list.add(note{owner, len(n.handles.items)})
+// add notes the handles of objects that are not noted yet. If an object cannot be
+// walked it panics, and those before it stay noted.
+func (n *notes) add(f *ownFinder, t *Table, page uint32, mask uint64) {
+	for mask != 0 {
+		part := mask
+		if t.reg.owned == nil {
+			part &= -mask
+		}
+		start := len(n.handles.items)
+		if n.handles.items = f.append(n.handles.items, t, page, part); len(n.handles.items) > start {
+			n.list.add(note{t, page, part, len(n.handles.items)})
+		}
+		n.mark(t, page, part)
+		mask ^= part
 	}
 }
 
@@ -44,9 +55,9 @@ func (n *notes) start(i int) int {
 }
 
 // get returns the i-th note.
-func (n *notes) get(i int) (owner ID, handles []ID) {
+func (n *notes) get(i int) (note, []ID) {
 	note := n.list.items[i]
-	return note.owner, n.handles.items[n.start(i):note.end]
+	return note, n.handles.items[n.start(i):note.end]
 }
 
 // countedHandles returns the noted handles that are still in the counts.
@@ -59,42 +70,4 @@ func (n *notes) reset() {
 	n.tables, n.done = n.tables[:0], 0
 	n.list.reset()
 	n.handles.reset()
-}
-
-// ownFinder lists the Own handles in an object. It serves one goroutine, so a
-// call that only reads the world makes its own.
-type ownFinder struct {
-	walker plan.HandleWalker
-	found  []ID
-}
-
-func (f *ownFinder) init() {
-	f.walker = plan.HandleWalker{OwnedOnly: true, Visit: func(_ *plan.Type, id *ID) *plan.Fault {
-		if *id != 0 {
-			f.found = append(f.found, *id)
-		}
-		return nil
-	}}
-}
-
-func newOwnFinder() *ownFinder {
-	f := new(ownFinder)
-	f.init()
-	return f
-}
-
-// find returns the Own handles in a slot's object that are not nil, in no fixed
-// order. The slice is good until the next call.
-func (f *ownFinder) find(t *Table, slot uint32) []ID {
-	t.panicOn(f.tryFind(t, slot))
-	return f.found
-}
-
-// tryFind leaves in f.found the handles up to the fault, if there is one.
-func (f *ownFinder) tryFind(t *Table, slot uint32) *plan.Fault {
-	f.found = f.found[:0]
-	if !t.reg.Owns {
-		return nil
-	}
-	return f.walker.Walk(t.typ, t.At(slot))
 }

@@ -20,8 +20,8 @@ func (s Snapshot) At(id ID) (*Table, unsafe.Pointer) {
 		return nil, nil
 	}
 	t := &w.tables[id.Number()]
-	w.history.indexing.Lock()
-	defer w.history.indexing.Unlock()
+	w.history.reading.Lock()
+	defer w.history.reading.Unlock()
 	// Going back in time, each older copy replaces the newer one.
 	state, value := t.State(slot), unsafe.Pointer(nil)
 	for j := t.history.newest; j != nil && j.snapshot.seq >= s.seq; j = j.older {
@@ -70,8 +70,7 @@ func (w *World) Changes(s Snapshot) (changes []Change) {
 	comparer := plan.Comparer{Encoder: plan.Encoder{Schema: w.Schema()}}
 	for j := range s.data.firstJournals {
 		t := j.table
-		var done savedSlots // not the table's spare ones, since readers may run at once
-		done.fit(t)
+		done := t.history.takeSetsToRead()
 		j.oldestHeaders(&done.headers, func(old savedHeader) {
 			now := t.State(old.slot)
 			if (old.state^now)&identityMask == 0 {
@@ -92,7 +91,21 @@ func (w *World) Changes(s Snapshot) (changes []Change) {
 				changes = append(changes, Change{t.ID(slot), Modified})
 			}
 		})
+		t.history.returnSetsFromReading(done)
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.ID, b.ID) })
 	return changes
+}
+
+// SameStates reports whether every slot has the state that it had at a valid
+// snapshot. [World.Changes] leaves out what the world owns, and objects that came and went.
+func (s Snapshot) SameStates() bool {
+	same := true
+	for j := range s.data.firstJournals {
+		t := j.table
+		done := t.history.takeSetsToRead()
+		j.oldestHeaders(&done.headers, func(old savedHeader) { same = same && old.state == t.State(old.slot) })
+		t.history.returnSetsFromReading(done)
+	}
+	return same
 }

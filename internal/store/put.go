@@ -7,7 +7,7 @@ import "unsafe"
 // change feed, so a restore undoes them like any write.
 type Putter struct{ world *World }
 
-// PutSlots calls f with a Putter, inside the boundary that call names. It returns
+// PutSlots calls f with a Putter, inside a boundary whose name in panics is call. It returns
 // an error, and does not call f, while a destruction is pending.
 func (w *World) PutSlots(call string, f func(Putter)) error {
 	if err := w.BeginRead(call); err != nil {
@@ -21,7 +21,7 @@ func (w *World) PutSlots(call string, f func(Putter)) error {
 
 // Put gives a slot of the numbered type a state and, if that state is live, the
 // object at value. The object is moved in, so what it points at becomes the
-// world's. With a nil value, a slot that is live before and after keeps its object.
+// world's. With a nil value, a slot that was live keeps its object, and any other gets a zero one.
 //
 // The state must be one that [Table.State] could return, and a singleton's must
 // not change. A slot that Put leaves without an object is free at once.
@@ -38,13 +38,14 @@ func (p Putter) Put(number int, slot, state uint32, value unsafe.Pointer) {
 	if state != old {
 		p.putState(t, slot, old, state)
 	}
-	if !isLive {
-		t.reg.dropPointers(t.At(slot), 1)
-		if wasLive && t.reg.Owns {
-			t.reg.zero(t.At(slot), 1) // so that its Own handles stop counting
-		}
-	} else if value != nil {
+	if wasLive && !isLive {
+		t.reg.zero(t.At(slot), 1) // so that its Own handles stop counting
+	} else if isLive && value != nil {
+		t.memory.provide(slot)
 		t.reg.move(t.At(slot), value, 1)
+	} else if isLive && !wasLive {
+		t.memory.provide(slot)
+		t.reg.zero(t.At(slot), 1)
 	}
 }
 

@@ -15,6 +15,8 @@ type Registration struct {
 	plan.Decl
 	OnCreate, OnDestroy, OnLoad Hook
 
+	owned []plan.OwnedRun // where its Own handles are; nil if finding them takes a walk
+
 	alloc     func(n int) unsafe.Pointer
 	moveTyped func(dst, src unsafe.Pointer, n int)
 	zero      func(p unsafe.Pointer, n int)
@@ -25,6 +27,7 @@ type Registration struct {
 func RegistrationOf[T any](name string, role plan.Role) Registration {
 	return Registration{
 		Decl:      plan.Decl{Name: name, Type: plan.For[T](), Role: role, Version: 1},
+		owned:     plan.For[T]().OwnedRuns(),
 		alloc:     func(n int) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(make([]T, n))) },
 		moveTyped: func(dst, src unsafe.Pointer, n int) { copy(unsafe.Slice((*T)(dst), n), unsafe.Slice((*T)(src), n)) },
 		zero:      func(p unsafe.Pointer, n int) { clear(unsafe.Slice((*T)(p), n)) },

@@ -58,12 +58,14 @@ func (h *history) discardSince(s *snapshotData) {
 // after it that has the slot.
 func (j *journal) restore() {
 	t := j.table
+	t.history.measure()
 	done := t.history.takeSets()
 	from := j
 	if uintptr(j.len)*t.typ.Size >= parallelBytes {
 		// All of the oldest journal is wanted, so it can go in one job.
 		for _, e := range j.entries {
 			done.values.add(e.page, e.mask)
+			t.memory.provideAll(e.page, e.mask)
 			t.tellListeners(Overwritten, e.page, e.mask)
 		}
 		t.world.history.runCopyJob(copyJob{journal: j, entries: j.entries, back: true}, j.len)
@@ -90,11 +92,13 @@ func restoreValues[T any](j *journal, done *slotSet) {
 		if len(t.listeners) != 0 {
 			t.tellListeners(Overwritten, e.page, mask)
 		}
-		if e.mask&(e.mask-1) != 0 {
+		slot := e.page<<pageShift | uint32(bits.TrailingZeros64(mask))
+		if e.mask&(e.mask-1) != 0 || unsafe.Sizeof(values[0]) > maxSharedSize || t.memory.chunks[e.page] == nil {
+			t.memory.provideAll(e.page, mask)
 			j.copyBack(e, mask)
 			continue
 		}
-		*at[T](unsafe.Pointer(&t.memory.pages[0]), uintptr(e.page)<<pageShift|uintptr(bits.TrailingZeros64(mask))) = values[e.first]
+		*at[T](unsafe.Pointer(&t.memory.chunks[0]), uintptr(slot)) = values[e.first]
 		if t.typ.Deep {
 			values[e.first] = *new(T) // as in moveOut
 		}
@@ -111,7 +115,7 @@ func (t *Table) restoreHeader(old savedHeader) {
 		t.announceSlot(Overwritten, old.slot)
 	}
 	t.setHeader(old.slot, old.state, old.count)
-	if old.state&Dead != 0 {
+	if old.state&Dead != 0 && t.memory.has(old.slot) {
 		t.reg.dropPointers(t.At(old.slot), 1)
 	}
 }

@@ -1,7 +1,5 @@
 package store
 
-import "slices"
-
 // Saving calls [World.BeginRead], and then reads each table through this file.
 
 // Used returns how many slots there are up to the last that was ever used.
@@ -11,16 +9,6 @@ func (t *Table) Used() int {
 		n--
 	}
 	return n
-}
-
-// States appends the [Table.State] of each of the [Table.Used] slots to dst.
-func (t *Table) States(dst []uint32) []uint32 {
-	used := t.headers[:t.Used()]
-	dst = slices.Grow(dst, len(used))
-	for _, header := range used {
-		dst = append(dst, header&stateMask)
-	}
-	return dst
 }
 
 // StateRun returns the [Table.State] of a slot below end, and how many slots

@@ -6,7 +6,7 @@ import "unsafe"
 // point at aside.
 func (t *Table) Bytes() int64 {
 	w, number := t.world, t.reg.Number
-	size := t.memory.bytes() + 4*int64(cap(t.headers)) + 8*int64(cap(t.live)) + t.free.bytes() +
+	size := t.memory.bytes() + 4*int64(cap(t.headers)) + t.live.bytes() + t.free.bytes() +
 		t.dying.slots.bytes() + w.ownership.notes.slots[number].bytes()
 	if number < len(w.ownership.tallies) {
 		size += 4 * int64(cap(w.ownership.tallies[number]))

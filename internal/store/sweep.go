@@ -8,7 +8,7 @@ import "slices"
 //     they are the wave.
 //  2. Run the wave's OnDestroy hooks, in ID order.
 //  3. Update the owner counts for what the hooks wrote.
-//  4. Release the Own handles in the wave's objects, which may leave others unowned.
+//  4. Stop counting the Own handles in the wave's objects, which may leave others unowned.
 //
 // When a wave is empty, the slots of all the waves become free. There is no
 // recursion, so a chain of owners may be of any length.
@@ -21,9 +21,11 @@ type sweeper struct {
 	tables  []*Table // those with slots that are dying or have been handed out
 
 	// queue lists the dying objects that have a hook or can own.
-	queue    scratch[ID]
-	hooked   int // how many of those have had their hook
-	released int // and how many have had their Own handles released
+	queue     scratch[ID]
+	hooked    int // how many of those have had their hook
+	uncounted int // and how many have had their Own handles uncounted
+
+	questions hookQuestions
 }
 
 // dyingSlots is a table's part of the sweeper.
@@ -45,8 +47,8 @@ func (s *sweeper) addTable(t *Table) {
 	}
 }
 
-// unreleased returns the dying objects whose Own handles still count.
-func (s *sweeper) unreleased() []ID { return s.queue.items[s.released:] }
+// stillCounted returns the dying objects whose Own handles still count.
+func (s *sweeper) stillCounted() []ID { return s.queue.items[s.uncounted:] }
 
 // Sweep destroys what nothing owns, runs the hooks and frees the slots.
 func (w *World) Sweep() { w.sweeper.sweep("Sweep") }
@@ -54,12 +56,13 @@ func (w *World) Sweep() { w.sweeper.sweep("Sweep") }
 func (s *sweeper) sweep(call string) {
 	w, owners := s.world, &s.world.ownership
 	must(call, w.beginKeeping(call))
+	defer s.questions.reset(w)
 	owners.updateAtBoundary()
 	recountDue := false // hooks have run, and the notes may not show all that they did
 	for wave := 0; ; wave++ {
 		s.destroyUnowned()
 		end := len(s.queue.items)
-		empty := s.released == end
+		empty := s.uncounted == end
 		if empty && !recountDue {
 			break
 		}
@@ -72,9 +75,9 @@ func (s *sweeper) sweep(call string) {
 		} else {
 			owners.updateCounts()
 		}
-		for ; s.released < end; s.released++ {
-			id := s.queue.items[s.released]
-			owners.release(owners.finder.find(&w.tables[id.Number()], id.Slot()))
+		for ; s.uncounted < end; s.uncounted++ {
+			id := s.queue.items[s.uncounted]
+			owners.uncount(owners.finder.find(&w.tables[id.Number()], id.Slot()))
 		}
 	}
 	for _, t := range s.tables {
@@ -104,14 +107,16 @@ func (s *sweeper) runHooks(end int) bool {
 		return false
 	}
 	slices.Sort(wave)
+	s.questions.inSweep = true
 	for s.hooked < end {
 		id := s.queue.items[s.hooked]
 		s.hooked++
 		if t := &w.tables[id.Number()]; t.reg.OnDestroy != nil {
+			s.questions.beforeHook(w, id)
 			if page, bit := split(id.Slot()); t.reg.Owns {
 				// The hook may change its own fields. The object is no longer part of
 				// the state, so only the counts need to know.
-				w.ownership.SlotsChange(t, Writing, page, bit)
+				w.ownership.OnSlots(t, Writing, page, bit)
 			}
 			w.RunHook(t.reg.OnDestroy, t.At(id.Slot()), id)
 		}
@@ -124,7 +129,7 @@ func (t *Table) freeDying() {
 	for _, page := range t.dying.slots.pages {
 		mask := t.dying.slots.words[page]
 		for m := mask; t.typ.Pointers && m != 0; {
-			start, n, run := firstRun(m)
+			start, n, run := t.memory.firstRun(m)
 			t.reg.zero(t.At(page<<pageShift+uint32(start)), n)
 			m ^= run
 		}
@@ -146,7 +151,7 @@ func (s *sweeper) reset() {
 	}
 	s.tables = s.tables[:0]
 	s.queue.reset()
-	s.pending, s.hooked, s.released = false, 0, 0
+	s.pending, s.hooked, s.uncounted = false, 0, 0
 }
 
 func (s *sweeper) trim() { s.queue.trim() }

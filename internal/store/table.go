@@ -18,13 +18,13 @@ type Table struct {
 	history   tableHistory // the journals of its old values
 	dying     dyingSlots   // what the sweep has to free
 
-	world     *World
-	reg       *Registration
-	typ       *plan.Type
-	base      ID // the type's bits of an ID
-	singleton bool
-	plain     bool // creating an object is a shallow copy and no more
-	finalized bool // the sweep must visit each dying object, for its hook or its Own handles
+	world      *World
+	reg        *Registration
+	typ        *plan.Type
+	base       ID // the type's bits of an ID
+	singleton  bool
+	plain      bool // creating an object is a shallow copy and no more
+	needsVisit bool // the sweep must visit each dying object, for its hook or its Own handles
 }
 
 // contents is the part of a Table that a load replaces.
@@ -32,7 +32,7 @@ type contents struct {
 	headers     []uint32          // by slot
 	largeCounts map[uint32]uint32 // by slot: the owner counts that do not fit a header
 	memory      memory            // the objects themselves
-	live        []uint64          // by page: the slots with a live object
+	live        pageSet           // the slots with a live object
 	n           int               // how many those are
 	free        freeSlots
 }
@@ -40,10 +40,10 @@ type contents struct {
 func (t *Table) init(w *World, reg *Registration) {
 	*t = Table{
 		typeWord: reg.Type.Word(), world: w, reg: reg, typ: reg.Type,
-		base:      plan.MakeID(reg.Number, 0, 0),
-		singleton: reg.Role == plan.Singleton,
-		plain:     !reg.Type.Deep && reg.OnCreate == nil,
-		finalized: reg.Owns || reg.OnDestroy != nil,
+		base:       plan.MakeID(reg.Number, 0, 0),
+		singleton:  reg.Role == plan.Singleton,
+		plain:      !reg.Type.Deep && reg.OnCreate == nil,
+		needsVisit: reg.Owns || reg.OnDestroy != nil,
 	}
 	t.memory.init(reg)
 }
@@ -58,9 +58,9 @@ func (t *Table) World() *World { return t.world }
 func (t *Table) Len() int { return t.n }
 
 // pages counts the table's pages of 64 slots.
-func (t *Table) pages() int { return len(t.live) }
+func (t *Table) pages() int { return len(t.live.words) }
 
-// At returns the address of a slot's object, live or not.
+// At returns the address of a slot's object, which is live or dying.
 func (t *Table) At(slot uint32) unsafe.Pointer { return t.memory.at(slot) }
 
 // Boxed returns a pointer to a slot's object, in an interface.
@@ -69,9 +69,9 @@ func (t *Table) Boxed(slot uint32) any { return t.typ.Boxed(t.At(slot)) }
 // Live yields the slots of the live objects in order. The table must not
 // change meanwhile.
 func (t *Table) Live(yield func(slot uint32) bool) {
-	for page, mask := range t.live {
+	for page, mask := range t.live.pages {
 		for ; mask != 0; mask &= mask - 1 {
-			if !yield(lowest(uint32(page), mask)) {
+			if !yield(lowest(page, mask)) {
 				return
 			}
 		}
@@ -81,7 +81,7 @@ func (t *Table) Live(yield func(slot uint32) bool) {
 // Nth returns the slot of the n-th live object, counting from 0. It reads one
 // word for each 64 slots before that.
 func (t *Table) Nth(n int) (slot uint32, ok bool) {
-	for page, mask := range t.live {
+	for page, mask := range t.live.pages {
 		if count := bits.OnesCount64(mask); n >= count {
 			n -= count
 			continue
@@ -89,28 +89,36 @@ func (t *Table) Nth(n int) (slot uint32, ok bool) {
 		for range n {
 			mask &= mask - 1
 		}
-		return lowest(uint32(page), mask), n >= 0
+		return lowest(page, mask), n >= 0
 	}
 	return 0, false
 }
 
-// grow adds a block of free slots.
+// grow adds as many free slots as the next block has. They get memory later.
 func (t *Table) grow() {
 	first := t.pages()
 	if first*pageSlots >= plan.MaxSlots {
 		panic("biota: " + t.errFull().Error())
 	}
-	pages := t.memory.grow()
+	pages := t.memory.blockEnd(first)
+	t.memory.fit(pages)
 	t.headers = lengthen(t.headers, pages*pageSlots)
 	for i := first * pageSlots; i < len(t.headers); i++ {
 		t.headers[i] = Dead
 	}
-	t.live = lengthen(t.live, pages)
+	t.live.fit(pages)
 	t.free.fit(pages)
 	for page := first; page < pages; page++ {
 		t.free.set(uint32(page), fullPage)
 	}
 	t.updateLookup()
+}
+
+// trim frees the memory of the blocks that are empty, unless objects were created
+// that far up since the last trim.
+func (t *Table) trim() {
+	t.memory.releaseEmpty(&t.live, t.free.peakPage)
+	t.free.peakPage = 0
 }
 
 func (t *Table) errFull() error {

@@ -1,22 +1,22 @@
 package store
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // tableHistory is a table's list of journals. It listens to the table's change
 // feed, and saves each slot in the newest snapshot's journal before its first change.
 type tableHistory struct {
 	// savedAllFor is the snapshot for which every live object has been saved. While
 	// it equals the newest, which includes both being nil, a write needs no saving.
-	savedAllFor  *snapshotData
-	writes       int // since the newest journal began
-	saveAllAfter int // how many of those make it quicker to save the whole table
+	savedAllFor *snapshotData
 
-	table  *Table
-	newest *journal
-	open   *journal // the newest, if it is ready to be added to
+	// For Adaptive mode.
+	saveAllAfter int // how many values in the newest journal make it better to save the whole table
+	lastWritten  int // about how many objects were written in the last journal's time
+
+	table    *Table
+	newest   *journal
+	journals int      // how many there are
+	open     *journal // the newest, if it is ready to be added to
 
 	// What discarded journals have left for reuse.
 	spareJournals []*journal
@@ -25,23 +25,23 @@ type tableHistory struct {
 
 func (h *tableHistory) init(t *Table) { *h = tableHistory{table: t} }
 
-// slotsChange is called only while there is a snapshot.
-func (h *tableHistory) slotsChange(change SlotChange, page uint32, mask uint64) {
+// onSlots is called only while there is a snapshot.
+func (h *tableHistory) onSlots(change SlotChange, page uint32, mask uint64) {
 	switch change {
 	case Writing:
 		if h.savedAllFor == h.table.world.history.newest {
 			return
 		}
-		if h.journal(); h.writes > h.saveAllAfter {
+		if h.journal().len > h.saveAllAfter {
 			h.saveAll()
 		} else {
-			h.savePage(page, mask)
+			h.saveValues(page, mask)
 		}
 	case Creating:
 		h.saveHeaders(page, mask)
 		h.open.saved.values.add(page, mask) // there is no old value to keep
 	case Destroying:
-		h.savePage(page, mask)
+		h.saveValues(page, mask)
 		h.saveHeaders(page, mask)
 	case ChangingState:
 		h.saveHeaders(page, mask)
@@ -49,7 +49,7 @@ func (h *tableHistory) slotsChange(change SlotChange, page uint32, mask uint64) 
 	}
 }
 
-func (h *tableHistory) tableChanged(change TableChange) {
+func (h *tableHistory) onTable(change TableChange) {
 	if change == Replaced {
 		h.init(h.table) // every snapshot has ended
 	}
@@ -69,6 +69,7 @@ func (h *tableHistory) journal() *journal {
 func (h *tableHistory) openJournal() *journal {
 	j, s := h.newest, h.table.world.history.newest
 	if j == nil || j.snapshot != s {
+		h.measure()
 		if j = pop(&h.spareJournals); j == nil {
 			j = &journal{table: h.table}
 		}
@@ -82,34 +83,13 @@ func (h *tableHistory) openJournal() *journal {
 			}
 		}
 		h.newest, s.journals = j, append(s.journals, j)
-		h.chooseSaveAllAfter()
+		h.journals++
+		h.adapt()
 	}
 	j.loadSavedSets()
+	j.measured = false
 	h.open, h.savedAllFor = j, nil
 	return j
-}
-
-// Adaptive saves a whole table of at least saveAllMin objects once its writes
-// exceed one in saveAllShare of them. Writes to the same object count again, so
-// that the copy never costs more than a few times those writes.
-const (
-	saveAllShare = 20
-	saveAllMin   = 256
-)
-
-// chooseSaveAllAfter decides, as a journal begins, after how many writes the whole
-// table is saved: at once, if the last journal had that many.
-func (h *tableHistory) chooseSaveAllAfter() {
-	t := h.table
-	switch limit := t.n / saveAllShare; {
-	case t.world.options.Mode != Adaptive || t.typ.Deep || t.n < saveAllMin:
-		h.saveAllAfter = math.MaxInt
-	case h.writes > limit:
-		h.saveAllAfter = -1
-	default:
-		h.saveAllAfter = limit
-	}
-	h.writes = 0
 }
 
 // takeSets returns two empty sets with room for the table's slots.
@@ -128,8 +108,23 @@ func (h *tableHistory) returnSets(s *savedSlots) {
 	h.spareSets = append(h.spareSets, s)
 }
 
+// takeSetsToRead and returnSetsFromReading are for calls that only read the world,
+// and so may run on several goroutines at once.
+func (h *tableHistory) takeSetsToRead() *savedSlots {
+	h.table.world.history.reading.Lock()
+	defer h.table.world.history.reading.Unlock()
+	return h.takeSets()
+}
+
+func (h *tableHistory) returnSetsFromReading(s *savedSlots) {
+	h.table.world.history.reading.Lock()
+	defer h.table.world.history.reading.Unlock()
+	h.returnSets(s)
+}
+
 // discard takes a journal out of the list, and keeps its buffers for another.
 func (h *tableHistory) discard(j *journal) {
+	h.journals--
 	if j.older != nil {
 		j.older.newer = j.newer
 	}
@@ -144,6 +139,16 @@ func (h *tableHistory) discard(j *journal) {
 	}
 	j.reset()
 	h.spareJournals = append(h.spareJournals, j)
+}
+
+// discardMerged is discard for a journal whose contents have moved to another. If
+// many are merged at once, keeping all their buffers would hold the same values
+// many times over.
+func (h *tableHistory) discardMerged(j *journal) {
+	const keep = 16
+	if h.discard(j); len(h.spareJournals) > keep {
+		pop(&h.spareJournals)
+	}
 }
 
 // trim frees the spare journals that have gone unused for a while, and reports

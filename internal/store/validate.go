@@ -25,12 +25,12 @@ func (w *World) Validate() error {
 // retired, as its header says.
 func (t *Table) validateSlots() error {
 	pages := t.pages()
-	if len(t.headers) != pages*pageSlots || len(t.free.words) != pages || len(t.memory.pages) != pages {
-		return fmt.Errorf("it has %d pages, but %d headers, %d free words and memory for %d", pages, len(t.headers), len(t.free.words), len(t.memory.pages))
+	if len(t.headers) != pages*pageSlots || len(t.free.words) != pages || len(t.memory.chunks)<<t.memory.chunkShift != len(t.headers) {
+		return fmt.Errorf("it has %d pages, but %d headers, %d free words and %d chunks", pages, len(t.headers), len(t.free.words), len(t.memory.chunks))
 	}
 	n, large := 0, 0
 	for page := range uint32(pages) {
-		live, dying, free := t.live[page], t.dying.slots.mask(page), t.free.from(t.free.position, page)
+		live, dying, free := t.live.words[page], t.dying.slots.mask(page), t.free.from(t.free.position, page)
 		var alive, spent uint64
 		for i, header := range t.headers[page*pageSlots:][:pageSlots] {
 			switch {
@@ -45,6 +45,11 @@ func (t *Table) validateSlots() error {
 				large++
 			}
 		}
+		for m := alive | dying; m != 0; m &= m - 1 {
+			if !t.memory.has(lowest(page, m)) {
+				return fmt.Errorf("slot %d has an object, but no memory", lowest(page, m))
+			}
+		}
 		n += bits.OnesCount64(alive)
 		if live != alive || live&dying != 0 || !t.singleton && free != ^(live|dying|spent) {
 			return fmt.Errorf("page %d: by the headers %#x live and %#x retired, but filed as %#x live, %#x dying and %#x free", page, alive, spent, live, dying, free)
@@ -53,15 +58,18 @@ func (t *Table) validateSlots() error {
 	if n != t.n || large != len(t.largeCounts) {
 		return fmt.Errorf("it counts %d objects and %d large owner counts, but has %d and %d", t.n, len(t.largeCounts), n, large)
 	}
-	return t.free.validate()
+	return errors.Join(t.live.validate(), t.free.validate())
 }
 
 func (s *pageSet) validate() error {
-	for page, word := range s.words {
-		i, bit := split(uint32(page))
-		if (word != 0) != (s.summary[i]&bit != 0) || word != 0 && int(i) < s.low {
-			return fmt.Errorf("a set's summary is wrong about page %d", page)
+	words := s.words
+	for _, summary := range s.summaries {
+		for at, word := range words {
+			if i, bit := split(uint32(at)); (word != 0) != (summary[i]&bit != 0) {
+				return fmt.Errorf("a set's summary is wrong about word %d", at)
+			}
 		}
+		words = summary
 	}
 	return nil
 }
@@ -69,7 +77,7 @@ func (s *pageSet) validate() error {
 func (t *Table) validateLookup() error {
 	l := lookupOf(t.world, t.base)
 	if int(l.slots) != len(t.headers) ||
-		l.slots > 0 && (l.table != t || l.headers != unsafe.Pointer(&t.headers[0]) || l.pages != unsafe.Pointer(&t.memory.pages[0])) {
+		l.slots > 0 && (l.table != t || l.headers != unsafe.Pointer(&t.headers[0]) || l.chunks != unsafe.Pointer(&t.memory.chunks[0])) {
 		return errors.New("its lookup is out of date")
 	}
 	return nil
@@ -113,13 +121,18 @@ func (h *tableHistory) validate() error {
 		return errors.New("its open journal is not the newest, or not ready")
 	}
 	var newer *journal
+	n := 0
 	for j := h.newest; j != nil; newer, j = j, j.older {
+		n++
 		if j.newer != newer || !slices.Contains(j.snapshot.journals, j) || newer != nil && j.snapshot.seq >= newer.snapshot.seq {
 			return fmt.Errorf("its journal in snapshot %d is out of order", j.snapshot.seq)
 		}
 		if err := j.validate(); err != nil {
 			return fmt.Errorf("its journal in snapshot %d %w", j.snapshot.seq, err)
 		}
+	}
+	if n != h.journals {
+		return fmt.Errorf("it counts %d journals, but has %d", h.journals, n)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ func TestValidateFindsEachKindOfDamage(t *testing.T) {
 		"filed as":                  func(_ *World, t *Table) { t.headers[7] |= Dead; t.headers[7] &^= WorldOwned },
 		"is dead, but has an owner": func(_ *World, t *Table) { t.headers[7] |= Dead },
 		"it counts 101 objects":     func(_ *World, t *Table) { t.n++ },
-		"summary is wrong":          func(_ *World, t *Table) { t.free.summary[0] = 0 },
+		"summary is wrong":          func(_ *World, t *Table) { t.free.summaries[0][0] = 0 },
 		"lookup is out of date":     func(_ *World, t *Table) { t.headers = append([]uint32(nil), t.headers...) },
 		"sweeper is wrong":          func(w *World, t *Table) { t.Destroy(3); w.sweeper.pending = false },
 		"but not dying":             func(w *World, t *Table) { w.sweeper.queue.add(t.ID(3)) },

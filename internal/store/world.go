@@ -152,6 +152,12 @@ func (w *World) EndTick() {
 	w.tick++
 	w.events.rotate()
 	if w.history.age++; w.history.age%trimTicks == 0 {
+		for t := range w.Tables {
+			t.trim()
+		}
+		if w.checker != nil {
+			w.checker.trim()
+		}
 		w.ownership.trim()
 		w.sweeper.trim()
 		w.history.trim()
