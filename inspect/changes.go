@@ -89,6 +89,13 @@ type side struct {
 	number int
 }
 
+func newSide(s source, name string) side {
+	if number := typeNumber(s, name); number != 0 && !s.types()[number-1].foreign {
+		return side{s, number}
+	}
+	return side{source: s}
+}
+
 func (s side) slots() int {
 	if s.number == 0 {
 		return 0
@@ -110,7 +117,7 @@ func (c *comparison) resume(m statePair, timer deadlineTimer) {
 		c.start(m)
 	}
 	for ; len(c.names) > 0 && m.before != nil; c.names, c.slot = c.names[1:], 0 {
-		before, now := side{m.before, typeNumber(m.before, c.names[0])}, side{m.now, typeNumber(m.now, c.names[0])}
+		before, now := newSide(m.before, c.names[0]), newSide(m.now, c.names[0])
 		for slots := uint32(max(before.slots(), now.slots())); c.slot < slots; {
 			c.compare(before, now, c.slot)
 			if c.slot++; timer.expired() {

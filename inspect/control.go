@@ -1,7 +1,9 @@
 package inspect
 
 import (
+	"cmp"
 	"net/http"
+	"strconv"
 	"time"
 )
 
@@ -31,21 +33,34 @@ func (r *request) resume() error {
 	return r.modify(func(*worldTimeline) error { return r.setPaused(false) })
 }
 
-func (r *request) stepOnce() error {
-	return r.modify(func(*worldTimeline) error {
-		if err := r.setPaused(true); err != nil {
-			return err
-		}
-		return r.step()
-	})
+const maxSteps = 1000
+
+// play plays one tick, or as many as the page asks for. Each is a job of its own, so
+// that a slow step does not hold up the frame many times over.
+func (r *request) play() error {
+	text := cmp.Or(r.form.Get("ticks"), "1")
+	ticks, err := strconv.Atoi(text)
+	if err != nil || ticks < 1 || ticks > maxSteps {
+		return errorWithStatus(http.StatusBadRequest, "ticks is %q: give a whole number from 1 to %d", text, maxSteps)
+	}
+	for ; ticks > 0 && err == nil; ticks-- {
+		err = r.modify(func(*worldTimeline) error {
+			if err := r.setPaused(true); err != nil {
+				return err
+			}
+			return r.step()
+		})
+	}
+	return err
 }
 
 // rewind takes the game back to the request's tick, and leaves it paused.
 func (r *request) rewind() error {
 	return r.modify(func(t *worldTimeline) error {
+		r.chooseKey()
 		n, err := t.distance(r.key)
 		switch {
-		case !r.asked || err == nil && n == 0:
+		case err == nil && n == 0:
 			return errorWithStatus(http.StatusBadRequest, "there is nothing to rewind: give an earlier tick as at")
 		case err != nil:
 			return err

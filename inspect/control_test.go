@@ -64,3 +64,50 @@ func TestMistakeInSettingUpPanicsWithTheRemedy(t *testing.T) {
 		}()
 	}
 }
+
+func TestStepPlaysAsManyTicksAsAsked(t *testing.T) {
+	z := newZoo(t)
+	z.must("step", "ticks", "10")
+	for _, ticks := range []string{"0", "-1", "1001", "ten"} {
+		z.refuses(http.StatusBadRequest, "from 1 to 1000", "step", "ticks", ticks)
+	}
+	equal(t, "the tick and the history", [2]int{int(z.w.Tick()), z.history.Len()}, [2]int{10, 10})
+}
+
+func TestHistoryThatSkipsTicksNamesOneTickThroughout(t *testing.T) {
+	z := newZoo(t)
+	id := name(z.add(Beast{}).ID())
+	for z.w.Tick() < 35 {
+		if z.w.Tick()%10 == 0 {
+			z.history.Record()
+		}
+		z.w.EndTick()
+	}
+	for at, want := range map[string]string{"17": "10 10 20 tick 10", "30": "30 30 35 tick 30", "35": "35 35 35 tick 35", "oldest": "0 0 10 tick 0"} {
+		s := ask[status](z.client, "status", "at", at)
+		equal(t, "the status at "+at, fmt.Sprint(s.At, " ", s.Tick, " ", s.Next, " ", s.Label), want)
+	}
+	z.refuses(http.StatusConflict, "rewind to tick 10 first", "edit", "id", id, "path", ".Health", "text", "1", "at", "17")
+	z.refuses(http.StatusConflict, "rewind to tick 10 first", "save", "at", "17")
+	z.must("rewind", "at", "17")
+	equal(t, "the tick after the rewind", z.w.Tick(), 10)
+}
+
+func TestOldestTickCanBeAskedForWhileTheGameRuns(t *testing.T) {
+	z := newZoo(t)
+	for range 25 {
+		z.churn()
+	}
+	running := client{t, z.in, func() {
+		if len(z.in.queue.jobs) > 0 {
+			z.churn()
+			z.in.Poll()
+		}
+	}}
+	running.everything("at", "oldest")
+	s := ask[status](running, "status", "at", "oldest")
+	equal(t, "the tick", [2]uint64{s.At, s.First}, [2]uint64{z.w.Tick() - 20, z.w.Tick() - 20})
+	z.refuses(http.StatusConflict, "the past cannot be edited", "edit", "at", "oldest")
+	z.must("rewind", "at", "oldest")
+	equal(t, "the tick after a rewind", z.w.Tick(), s.At)
+}

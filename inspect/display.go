@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -19,6 +20,7 @@ var kindNames = [...]string{
 type display struct {
 	Kind string `json:"kind"`
 	Text string `json:"text"`
+	Name string `json:"name,omitempty"` // of a constant, from its String method
 	Dead bool   `json:"dead,omitempty"` // a handle whose object is gone
 	Owns bool   `json:"owns,omitempty"`
 	cut  bool
@@ -42,7 +44,7 @@ func show(s source, v view.Value) display {
 		h := handleOf(v)
 		out.Text, out.Owns, out.Dead = v.Text(), h.owns, !isAlive(s, h.id)
 	default:
-		out.Text = v.Text()
+		out.Text, out.Name = v.Text(), constantName(v)
 	}
 	return out
 }
@@ -50,6 +52,8 @@ func show(s source, v view.Value) display {
 // summary is short, and costs little whatever v's size.
 func summary(v view.Value, depth int) string {
 	switch k := v.Kind(); {
+	case k == view.Number && depth > 0:
+		return cmp.Or(constantName(v), round(v.Text()))
 	case k == view.Number:
 		return round(v.Text())
 	case k == view.String:

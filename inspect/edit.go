@@ -22,8 +22,12 @@ var errNoField = errors.New("the object has no such field now")
 // leaves no trace.
 func (r *request) edit() error {
 	return r.modify(func(t *worldTimeline) error {
-		if r.asked && r.key != t.world.Tick() {
-			return errorWithStatus(http.StatusConflict, "the past cannot be edited: go to the present, or rewind to tick %d first", r.key)
+		if r.chooseKey(); r.key != t.world.Tick() {
+			tick := r.key
+			if n, err := t.distance(tick); err == nil {
+				tick = t.tickAgo(n)
+			}
+			return errorWithStatus(http.StatusConflict, "the past cannot be edited: go to the present, or rewind to tick %d first", tick)
 		}
 		name, path := r.form.Get("id"), r.form.Get("path")
 		e := editor{t.source(0), r.form.Get("text")}
@@ -124,6 +128,10 @@ func (e editor) parse(t *plan.Type, p unsafe.Pointer) error {
 	case plan.Int:
 		want = fmt.Sprintf("a whole number from %d to %d", int64(math.MinInt64)>>(64-width), int64(math.MaxInt64)>>(64-width))
 		parsed, err = strconv.ParseInt(text, base(text), width)
+		if err != nil && t.Go == reflect.TypeFor[time.Duration]() {
+			want = "a duration such as 1.5s, or a whole number of nanoseconds"
+			parsed, err = time.ParseDuration(text)
+		}
 	case plan.Uint:
 		want = fmt.Sprintf("a whole number from 0 to %d", uint64(math.MaxUint64)>>(64-width))
 		parsed, err = strconv.ParseUint(text, base(text), width)

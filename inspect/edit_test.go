@@ -117,3 +117,16 @@ func TestReadOnlyRefusesEveryChange(t *testing.T) {
 		t.Error("something changed, or is offered")
 	}
 }
+
+func TestEditSurvivesARewindToItsOwnTickAndNoEarlier(t *testing.T) {
+	for mode, opts := range modes {
+		z := newZoo(t, opts...)
+		ref := z.addEditable()
+		z.must("edit", "id", name(ref.ID()), "path", ".Health", "text", "7")
+		z.must("step", "ticks", "3")
+		z.must("rewind", "at", "1")
+		equal(t, mode+": the health at the edit's tick", ref.Read(z.w).Health, 7)
+		z.must("rewind", "at", "0")
+		equal(t, mode+": the health a tick before", ref.Read(z.w).Health, 0)
+	}
+}

@@ -34,6 +34,8 @@ func Open(paths []string, opts ...Option) (*Inspector, error) {
 	title := filepath.Base(paths[0])
 	if t.pair {
 		title = "Two saves"
+		t.loaded[0].addTypesOf(t.loaded[1])
+		t.loaded[1].addTypesOf(t.loaded[0])
 		if a, b := &t.entries[0], &t.entries[1]; a.label == b.label {
 			a.label, b.label = paths[0], paths[1]
 		}
@@ -142,7 +144,7 @@ func (t *fileTimeline) at(key uint64) (m statePair, err error) {
 			delete(t.loaded, j)
 		}
 	}
-	m.label = t.entries[i].label
+	m.label, m.key, m.next = t.entries[i].label, key, min(key+1, uint64(len(t.entries)-1))
 	if m.now, err = t.load(i); err == nil && other >= 0 {
 		m.beforeName = t.entries[other].label
 		m.before, err = t.load(other)

@@ -52,6 +52,10 @@ func TestFileShowsWhatItsWorldDid(t *testing.T) {
 			equal(t, "the relations of "+id, files.must("relations", "id", id), z.must("relations", "id", id))
 			inFile := files.fieldsOf(id)
 			for path, want := range z.fieldsOf(id) {
+				// A save does not hold the names of constants, and the whole object's summary has one.
+				if want.Name = ""; path == "" {
+					want.Text = inFile[""].Text
+				}
 				if got := inFile[path]; got == nil || got.display != want.display || got.Changed != want.Changed || got.Editable {
 					t.Fatalf("%s%s is %+v in %s, and %+v in the world", id, path, got, format, want)
 				}
@@ -167,4 +171,25 @@ func TestDownloadLoadsAsTheSameWorld(t *testing.T) {
 		t.Errorf("it differs in %v: %v", biota.Diff(w, z.w), err)
 	}
 	z.refuses(http.StatusConflict, "only the present", "save", "at", "0")
+}
+
+func TestTypeThatOnlyOneOfTwoSavesHasOpensFromBoth(t *testing.T) {
+	s := biota.NewSchema()
+	biota.Register[Vec](s, "Ant")
+	ants, err := biota.NewWorld(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	biota.Create(ants, Vec{X: 3})
+	biota.Create(ants, Vec{}).Destroy(ants)
+	ants.Sweep()
+	files := opened(t, saved(t, ants, "ants.biota"), saved(t, newZoo(t).w, "zoo.biota"))
+	for at, here := range map[string]bool{"0": true, "1": false} {
+		equal(t, "its field", files.fieldsOf("Ant#0.1", "at", at)[".X"].Text, "3")
+		equal(t, "it is dead", ask[objectReply](files, "object", "id", "Ant#0.1", "at", at).Dead, !here)
+		equal(t, "the world owns it", ask[relationsReply](files, "relations", "id", "Ant#0.1", "at", at).Why == "world", here)
+		equal(t, "it is in the table", ask[tablePage](files, "table", "type", "Ant", "q", "X>1", "at", at).Total == 1, here)
+		equal(t, "free slots that differ", ask[changeList](files, "changes", "at", at).Counts["reused"], 0)
+		files.refuses(http.StatusNotFound, `no type named "Bird"`, "object", "id", "Bird#0.1", "at", at)
+	}
 }

@@ -43,7 +43,7 @@ var routes = map[string]route{
 	"edit":      {http.MethodPost, (*request).edit},
 	"pause":     {http.MethodPost, (*request).pause},
 	"resume":    {http.MethodPost, (*request).resume},
-	"step":      {http.MethodPost, (*request).stepOnce},
+	"step":      {http.MethodPost, (*request).play},
 	"rewind":    {http.MethodPost, (*request).rewind},
 }
 
@@ -90,6 +90,9 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		status := http.StatusInternalServerError
 		if known, ok := errors.AsType[statusError](err); ok {
 			status = known.status
+		}
+		if errors.Is(err, errNoPoll) {
+			h.Set("Retry-After", "1") // which tells the page that the game is stopped, and not gone
 		}
 		http.Error(w, err.Error(), status)
 	}

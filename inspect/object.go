@@ -100,7 +100,7 @@ func (t *tree) build(pair view.Pair, compared bool, path string, depth int) *nod
 		return n
 	}
 	n.Type, n.Editable = typeName(now), t.editable && !n.cut && isEditable(now)
-	n.Note = cmp.Or(constantName(now), now.DynamicType())
+	n.Note = cmp.Or(n.Name, now.DynamicType())
 	if !now.Kind().HasParts() {
 		return n
 	}

@@ -1,7 +1,10 @@
 package inspect
 
 import (
+	"cmp"
+	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,12 +42,15 @@ func isEmbedded(part view.Part) bool {
 	return t.Decl != nil && t.Decl.Name == part.Field || part.Index == 0 && (len(t.Fields) > 4 || slices.ContainsFunc(t.Fields, nested))
 }
 
+// soleField is the name of the one column of a type that is no struct.
+const soleField = "Value"
+
 // fields yields a struct's fields with their paths, those of embedded structs in
 // their place. Any other value is its own one field.
 func fields(v view.Value) iter.Seq2[string, view.Part] {
 	return func(yield func(string, view.Part) bool) {
 		if v.Kind() != view.Struct {
-			yield("", view.Part{Step: view.Step{Field: "Value"}, Value: v})
+			yield("", view.Part{Step: view.Step{Field: soleField}, Value: v})
 			return
 		}
 		yieldFields(v, "", yield)
@@ -110,6 +116,73 @@ func descend(v view.Value, path string) view.Value {
 		v, path = followStep(v, path)
 	}
 	return v
+}
+
+// missingField is a path that asks a value for a part of a sort that it cannot have.
+type missingField struct{ parent, problem string }
+
+// Error follows the name of the object's type.
+func (e *missingField) Error() string { return e.parent + " " + e.problem }
+
+// follow is descend for a path that a person typed. It gives nil and no error for a part
+// that only this value lacks: behind nil, past the end of a list or under an absent key.
+// dynamic says that an interface lay on the way, so that other objects may differ.
+func follow(v view.Value, path string) (part view.Value, dynamic bool, err error) {
+	if name, rest := cutField(path); v.Kind() != view.Struct && strings.EqualFold(name, soleField) {
+		path = rest
+	}
+	for rest := path; ; {
+		dynamic = dynamic || v.DynamicType() != ""
+		if rest == "" {
+			return v, dynamic, nil
+		}
+		next, after := followStep(v, rest)
+		if next != nil {
+			v, rest = next, after
+			continue
+		}
+		if problem := stepProblem(v, rest); problem != "" {
+			parent := strings.TrimSuffix("."+strings.TrimPrefix(path[:len(path)-len(rest)], "."), ".")
+			err = &missingField{parent, problem}
+		}
+		return nil, dynamic, err
+	}
+}
+
+// stepProblem says why no value of v's type has the first step of a path, if none has.
+func stepProblem(v view.Value, path string) string {
+	name, _ := cutField(path)
+	switch kind := storedKind(v).ViewKind(); {
+	case kind == view.Pointer || kind == view.Interface:
+		return ""
+	case kind == view.Struct && name != "":
+		return fmt.Sprintf("has no field %s: its fields are %s. To search for text, put it in quotes", name, fieldNames(v))
+	case kind == view.Handle:
+		return "is a handle, which a search does not follow: search the type that it leads to"
+	case !kind.HasParts():
+		return fmt.Sprintf("is a %s, which has no parts: leave out %s", typeName(v), path)
+	case kind == view.Struct:
+		return "is a struct, which takes no index: its fields are " + fieldNames(v)
+	case name != "":
+		return fmt.Sprintf("has no field %s: choose one of its items first, in square brackets", name)
+	case kind != view.Map:
+		if _, _, ok := cutIndex(path, math.MaxInt); !ok {
+			return "is a list: its index is a whole number from 0 up"
+		}
+	}
+	return ""
+}
+
+// fieldNames lists a struct's fields for a message.
+func fieldNames(v view.Value) string {
+	var names []string
+	for _, f := range fields(v) {
+		if len(names) == maxColumns {
+			return strings.Join(names, ", ") + " and more"
+		}
+		names = append(names, f.Field)
+	}
+	return cmp.Or(strings.Join(names, ", "), "none")
 }
 
 // followStep returns the part of v that the path's first step names, or nil.

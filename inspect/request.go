@@ -19,7 +19,8 @@ type request struct {
 	form  url.Values
 
 	key     uint64 // of the state in the timeline
-	asked   bool   // the page named it; otherwise it is the newest at the first visit
+	asked   bool   // the page gave its number; otherwise it is the newest at the first visit
+	oldest  bool   // or else the oldest, which a running game drops before the page could name it
 	visited bool
 	drifted bool // the history dropped it, and later visits saw a newer one
 }
@@ -30,10 +31,12 @@ func newRequest(in *Inspector, w http.ResponseWriter, r *http.Request) (*request
 		return nil, errorWithStatus(http.StatusBadRequest, "the request cannot be read: %w", err)
 	}
 	req := &request{Inspector: in, ctx: r.Context(), reply: w, form: r.Form}
-	if at := r.Form.Get("at"); at != "" {
+	if at := r.Form.Get("at"); at == "oldest" {
+		req.oldest = true
+	} else if at != "" {
 		key, err := strconv.ParseUint(at, 10, 64)
 		if err != nil {
-			return nil, errorWithStatus(http.StatusBadRequest, "at is %q: give a whole number from 0 up", at)
+			return nil, errorWithStatus(http.StatusBadRequest, "at is %q: give a whole number from 0 up, or oldest", at)
 		}
 		req.key, req.asked = key, true
 	}
@@ -50,6 +53,18 @@ func (r *request) offset() (int, error) {
 	return int(n), nil
 }
 
+// chooseKey picks the state for a request that gave no number, and picks again if the
+// history has dropped it. It runs on the game's goroutine.
+func (r *request) chooseKey() {
+	first, last := r.timeline.span()
+	if lost := r.key < first || r.key > last; !r.asked && (lost || !r.visited) {
+		if r.key, r.drifted = last, r.visited; r.oldest {
+			r.key = first
+		}
+	}
+	r.visited = true
+}
+
 // visitWorld calls f with the request's states, on the game's goroutine. A panic in
 // f is sent to the browser as an error, so that it does not end the game.
 func (r *request) visitWorld(f func(m statePair, deadline time.Time) error) error {
@@ -59,11 +74,7 @@ func (r *request) visitWorld(f func(m statePair, deadline time.Time) error) erro
 				err = errorWithStatus(http.StatusInternalServerError, "the world cannot be read: %v", cause)
 			}
 		}()
-		first, last := r.timeline.span()
-		if lost := r.key < first || r.key > last; !r.asked && (lost || !r.visited) {
-			r.key, r.drifted = last, r.visited
-		}
-		r.visited = true
+		r.chooseKey()
 		m, err := r.timeline.at(r.key)
 		if err != nil {
 			return err

@@ -34,6 +34,7 @@ type objectType struct {
 	name          string
 	singleton     bool
 	handles, owns bool // it may hold them
+	foreign       bool // only the other of two saves has it
 }
 
 type handle struct {
@@ -52,6 +53,9 @@ type timeline interface {
 type statePair struct {
 	now, before       source // before may be nil
 	label, beforeName string
+	// key is that of now, which is below the one asked for if the history skips ticks.
+	// next is that of the following state, or key again for the last.
+	key, next uint64
 }
 
 func idInSlot(s source, number int, slot uint32) (id plan.ID, worldOwned bool) {

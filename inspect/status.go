@@ -14,6 +14,7 @@ type status struct {
 	First  uint64 `json:"first"`
 	Last   uint64 `json:"last"`
 	At     uint64 `json:"at"`
+	Next   uint64 `json:"next"` // the state after At, which a history that skips ticks makes more than At+1
 	Tick   uint64 `json:"tick"`
 	Label  string `json:"label"`
 	Before string `json:"before"` // the label of what it is compared with
@@ -36,7 +37,7 @@ func (r *request) status() (status, error) {
 	out := status{Title: r.title, Live: r.world != nil, ReadOnly: r.readOnly, Controls: r.paused != nil && r.readOnly == "", Types: []typeStatus{}}
 	err := r.visitOnce(func(m statePair) error {
 		out.First, out.Last = r.timeline.span()
-		out.At, out.Tick, out.Label, out.Before = r.key, m.now.tick(), m.label, m.beforeName
+		out.At, out.Next, out.Tick, out.Label, out.Before = m.key, m.next, m.now.tick(), m.label, m.beforeName
 		out.Paused = r.paused != nil && *r.paused
 		if files, ok := r.timeline.(*fileTimeline); ok {
 			out.Pair, out.Notice = files.pair, files.notice

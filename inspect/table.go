@@ -3,8 +3,6 @@ package inspect
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/view"
@@ -22,7 +20,8 @@ type tablePage struct {
 	Columns []column `json:"columns"`
 	Rows    []row    `json:"rows"`
 	Total   int      `json:"total"`
-	More    bool     `json:"more"` // the search stopped counting at Total
+	More    bool     `json:"more"`           // the search stopped counting at Total
+	Hint    string   `json:"hint,omitempty"` // about a search that may be misspelt
 }
 
 type column struct {
@@ -48,7 +47,12 @@ func (r *request) table() (tablePage, error) {
 	if err != nil {
 		return page, err
 	}
-	name, terms, sortBy := r.form.Get("type"), parseQuery(r.form.Get("q")), r.form.Get("sort")
+	terms, err := parseQuery(r.form.Get("q"))
+	if err != nil {
+		return page, err
+	}
+	name, sortBy := r.form.Get("type"), r.form.Get("sort")
+	f := filter{name, terms}
 	plain := len(terms) == 0 && sortBy == ""
 	err = r.visitOnce(func(m statePair) error {
 		number := typeNumber(m.now, name)
@@ -59,10 +63,15 @@ func (r *request) table() (tablePage, error) {
 		live, page.Total = m.now.live(number)
 		for slot := range live.from(0) {
 			id, _ := idInSlot(m.now, number, slot)
-			if err := page.setColumns(name, m.now.value(id), append(terms, term{path: sortBy})); err != nil || !plain {
-				return err
+			sample := m.now.value(id)
+			page.setColumns(sample)
+			if _, dynamic, err := follow(sample, sortBy); err != nil && !dynamic {
+				return f.explain(err)
 			}
 			break
+		}
+		if !plain {
+			return nil
 		}
 		for slot := range live.after(offset) {
 			if id, _ := idInSlot(m.now, number, slot); page.add(m, id) == pageRows {
@@ -74,7 +83,7 @@ func (r *request) table() (tablePage, error) {
 	if err != nil || plain {
 		return page, err
 	}
-	ids, err := r.search(&page, name, terms, sortBy, offset)
+	ids, err := r.search(&page, f, sortBy, offset)
 	if err != nil {
 		return page, err
 	}
@@ -82,18 +91,12 @@ func (r *request) table() (tablePage, error) {
 	return page, err
 }
 
-func (p *tablePage) setColumns(name string, sample view.Value, terms []term) error {
+func (p *tablePage) setColumns(sample view.Value) {
 	for path, f := range fields(sample) {
 		if len(p.Columns) < maxColumns {
-			p.Columns = append(p.Columns, column{f.Field, path, typeName(f.Value)})
+			p.Columns = append(p.Columns, column{f.Field, cmp.Or(path, "."+soleField), typeName(f.Value)})
 		}
 	}
-	for _, t := range terms {
-		if err := checkField(name, sample, t.path); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // add appends an object's row, if it is still there, and counts the rows.
@@ -118,7 +121,7 @@ func (p *tablePage) add(m statePair, id plan.ID) int {
 		if c.Kind = kindNames[f.Value.Kind()]; f.Value.Kind() == view.Handle {
 			c.display = show(m.now, f.Value)
 		} else {
-			c.Text = summary(f.Value, 0)
+			c.Text, c.Name = summary(f.Value, 0), constantName(f.Value)
 		}
 		out.Cells = append(out.Cells, c)
 	}
@@ -126,69 +129,51 @@ func (p *tablePage) add(m statePair, id plan.ID) int {
 	return len(p.Rows)
 }
 
-// hit is an object that a search found, with what it sorts by.
+// hit is an object that a search found.
 type hit struct {
-	id     plan.ID
-	number float64
-	text   string
+	id  plan.ID
+	key sortKey
 }
 
 // search counts the matches into page, and returns the page of them at an offset.
-func (r *request) search(page *tablePage, typeName string, terms []term, sortBy string, offset int) (ids []plan.ID, err error) {
+func (r *request) search(page *tablePage, f filter, sortBy string, offset int) (ids []plan.ID, err error) {
 	var hits []hit
 	if sortBy != "" {
 		hits = make([]hit, 0, page.Total) // here, rather than in the game's time
 	}
+	var bad error
 	visited := 0
-	err = r.scan(func(t objectType) bool { return t.name == typeName }, func(s source, id plan.ID, _ bool) bool {
+	err = r.scan(func(t objectType) bool { return t.name == f.typeName }, func(s source, id plan.ID, _ bool) bool {
 		visited++
 		if page.More = sortBy == "" && len(hits) > offset+pageRows && visited > countedObjects; page.More {
 			return false
 		}
 		object := s.value(id)
-		if !slices.ContainsFunc(terms, func(t term) bool { return !t.matches(s, id, object) }) {
-			hits = append(hits, newHit(id, object, sortBy))
+		var ok bool
+		if ok, bad = f.matches(s, id, object); ok {
+			h := hit{id: id}
+			if sortBy != "" {
+				by, _, _ := follow(object, sortBy)
+				h.key = newSortKey(by)
+			}
+			hits = append(hits, h)
 		}
-		return true
+		return bad == nil
 	})
-	if sortBy != "" {
-		sign := 1
-		if r.form.Get("order") == "down" {
-			sign = -1
-		}
-		slices.SortFunc(hits, func(a, b hit) int {
-			return cmp.Or(sign*cmp.Compare(a.number, b.number), sign*strings.Compare(a.text, b.text), cmp.Compare(a.id, b.id))
-		})
+	if err = cmp.Or(err, bad); err != nil {
+		return nil, err
 	}
+	if page.Hint, err = f.finish(); err != nil {
+		return nil, err
+	}
+	sign := 1
+	if r.form.Get("order") == "down" {
+		sign = -1
+	}
+	slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(sign*a.key.compare(b.key), cmp.Compare(a.id, b.id)) })
 	page.Total = len(hits)
 	for _, h := range hits[min(offset, len(hits)):min(offset+pageRows, len(hits))] {
 		ids = append(ids, h.id)
 	}
-	return ids, err
-}
-
-func newHit(id plan.ID, object view.Value, sortBy string) hit {
-	h := hit{id: id}
-	if sortBy == "" {
-		return h
-	}
-	v := descend(object, sortBy)
-	// A struct such as a vector sorts by its first field.
-	for depth := 0; v != nil && v.Kind() == view.Struct && v.DynamicType() == "" && depth < maxDepth; depth++ {
-		v = view.PartAt(v, 0)
-	}
-	switch {
-	case v == nil || v.Kind() == view.Nil:
-	case v.Kind() == view.Number:
-		h.number, _ = strconv.ParseFloat(v.Text(), 64)
-	case v.Kind() == view.Slice || v.Kind() == view.Map:
-		h.number = float64(v.Len())
-	case v.Kind() == view.Handle:
-		h.number = float64(handleOf(v).id >> plan.SlotShift)
-	case v.Kind() == view.Struct:
-		h.text = v.DynamicType()
-	default:
-		h.text = strings.ToLower(v.Text())
-	}
-	return h
+	return ids, nil
 }

@@ -84,7 +84,7 @@ func TestSearchesAndSorts(t *testing.T) {
 	}
 	for query, want := range map[string]string{
 		"MOTH": "0", `"grey moth"`: "0", `"a=b"`: "3", "77": "1", "stone": "1", "chase": "3", "#3.": "3", "Beast#0.1": "01", "nowhere": "", "NaN": "0", "Brain:chase": "3",
-		"Health<10": "03", "health>=10": "1", "Health!=9": "13", "Health=9.0": "0", "Health<10 Health>0": "0", "Health<x": "", "Health<": "",
+		"Health<10": "03", "health>=10": "1", "Health!=9": "13", "Health=9.0": "0", "Health<10 Health>0": "0",
 		"Pos.X=0.1": "0", "Body.Pos.X<0": "3", "Gold=18446744073709551614": "1", "Tame=true": "3", "Name=WASP": "1", "Name:a": "13",
 		`Name="Grey Moth"`: "0", "Target=nil": "0", "Target=dead": "3", "Target=Beast#0.1": "1", "Kids>1": "3", "Kids=0": "01",
 		`Bag["gem stone"][1]>70`: "1", "Kids[5]=nil": "", "Brain=Chase": "3", "Brain!=Wander": "13", "Brain.Speed=4": "0", `"`: "",

@@ -59,11 +59,20 @@ func savedTypeName(s *savefile.Schema, t *savefile.Type, depth int) string {
 }
 
 // constantName returns what an integer's own String method calls it, if it has one.
-// The method is called on a copy, and fmt catches its panic.
 func constantName(v view.Value) string {
-	m, ok := inMemory(v)
-	if !ok || m.Type.Kind != plan.Int && m.Type.Kind != plan.Uint || !m.Type.Go.Implements(reflect.TypeFor[fmt.Stringer]()) {
+	if m, ok := inMemory(v); ok {
+		return nameInMemory(m)
+	}
+	return ""
+}
+
+// nameInMemory calls the method on a copy. A value for which it panics has no name.
+func nameInMemory(m *plan.View) (name string) {
+	if !traitsOf(m.Type).named {
 		return ""
 	}
-	return prefix(fmt.Sprint(m.Type.Value(m.At).Interface()), maxBriefText)
+	defer func() { _ = recover() }()
+	copied := reflect.New(m.Type.Go)
+	copied.Elem().Set(m.Type.Value(m.At))
+	return prefix(copied.Interface().(fmt.Stringer).String(), maxBriefText)
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
@@ -106,6 +107,29 @@ func (v *resolved) String() string {
 func inMemory(v view.Value) (*plan.View, bool) {
 	m, ok := v.(*resolved).Value.(*plan.View)
 	return m, ok
+}
+
+// storedKind is the kind of v's type, after any pointers and interfaces that are not nil.
+func storedKind(v view.Value) plan.Kind { return kindOfType(v.(*resolved).Value) }
+
+func kindOfType(v view.Value) plan.Kind {
+	if m, ok := v.(*plan.View); ok {
+		return m.Type.Kind
+	}
+	return v.(*savefile.View).Type.Kind
+}
+
+// mayBeNil reports whether nil is a value of the type that v was declared with.
+func mayBeNil(v view.Value) bool {
+	kind := kindOfType(v.(*resolved).declared).ViewKind()
+	return kind == view.Handle || kind == view.Slice || kind == view.Map || kind == view.Pointer || kind == view.Interface
+}
+
+func timeOf(v view.Value) time.Time {
+	if m, ok := inMemory(v); ok {
+		return *(*time.Time)(m.At)
+	}
+	return v.(*resolved).Value.(*savefile.View).Time()
 }
 
 func handleOf(v view.Value) handle {

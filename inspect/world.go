@@ -28,7 +28,7 @@ func newWorldTimeline(w *biota.World, history *sim.History) *worldTimeline {
 	t := &worldTimeline{world: core, history: history, recent: map[store.Snapshot]*worldSource{}}
 	t.comparer.Schema = core.Schema()
 	for _, d := range core.Schema().Objects {
-		t.objectTypes = append(t.objectTypes, objectType{d.Name, d.Role == plan.Singleton, d.Type.Handles, d.Owns})
+		t.objectTypes = append(t.objectTypes, objectType{name: d.Name, singleton: d.Role == plan.Singleton, handles: d.Type.Handles, owns: d.Owns})
 	}
 	return t
 }
@@ -71,6 +71,7 @@ func (t *worldTimeline) at(tick uint64) (m statePair, err error) {
 		return m, err
 	}
 	m.now = t.source(n)
+	m.key, m.next = m.now.tick(), t.tickAgo(max(n-1, 0))
 	m.label = fmt.Sprint("tick ", m.now.tick())
 	if tick = m.now.tick(); tick > t.tickAgo(t.depth()) {
 		n, err = t.distance(tick - 1)

@@ -36,6 +36,7 @@ func TestInABrowser(t *testing.T) {
 		{"ViewsOfAGame", viewsOfAGame},
 		{"ViewsOfAMatchAreReadOnlyAndPlotTheNetwork", viewsOfAMatch},
 		{"ViewsOfFiles", viewsOfFiles},
+		{"OnTheFarm", onTheFarm},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, tab) })
 	}

@@ -122,6 +122,12 @@ func (p page) press(keys string) {
 	}
 }
 
+// pressKey sends a key that has no character, such as [kb.Home].
+func (p page) pressKey(key string) {
+	p.t.Helper()
+	p.do(chromedp.KeyEvent(key))
+}
+
 func (p page) pause() {
 	p.t.Helper()
 	p.click("#pause")

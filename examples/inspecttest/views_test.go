@@ -177,6 +177,15 @@ func viewsOfFiles(t *testing.T, tab context.Context) {
 	p.click("#timeline .tabs a")
 	p.shows(field(".Shield")+" .was", "theirs.json has 77")
 
+	goats := filepath.Join(dir, "goats.biota")
+	if err := save.WriteFile(goats, newFarmWorld(t)); err != nil {
+		t.Fatal(err)
+	}
+	p = open(t, tab, serve(t, goats, ours)+"#kind=destroyed")
+	p.click(`.change[data-row="Goat#1.1"] .handle`)
+	p.shows("#fields", "It is only in goats.biota")
+	p.shows(field(".Name"), "Billy")
+
 	p = open(t, tab, serve(t, recording)+"#view=table&type=Critter")
 	p.shows("#state", "Replay")
 	p.shows("thead", "Pos")

@@ -14,7 +14,7 @@ async function request(url, options) {
   }
   if (response.ok) return response;
   const message = (await response.text()).trim();
-  throw Object.assign(new Error(message), { status: response.status, lost: response.status === 503 });
+  throw Object.assign(new Error(message), { status: response.status, lost: response.status === 503, silent: response.headers.has("Retry-After") });
 }
 
 export const fetchFile = (name, params, signal) => request(`api/${name}?${encode(params)}`, { signal });

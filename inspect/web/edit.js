@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { $, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { refreshAll } from "./panel.js";
-import { toast, value } from "./widgets.js";
+import { exactValue, toast } from "./widgets.js";
 
 let editing = null; // {id, path, text, error}
 
@@ -56,8 +56,8 @@ function editor(node, panel) {
 export function editable(id, node, panel) {
   if (isEditing(id, node)) return editor(node, panel);
   const props = { title: "Edit", onclick: () => begin(id, node, panel) };
-  if (node.kind !== "handle") return h("button.editable", props, value(node));
-  return [value(node), h("button.editable.pencil", { ...props, "aria-label": `Edit ${node.label}` }, icon("edit"))];
+  if (node.kind !== "handle") return h("button.editable", props, exactValue(node));
+  return [exactValue(node), h("button.editable.pencil", { ...props, "aria-label": `Edit ${node.label}` }, icon("edit"))];
 }
 
 export const editError = (id, node) => isEditing(id, node) && editing.error && h("p.fault", { role: "alert" }, editing.error);

@@ -60,12 +60,12 @@ function edge(e, nodes) {
     h("path", { d, "marker-end": `url(#${kind})` }), h("text", { x, y }, clip(e.path?.split(".").at(-1) ?? "", 11)));
 }
 
-function node(n, i) {
+function node(n, chosen) {
   const [type, slot] = splitID(n.id);
   const notes = [n.dead && "dead", n.title, n.moreOwners > 0 && `+${count(n.moreOwners)} owners`, n.moreOwned > 0 && `owns +${count(n.moreOwned)}`];
   const note = notes.filter(Boolean).join(" · ");
   return h("a.node", {
-    key: n.id, href: href({ object: n.id }), "data-row": n.id, title: `${n.id} ${note}`, class: { focus: i === 0, ring: n.cycle, dead: n.dead },
+    key: n.id, href: href({ object: n.id }), "data-row": n.id, title: `${n.id} ${note}`, class: { focus: n.id === chosen, ring: n.cycle, dead: n.dead },
     style: `${hue(type)}; left: ${n.x}px; top: ${n.y}px; width: ${box.width}px; height: ${box.height}px`,
   }, h("span.name", null, type, h("span.slot", null, slot)), note && h("span.note", null, note), n.held && h("span.world-owned", null, "world"));
 }
@@ -77,11 +77,11 @@ const marker = (id) =>
 const legend = () => [h("span.legend.strong", null, "owns"), h("span.legend.weak", null, "refers to"), h("span.legend.ring", null, "cycle")];
 
 export const graph = {
-  load: ({ object, at }, signal) => object && get("relations", { id: object, at }, signal),
+  load: ({ object, center, at }, signal) => object && get("relations", { id: center ?? object, at }, signal),
 
-  head: (route) => heading("Graph", route.object, legend()),
+  head: (route) => heading("Graph", route.center ?? route.object, legend()),
 
-  body(_, data) {
+  body(route, data) {
     if (!data) return emptyState("graph", "Choose an object", "Pick one from a type's table to see what owns it and what it owns.");
     const { nodes, edges } = data.graph;
     const [width, height] = place(nodes, edges);
@@ -91,7 +91,7 @@ export const graph = {
       driftNotice(data),
       h("div.canvas", { style: `width: ${width}px; height: ${height}px; zoom: ${Math.floor(100 * zoom)}%` },
         h("svg", { width, height, "aria-hidden": "true" }, h("defs", null, ["strong", "weak", "ring"].map(marker)), edges.map((e) => edge(e, nodes))),
-        nodes.map(node)),
+        nodes.map((n) => node(n, route.object))),
     ];
   },
 };

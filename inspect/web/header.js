@@ -5,11 +5,13 @@ import { h } from "./dom.js";
 import { sentence } from "./format.js";
 import { showHelp } from "./help.js";
 import { icon, iconButton } from "./icons.js";
+import { game } from "./panel.js";
 import { route, viewHref } from "./route.js";
 import { toggleTheme } from "./theme.js";
 import { reportingErrors, toast } from "./widgets.js";
 
 function state(status, error) {
+  if (game.silent) return ["lost", "Not answering"];
   if (error) return ["lost", "Not connected"];
   if (!status.live) return ["still", status.pair ? "Comparing" : status.last > 0 ? "Replay" : "File"];
   if (status.at < status.last) return ["past", "In the past"];
@@ -32,12 +34,13 @@ const copyLink = reportingErrors(async () => {
 
 export function header(status, error) {
   const [tone, text] = state(status, error);
+  const trouble = error?.message ?? (game.silent ? "the game is stopped or busy, and what is shown is what it last said" : status.notice);
   return [
-    h("a.brand", { href: viewHref("overview") }, h("img", { src: "logo.svg", alt: "" }), "biota"),
+    h("a.brand", { href: viewHref("overview") }, h("img", { src: "logo.svg", alt: "" }), h("span", null, "biota")),
     h("span.game", null, status?.title),
     h("span.state", { id: "state", class: { [tone]: true } }, text),
     status?.live && status.readOnly && h("span.locked", null, icon("lock"), `Read-only: ${status.readOnly}`),
-    h("span.trouble", { title: error?.message ?? status.notice }, sentence(error?.message ?? status.notice)),
+    h("span.trouble", { title: trouble }, sentence(trouble)),
     h("button.plain", { id: "download", onclick: download, title: "Download this state as a save" }, icon("download"), "Save"),
     iconButton("link", "Copy a link to this view", copyLink),
     iconButton("theme", "Light or dark (t)", toggleTheme),

@@ -7,6 +7,8 @@ const keys = [
   ["space", "Pause or resume"],
   [", .", "Back or forward a tick"],
   ["< >", "Ten ticks"],
+  ["Home End", "The oldest tick, or the present"],
+  ["r", "Rewind the game to this tick"],
   ["1 2 3 4 5", "The views"],
   ["J K", "Next or previous type"],
   ["j k", "Next or previous object"],
@@ -18,11 +20,13 @@ const keys = [
 ];
 
 const searches = [
-  ["moth", "Text in any string"],
+  ["moth", "Text in any string or name"],
   ['"two words"', "Text with spaces"],
   ["#12.", "The object in slot 12"],
   ["Health<10", "Also = != <= > >="],
   ["Pos.X>5 Team=2", "Both must hold"],
+  ["State=fleeing", "A constant, by its name"],
+  ["Wait>1.5s", "A duration, or a time"],
   ["Name:mo", "Text in one field"],
   ["Target=dead", "A handle whose object is gone"],
   ["Target!=nil", "A field that is set"],

@@ -5,7 +5,7 @@ import { showHelp } from "./help.js";
 import { game } from "./panel.js";
 import { go, replace, route, typeHref, viewHref, visit } from "./route.js";
 import { toggleTheme } from "./theme.js";
-import { back, forward, togglePause } from "./timeline.js";
+import { back, forward, rewind, showNewest, showOldest, togglePause } from "./timeline.js";
 import { listedViews } from "./views.js";
 
 function moveRow(by) {
@@ -14,18 +14,22 @@ function moveRow(by) {
   const row = rows[now < 0 ? 0 : now + by];
   if (!row) return;
   row.scrollIntoView({ block: "nearest" });
-  replace({ object: row.dataset.row });
+  // A graph that was drawn afresh round each node would lead back to the last one.
+  replace({ object: row.dataset.row, center: row.matches(".node") ? rows[0].dataset.row : null });
 }
 
 function moveType(by) {
   const names = [...document.querySelectorAll("#sidebar [data-type]")].map((el) => el.dataset.type);
-  if (names.length) visit(typeHref(names.at((names.indexOf(route().type) + by) % names.length)));
+  const now = names.indexOf(route().type);
+  if (names.length) visit(typeHref(names.at(now < 0 ? Math.min(by, 0) : (now + by) % names.length)));
 }
 
 const actions = new Map(Object.entries({
   " ": togglePause,
   ",": () => back(1), "<": () => back(10),
   ".": () => forward(1), ">": () => forward(10),
+  Home: showOldest, End: showNewest,
+  r: rewind,
   j: () => moveRow(1), ArrowDown: () => moveRow(1),
   k: () => moveRow(-1), ArrowUp: () => moveRow(-1),
   J: () => moveType(1), K: () => moveType(-1),

@@ -7,7 +7,7 @@ import { count, plural, splitID } from "./format.js";
 import { icon, iconButton } from "./icons.js";
 import { game, Panel } from "./panel.js";
 import { go, typeHref, viewHref } from "./route.js";
-import { badge, dot, errorMessage, pageRows, value } from "./widgets.js";
+import { badge, dot, errorMessage, exactValue, pageRows, progressNotice, value } from "./widgets.js";
 
 let panel;
 
@@ -51,7 +51,7 @@ function content(id, node) {
   if (node.open && node.kind === "struct") return h("span.value.dynamic", null, node.note);
   if (node.open) return h("span.note", null, node.kind === "map" ? plural(node.len ?? 0, "key") : plural(node.len ?? 0, "item"));
   return [
-    node.editable ? editable(id, node, panel) : value(node),
+    node.editable ? editable(id, node, panel) : exactValue(node),
     node.kind !== "struct" && node.note && h("span.note", null, node.note),
   ];
 }
@@ -85,7 +85,7 @@ function body(object) {
 
 function draw({ route, data, error, slow }) {
   $("#object").hidden = !route.object;
-  if (!route.object || slow) return;
+  if (!route.object) return;
   const [type, slot] = splitID(route.object);
   render($("#fields"),
     h("div.heading", null,
@@ -94,7 +94,7 @@ function draw({ route, data, error, slow }) {
       h("div.tools", null,
         h("a.square", { href: viewHref("graph"), title: "Show its graph (3)", "aria-label": "Show its graph" }, icon("graph")),
         iconButton("close", "Close (esc)", () => go({ object: null })))),
-    error ? errorMessage(error) : body(data));
+    slow ? progressNotice("Reading its fields…") : error ? errorMessage(error) : body(data));
 }
 
-export const showObjects = () => (panel = new Panel(200, load, draw));
+export const showObjects = () => (panel = new Panel(200, load, draw, ({ object, at }) => [object, at]));

@@ -3,8 +3,9 @@
 
 import { route } from "./route.js";
 
-// game.status is the latest answer to the request "status".
-export const game = { status: null };
+// game.status is the latest answer to the request "status". game.silent says that the
+// game has stopped answering, as at a breakpoint.
+export const game = { status: null, silent: false };
 
 const panels = [];
 const graceMs = 200; // for an answer that is no longer wanted, so that scrubbing shows frames
@@ -13,14 +14,17 @@ export class Panel {
   #load;
   #draw;
   #restMs;
+  #subject;
   #last;
   #timer;
   #flight;
   #again = false;
 
   // load(route, signal) fetches; draw({route, data, error, slow}) shows the result.
-  constructor(restMs, load, draw) {
+  // subject(route) gives the parts of a route that decide what load fetches.
+  constructor(restMs, load, draw, subject) {
     [this.#restMs, this.#load, this.#draw] = [restMs, load, draw];
+    this.#subject = (route) => JSON.stringify(subject(route));
     panels.push(this);
   }
 
@@ -36,10 +40,22 @@ export class Panel {
     setTimeout(() => flight.abort(), graceMs);
   }
 
+  // #dataFor returns the last answer if it is about the same thing. That may stay on show
+  // while the next is awaited, and any other must go.
+  #dataFor(route) {
+    return this.#last?.data && this.#subject(this.#last.route) === this.#subject(route) ? this.#last.data : undefined;
+  }
+
+  #drawWaiting() {
+    const now = route();
+    const data = this.#dataFor(now);
+    this.#draw((this.#last = { route: now, data, slow: !data }));
+  }
+
   async #run(asked) {
     const [flight, start, result] = [new AbortController(), performance.now(), { route: route() }];
     [this.#flight, this.#again] = [flight, false];
-    const slow = asked && setTimeout(() => this.#draw({ ...result, slow: true }), 2 * graceMs);
+    const slow = asked && setTimeout(() => this.#drawWaiting(), 2 * graceMs);
     try {
       result.data = await this.#load(result.route, flight.signal);
     } catch (error) {
@@ -53,11 +69,17 @@ export class Panel {
       this.#timer = setTimeout(() => this.#run(false), result.error ? 1000 : Math.max(this.#restMs, 4 * took));
     }
     // While the game is away, what it last said is worth more than an error.
-    const keep = result.error?.lost && this.#last?.data && !asked && this !== panels[0];
-    if (!flight.signal.aborted && !keep) this.#draw((this.#last = result));
+    const keep = result.error?.lost && this.#dataFor(result.route) && this !== panels[0];
+    if (flight.signal.aborted) return;
+    if (keep) this.#drawWaiting();
+    else this.#draw((this.#last = result));
   }
 }
 
 export function refreshAll() {
   for (const panel of panels) panel.refresh();
+}
+
+export function redrawAll() {
+  for (const panel of panels) panel.redraw();
 }

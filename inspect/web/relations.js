@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { $, h, render } from "./dom.js";
 import { count } from "./format.js";
-import { Panel } from "./panel.js";
+import { game, Panel } from "./panel.js";
 import { arrow, chain, driftNotice, errorMessage, object, stack, progressNotice } from "./widgets.js";
 
 const reasons = {
@@ -40,7 +40,9 @@ function body(data) {
 function draw({ route, data, error, slow }) {
   // The panel of fields reports an unknown object.
   const failed = error && ![400, 404, 410].includes(error.status);
-  render($("#relations"), route.object && (slow ? progressNotice() : failed ? errorMessage(error) : data && body(data)));
+  render($("#relations"), route.object && (slow ? !game.silent && progressNotice() : failed ? errorMessage(error) : data && body(data)));
 }
 
-export const showRelations = () => new Panel(500, ({ object, at }, signal) => object && get("relations", { id: object, at }, signal), draw);
+const load = ({ object, at }, signal) => object && get("relations", { id: object, at }, signal);
+
+export const showRelations = () => new Panel(500, load, draw, ({ object, at }) => [object, at]);

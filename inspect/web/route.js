@@ -10,7 +10,8 @@ export const route = () => Object.fromEntries(new URLSearchParams((pendingFragme
 
 // href returns a link to the present route with changes. Empty values are dropped.
 export function href(changes) {
-  const entries = Object.entries({ ...route(), ...changes }).filter(([, value]) => value != null && value !== "");
+  // center holds the graph still while the keys choose among its nodes. Any other choice ends that.
+  const entries = Object.entries({ ...route(), ...(("object" in changes || "view" in changes) && { center: null }), ...changes }).filter(([, value]) => value != null && value !== "");
   return `#${new URLSearchParams(entries)}`;
 }
 

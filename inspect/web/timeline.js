@@ -1,6 +1,6 @@
 // The bar along the bottom: pausing, stepping and scrubbing.
 
-import { post } from "./api.js";
+import { get, post } from "./api.js";
 import { h } from "./dom.js";
 import { count, plural } from "./format.js";
 import { iconButton } from "./icons.js";
@@ -16,30 +16,53 @@ async function command(name, params) {
 
 export const togglePause = reportingErrors(async () => game.status.controls && command(game.status.paused ? "resume" : "pause"));
 
-// scrub only looks. It pauses the game, or the tick would soon leave the history.
+let pausing = null; // the pause that scrubbing has asked for, until the status shows it
+
+async function pauseAndRefresh() {
+  await post("pause");
+  game.status = await get("status", {});
+}
+
+// scrub only looks. It pauses the game, or the tick would soon leave the history. The game
+// runs on until then, so the history's ends are read afterwards.
 const scrub = reportingErrors(async (to) => {
-  const status = game.status;
-  if (status.controls && !status.paused) {
-    status.paused = true;
-    await post("pause");
-  }
-  replace({ at: to >= status.last ? null : Math.max(to, status.first) });
+  const newest = to >= game.status.last;
+  if (game.status.controls && !game.status.paused) pausing ??= pauseAndRefresh().finally(() => (pausing = null));
+  if (pausing) await pausing;
+  const { live, first, last, controls } = game.status;
+  // A game that cannot be paused drops its oldest tick before the page can ask for it by number.
+  replace({ at: newest || first === last ? null : to > first ? to : live && !controls ? "oldest" : first });
 });
 
-const position = () => Number(route().at ?? game.status.last);
+const position = () => (route().at === "oldest" ? game.status.first : Number(route().at ?? game.status.last));
+
+export const showOldest = () => scrub(-Infinity);
+
+export const showNewest = () => replace({ at: null });
 
 export const back = (ticks) => scrub(position() - ticks);
 
+// later reaches the next state at least, in a history that skips ticks.
+const later = (ticks) => scrub(Math.max(position() + ticks, position() === game.status.at ? game.status.next : 0));
+
 export const forward = reportingErrors(async (ticks) => {
-  if (position() < game.status.last) return scrub(position() + ticks);
-  if (game.status.controls) return command("step");
+  if (position() < game.status.last) return later(ticks);
+  if (game.status.controls) return command("step", { ticks });
 });
 
-const rewind = reportingErrors(async () => {
-  const at = position();
-  await command("rewind", { at });
-  toast(`The game is back at tick ${count(at)}`);
+export const rewind = reportingErrors(async () => {
+  if (!game.status.controls) return;
+  if (position() >= game.status.last) return toast("Go back to an earlier tick first");
+  await command("rewind", { at: route().at });
+  toast(`The game is back at tick ${count((await get("status", {})).tick)}`);
 });
+
+function slideByKey(event) {
+  const move = { ArrowLeft: back, ArrowDown: back, ArrowRight: later, ArrowUp: later }[event.key];
+  if (!move) return;
+  event.preventDefault();
+  move(1);
+}
 
 function files(status) {
   const names = status.at === 0 ? [status.label, status.before] : [status.before, status.label];
@@ -57,7 +80,7 @@ function controls({ first, last, at, controls, paused }) {
     iconButton("forward", at < last ? "Forward ( . )" : "Play one tick ( . )", () => forward(1), { id: "forward", disabled: at >= last && !controls }),
     h("input", {
       id: "scrubber", type: "range", min: first, max: last, value: at, disabled: first === last, "aria-label": "The moment on show",
-      style: `--share: ${100 * share}%`, oninput: (event) => scrub(Number(event.target.value)),
+      style: `--share: ${100 * share}%`, oninput: (event) => scrub(Number(event.target.value)), onkeydown: slideByKey,
     }),
   ];
 }
@@ -72,7 +95,7 @@ export function timeline(status) {
     h("div.clock", { class: { past } }, h("span.note", null, "tick"), h("b", { id: "tick" }, count(status.tick)), h("span.note", null, note)),
     // Kept in place while unused, so that the slider does not move under the pointer.
     live && last > first && h("div.tools", null,
-      status.controls && h("button.plain", { id: "rewind", disabled: !past, onclick: rewind, title: "Take the game back to this tick" }, "Rewind here"),
-      h("button.plain", { id: "present", disabled: !past, onclick: () => replace({ at: null }) }, "Present")),
+      status.controls && h("button.plain", { id: "rewind", disabled: !past, onclick: rewind, title: "Take the game back to this tick (r)" }, "Rewind here"),
+      h("button.plain", { id: "present", disabled: !past, onclick: showNewest, title: "Show the present (End)" }, "Present")),
   ];
 }

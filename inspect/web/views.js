@@ -26,4 +26,8 @@ function draw({ route, data, error, slow }) {
   if (data) view.drawn?.(route);
 }
 
-export const showViews = () => new Panel(250, (route, signal) => views.get(viewName(route)).load(route, signal), draw);
+// Only the graph depends on which object is chosen.
+const subject = (route) =>
+  [viewName(route) === "graph" && (route.center ?? route.object), ...["view", "type", "q", "sort", "order", "kind", "offset", "at"].map((name) => route[name])];
+
+export const showViews = () => new Panel(250, (route, signal) => views.get(viewName(route)).load(route, signal), draw, subject);

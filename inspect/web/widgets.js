@@ -25,7 +25,10 @@ export function handle({ id, dead, owns }) {
 
 export const object = (o) => [handle(o), o.title && h("span.title", null, o.title)];
 
-export const value = (v) => (v.kind === "handle" ? handle({ ...v, id: v.text }) : h(`span.value.${v.kind}`, null, v.text));
+export const exactValue = (v) => (v.kind === "handle" ? handle({ ...v, id: v.text }) : h(`span.value.${v.kind}`, null, v.text));
+
+// value shows a constant by its name.
+export const value = (v) => (v.name ? h("span.value.named", { title: v.text }, v.name) : exactValue(v));
 
 export const badge = (tone, text) => h(`span.badge.${tone}`, null, text);
 
@@ -36,7 +39,8 @@ export const emptyState = (symbol, title, ...text) => h("div.blank", null, icon(
 
 export const errorMessage = (error) => h("p.fault", { role: "alert" }, error.message);
 
-export const progressNotice = () => h("p.working", null, "Going through the objects, a little in each frame…");
+export const progressNotice = (text = "Going through the objects, a little in each frame…") =>
+  h("p.working", null, game.silent ? "The game is not answering. This will appear when it runs again." : text);
 
 export const driftNotice = (data) => data.drifted && h("p.notice", null, "The game ran on while this was worked out. Pause it for an exact answer.");
 
