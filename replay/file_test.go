@@ -60,10 +60,10 @@ func TestCutAtAnyLengthPlaysTheCompletePart(t *testing.T) {
 
 func TestNewerFormatIsRefusedAsSuch(t *testing.T) {
 	data, _ := record(t, 1, nil)
-	data[8] = 2
+	data[8] = 3
 	binary.LittleEndian.PutUint32(data[12:], crc32.Checksum(data[:12], crc32.MakeTable(crc32.Castagnoli)))
 	_, err := open(data)
-	wantError(t, err, replay.ErrNewer, "2", "update biota")
+	wantError(t, err, replay.ErrNewer, "3", "update biota")
 }
 
 func TestOpenNamesTheFileAndWhatIsWrong(t *testing.T) {
