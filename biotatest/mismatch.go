@@ -32,7 +32,7 @@ var (
 	phaseJump         = &phase{what: "loading the replay's keyframe at tick %d"}
 	phaseFirstRun     = &phase{what: "playing tick %d"}
 
-	phaseSetupAgain = &phase{"setting up tick %d a second time",
+	phaseSetupAgain = &phase{"setting up tick %d again",
 		"Setup uses a global variable, map order, the clock, or random numbers that are not w.Rand's"}
 	phaseRollback = &phase{"rolling back and playing tick %d again",
 		"Step uses a global variable, map order, the clock, random numbers that are not w.Rand's, a service, or what a field tagged - points at"}

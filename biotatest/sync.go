@@ -12,9 +12,10 @@ import (
 // SyncTest fails t unless game is deterministic, with the first tick that is not,
 // the objects and fields that differ, both values and the seed.
 //
-// It plays the game on random inputs in a [biota.Checked] world. It plays each
-// tick again after a misprediction and a rollback, again after a save and a load,
-// and again once the wall clock has reached its next second, which it waits for.
+// It sets the game up many times, which must all give one state. It plays the game
+// on random inputs in a [biota.Checked] world. It plays each tick again after a
+// misprediction and a rollback, again after a save and a load, and again once the
+// wall clock has reached its next second, which it waits for.
 //
 // It runs on one machine, so it cannot see what differs between machines, such as
 // floating point.

@@ -197,6 +197,49 @@ func TestNondeterministicSetupIsFound(t *testing.T) {
 	wantError(t, biotatest.Sync(game), "setting up", "Ore.Worth in Ore#0.1: first 1, then 2")
 }
 
+func TestSetupThatRangesOverASmallMapIsFound(t *testing.T) {
+	game := miningGame(nil)
+	game.Setup = func(w *biota.World, _ int) {
+		for _, worth := range map[string]int64{"tin": 1, "gold": 2} {
+			biota.Create(w, Ore{worth})
+		}
+	}
+	game.Step = func(*biota.World, []sim.Input[Stick]) {}
+	// One run misses it about once in 30 million. With four setups, most runs would.
+	for range 10 {
+		wantError(t, biotatest.Sync(game, biotatest.Ticks(1)), "setting up", "Ore.Worth in Ore#0.1", "map order")
+	}
+}
+
+func TestPanicAfterALoadIsBlamedOnSkippedFields(t *testing.T) {
+	game := miningGame(nil)
+	game.Setup = func(w *biota.World, _ int) { biota.Create(w, Miner{Far: new(int64)}) }
+	game.Step = func(w *biota.World, _ []sim.Input[Stick]) {
+		m := miners(w)[0].Write(w)
+		m.X = *m.Far
+	}
+	err := biotatest.Sync(game)
+	wantError(t, err, "saving, loading and playing tick 0 again panicked", "nil pointer", "OnLoad", "tagged - are Miner.Haul, Miner.Cache, Miner.Far.")
+	if strings.Contains(err.Error(), "The inputs were") {
+		t.Errorf("the inputs are blamed: %v", err)
+	}
+
+	// A replay starts with a load, so there the first run panics.
+	path := filepath.Join(t.TempDir(), "far.replay")
+	w, err := game.NewWorld(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := replay.Create(path, game, w, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(r.Advance(make([]sim.Input[Stick], 1)), r.Close()); err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, biotatest.Sync(game, biotatest.Replay(path)), "playing tick 0 panicked", "came from a save", "OnLoad", "Miner.Far")
+}
+
 type Ledger struct{ Loads int }
 
 func (l *Ledger) OnLoad(*biota.World, biota.ID) { l.Loads++ }

@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/bridge"
@@ -25,6 +23,11 @@ const (
 	deepRollbackTicks  = 8
 	deepRollbackEvery  = 4        // ticks
 	maxCheckpointBytes = 64 << 20 // past this, the delayed world catches up so that checkpoints can be dropped
+
+	// Go ranges over a map of two entries in one order 7 times in 8, so it takes many
+	// setups to see the other. A large world gets fewer, to keep the test short.
+	minSetups, maxSetups = 8, 128
+	setupBytes           = 16 << 20 // of saves: what the setups may add up to
 )
 
 // A syncTester is one run of a sync test.
@@ -50,6 +53,7 @@ type syncTester[I comparable] struct {
 	phase  *phase
 	tick   uint64
 	inputs []sim.Input[I]
+	jumped bool // every world has been loaded from a save
 }
 
 // A checkpoint is the reference world's state between two ticks.
@@ -125,8 +129,12 @@ func (s *syncTester[I]) setUp() (err error) {
 		return err
 	}
 	s.history = sim.NewHistory(s.rewound, deepRollbackTicks)
-	s.loaded, err = s.newWorld()
-	return err
+	for range min(max(setupBytes/len(s.latest().save), minSetups), maxSetups) {
+		if s.loaded, err = s.newWorld(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // newWorld sets the game up again, and compares that with the first time.
@@ -153,7 +161,7 @@ func (s *syncTester[I]) addCheckpoint(inputs []sim.Input[I], jump bool) error {
 
 // jump continues from a save. The delayed world loads it when it gets there.
 func (s *syncTester[I]) jump(data []byte) error {
-	s.phase = phaseJump
+	s.phase, s.jumped = phaseJump, true
 	for _, w := range []*biota.World{s.reference, s.rewound} {
 		if err := s.load(w, data); err != nil {
 			return err
@@ -266,18 +274,4 @@ func (s *syncTester[I]) compare(w *biota.World, want checkpoint[I]) error {
 
 func (s *syncTester[I]) mismatch() *Mismatch {
 	return &Mismatch{Tick: s.tick, Seed: s.seed, phase: s.phase, source: s.source.String()}
-}
-
-func (s *syncTester[I]) panicked(p any) *Mismatch {
-	m := s.mismatch()
-	m.Panic = p
-	// The stack of a misuse that a boundary found shows only that boundary.
-	if text, _ := p.(string); strings.HasPrefix(text, "biota: EndTick: ") {
-		return m
-	}
-	if len(s.inputs) > 0 {
-		m.detail = fmt.Sprintf("\nThe inputs were %+v. A peer may send any value; to try only some, use the option Inputs.", s.inputs)
-	}
-	m.detail += "\n" + string(debug.Stack())
-	return m
 }
