@@ -27,7 +27,10 @@ type boundaryFinder struct {
 }
 
 // A boundary is a call to biota's function Name, which invalidates pointers into World.
-type boundary struct{ World, Name string }
+type boundary struct {
+	World, Name string
+	Ends        known.Ending
+}
 
 func paramWorld(i int) string { return "#" + string(indexStep(i)) }
 
@@ -108,7 +111,7 @@ func (bf *boundaryFinder) crossedAt(n ast.Node) []boundary {
 
 func (bf *boundaryFinder) crossedBy(c *flow.Call) (found []boundary) {
 	for _, b := range bf.effects.ofCall(c).Boundaries {
-		found = append(found, boundary{bf.worldInCaller(c, b.World), b.Name})
+		found = append(found, boundary{bf.worldInCaller(c, b.World), b.Name, b.Ends})
 	}
 	return found
 }
@@ -118,7 +121,7 @@ func (bf *boundaryFinder) crossedForCallers(f *flow.Func, n ast.Node) (found []b
 	if expr, ok := n.(*ast.CallExpr); ok {
 		for _, b := range bf.crossedBy(bf.code.CallAt(expr)) {
 			if world, ok := worldForCallers(f, b.World); ok {
-				found = append(found, boundary{world, b.Name})
+				found = append(found, boundary{world, b.Name, b.Ends})
 			}
 		}
 	}
@@ -132,6 +135,14 @@ func (bf *boundaryFinder) nameAt(n ast.Node, world string) string {
 		return crossed[i].Name
 	}
 	return ""
+}
+
+// describe names, for a message, a boundary that a call is or crosses.
+func (*boundaryFinder) describe(at *flow.Call, name string) string {
+	if at.Func != nil && at.Func.Name() == name {
+		return name
+	}
+	return "the " + name + " in " + exprText(at.Fun)
 }
 
 // markStale marks the pointers among origins that one of the calls makes stale.

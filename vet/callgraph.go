@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/biota/biota/vet/internal/flow"
+	"github.com/biota/biota/vet/internal/known"
 )
 
 // The call graph says what game logic may reach. Each package's summary holds its
@@ -23,6 +24,23 @@ type node struct {
 	Edges    []edge
 	Hazards  []hazard
 	TypeUses []typeUse
+	// Sets has the keys of the fields tagged - that it may set.
+	Sets []string
+}
+
+// The keys of the holders that searches start from, beside a sim.Game's two fields.
+const (
+	tickRoot  = "#tick"  // steps, OnCreate, OnDestroy and the bodies of parallel loops
+	indexRoot = "#index" // the functions of indexes
+	loadRoot  = "#load"  // OnLoad
+)
+
+// roots lists where each part of a game's logic starts.
+var roots = [scopeCount][]string{
+	inLogic:    {tickRoot, known.StepKey, known.SetupKey, indexRoot},
+	inTick:     {tickRoot, known.StepKey},
+	inGameStep: {known.StepKey},
+	inIndex:    {indexRoot},
 }
 
 type edge struct {
@@ -88,6 +106,9 @@ func (g *callGraph) reachable(roots []string, follow func(edge) bool) (visits []
 	}
 	return visits
 }
+
+// isEntry reports whether the search got to v through a holder, and not by a call that names it.
+func (v *visit) isEntry() bool { return v.from == nil || v.from.Name == "" }
 
 // route names the functions on the way to v.
 func (v *visit) route() string {

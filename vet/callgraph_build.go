@@ -20,6 +20,8 @@ type graphBuilder struct {
 	funcs         *funcValues
 	hazards       *hazardFinder
 	registrations *registrations
+	values        *interfaceValues
+	skipped       *skippedFields
 	indexes       map[string]int // from a key to its place in the summary's Nodes
 }
 
@@ -28,8 +30,11 @@ func (g graphBuilder) build() {
 	for _, f := range g.code.Funcs {
 		key := g.names.funcKey(f)
 		g.node(key).Name = g.names.funcName(f)
-		if known.IsGameLogic(f) {
-			own.LogicRoots = append(own.LogicRoots, key)
+		switch {
+		case known.IsStep(f), known.IsHook(f, "OnCreate"), known.IsHook(f, "OnDestroy"):
+			g.node(tickRoot).Edges = append(g.node(tickRoot).Edges, edge{To: key})
+		case known.IsHook(f, "OnLoad"):
+			g.node(loadRoot).Edges = append(g.node(loadRoot).Edges, edge{To: key})
 		}
 	}
 	for n := range g.code.Nodes {
@@ -44,9 +49,13 @@ func (g graphBuilder) build() {
 		if key := g.funcs.hazardKey(n); key != "" {
 			g.node(key).Hazards = g.hazards.at(n)
 		}
-		if uses := g.registrations.record(n); len(uses) > 0 {
+		if uses := append(g.registrations.record(n), g.values.record(n)...); len(uses) > 0 {
 			g.node(from).TypeUses = append(g.node(from).TypeUses, uses...)
 		}
+		if fields := g.skipped.setBy(n); len(fields) > 0 {
+			g.node(from).Sets = appendUnique(g.node(from).Sets, fields...)
+		}
+		own.Excuses = appendUnique(own.Excuses, excusesAt(g.code, g.skipped, n)...)
 		g.addCalls(from, n)
 		g.addStores(from, n)
 	}
@@ -88,6 +97,13 @@ func (g graphBuilder) addCalls(from string, n ast.Node) {
 	}
 	c := g.code.CallAt(expr)
 	g.link(from, g.funcs.in(c.Fun, false), expr, false)
+	if c.Func != nil && known.Func(c.Func).Runs != 0 {
+		root, body := tickRoot, expr.Args[len(expr.Args)-1]
+		if known.Func(c.Func).Runs == known.IndexFunc {
+			root = indexRoot
+		}
+		g.link(root, g.funcs.in(body, true), body, false)
+	}
 	// What runs once gives every tick the same result, as a table built on first use does.
 	once := c.Key() == "sync.Once.Do"
 	for _, op := range c.Operands {
@@ -132,8 +148,8 @@ func (g graphBuilder) addStores(from string, n ast.Node) {
 		}
 	case *ast.CompositeLit:
 		for i, e := range n.Elts {
-			if s, field := flow.LiteralField(g.code.Info, n, i); s != nil {
-				store(symbol.NamedKey(g.code.Info.TypeOf(n))+"."+s.Field(field).Name(), flow.ElementValue(e), true)
+			if field, ok := flow.LiteralField(g.code.Info, n, i); ok {
+				store(field.Key(), flow.ElementValue(e), true)
 			}
 		}
 	case *ast.ReturnStmt:

@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 
@@ -22,16 +23,35 @@ func checkDeterminism(p *program, out *reporter) {
 		return
 	}
 	c := &determinismCheck{p, out, map[ast.Node]bool{}}
-	roots := append(p.summaries.logicRoots(), known.LogicFields...)
+	excused := p.graph.excuses()
 	oncePerProgram[reportedHazards](out.pass, func(first func(string) bool) {
-		for _, v := range p.graph.reachable(roots, func(e edge) bool { return !e.Exempt }) {
-			for _, h := range v.Hazards {
-				if first(v.in.Module + " " + h.Position + " " + h.Problem + h.Advice) {
-					c.report(v, h)
+		for s := range scopeCount {
+			for _, v := range p.graph.reachable(roots[s], func(e edge) bool { return !e.Exempt }) {
+				for _, h := range v.Hazards {
+					applies := h.Scope == s && !excused[h.Unless] && (!h.AtEntry || v.isEntry())
+					if applies && first(v.in.Module+" "+h.Position+" "+h.Problem+h.Advice) {
+						c.report(v, h)
+					}
 				}
 			}
 		}
 	})
+	c.unstableState()
+}
+
+// unstableState reports the fields of registered types whose checksums cannot be relied on.
+func (c *determinismCheck) unstableState() {
+	for n := range c.code.Nodes {
+		id, _ := n.(*ast.Ident)
+		for _, t := range c.registrations.registeredAt(id) {
+			for part := range stateParts(t, c.names.typeName(t)) {
+				if problem, advice := known.UnstableState(part.t); problem != "" {
+					c.out.report(c.code.WithQualifier(id),
+						fmt.Sprintf("%s is a %s, %s: %s, or tag the field `biota:\"-\"`", part.path, c.names.typeName(part.t), problem, advice))
+				}
+			}
+		}
+	}
 }
 
 // report reports h where it is or, if that is in another package, at the call that leads to it.

@@ -51,11 +51,7 @@ func (c *keptCheck) useAfterBoundary(id *ast.Ident) {
 }
 
 func (c *keptCheck) boundaryName(at *flow.Call, world string) string {
-	name := c.boundaries.nameAt(at.CallExpr, world)
-	if at.Func != nil && at.Func.Name() == name {
-		return name
-	}
-	return fmt.Sprintf("the %s in %s", name, exprText(at.Fun))
+	return c.boundaries.describe(at, c.boundaries.nameAt(at.CallExpr, world))
 }
 
 // staleUses lists the stale pointers that the expression starting at id dereferences or passes on.

@@ -1,6 +1,9 @@
 package vet
 
-import "fmt"
+import (
+	"fmt"
+	"go/types"
+)
 
 // checkReadonly reports writes through a pointer that is only for reading.
 func checkReadonly(p *program, out *reporter) {
@@ -10,13 +13,19 @@ func checkReadonly(p *program, out *reporter) {
 				continue
 			}
 			action := "assigning to " + exprText(w.target) + " writes"
-			if w.via != nil {
+			if _, called := p.code.Info.TypeOf(w.target).(*types.Signature); called && w.via != nil {
+				action = exprText(w.target) + " changes its argument, and so writes"
+			} else if w.via != nil {
 				action = fmt.Sprintf("%s changes %s, and so writes", exprText(w.via.Fun), exprText(w.target))
 			}
 			advice := "get the pointer with Write"
 			switch w.Name {
 			case "ReadSpans":
 				advice = "loop over WriteSpans"
+			case "ReadParallel":
+				advice = "use WriteParallel"
+			case "IndexOf", "IndexAs":
+				advice = "an index's function may only read"
 			case "At":
 				advice = "copy the value first, or change the present with Write"
 			}

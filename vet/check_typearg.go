@@ -35,14 +35,14 @@ func (c *typeArgCheck) missingRegistrations() {
 		if !c.registrations.seesWholeSchema() {
 			return
 		}
-		var roots []string
+		var start []string
 		for _, n := range c.summaries.own.Nodes {
-			roots = append(roots, n.Key)
+			start = append(start, n.Key)
 		}
-		roots = append(roots, c.summaries.logicRoots()...)
-		for _, v := range c.graph.reachable(roots, func(edge) bool { return true }) {
+		stored := holdersOfState(c.summaries)
+		for _, v := range c.graph.reachable(append(start, tickRoot), func(edge) bool { return true }) {
 			for _, use := range v.TypeUses {
-				problem := c.registrations.problem(use)
+				problem := c.registrations.problem(use, stored)
 				switch {
 				case problem == "" || !first(v.in.Module+" "+use.Position+" "+use.Type):
 				case c.code.Contains(use.site):

@@ -28,6 +28,8 @@ type effects struct {
 	Writes         []paramPart // what it writes through
 	StoresInGlobal []paramPart // what it leaves in a global
 	AddsToFloat    []paramPart // what it uses in a float addition or subtraction
+	ReadsZone      []paramPart // the times whose zone shows in what it does
+	UsesContainers []int       // the parameters whose containers it uses or passes on
 
 	Returns []origin // each path starts with a result's index
 	// CallbackArgs is what it calls its func parameters with. Each path starts with
@@ -53,7 +55,7 @@ var (
 // size counts the entries of e's lists. The solver stops when no size changes.
 func (e *effects) size() int {
 	return len(e.Writes) + len(e.StoresInGlobal) + len(e.AddsToFloat) + len(e.Returns) + len(e.CallbackArgs) +
-		len(e.Boundaries) + len(e.Consumes) + len(e.Releases) + len(e.TypeParams)
+		len(e.Boundaries) + len(e.Consumes) + len(e.Releases) + len(e.TypeParams) + len(e.ReadsZone) + len(e.UsesContainers)
 }
 
 // merge adds the effects of one more method that a call through an interface may reach.
@@ -62,6 +64,7 @@ func (e *effects) merge(other *effects, first bool) {
 	e.ReturnsOwner = other.ReturnsOwner && (first || e.ReturnsOwner)
 	e.Writes, e.StoresInGlobal, e.AddsToFloat = appendUnique(e.Writes, other.Writes...), appendUnique(e.StoresInGlobal, other.StoresInGlobal...), appendUnique(e.AddsToFloat, other.AddsToFloat...)
 	e.Returns, e.CallbackArgs = union(e.Returns, other.Returns...), union(e.CallbackArgs, other.CallbackArgs...)
+	e.ReadsZone, e.UsesContainers = appendUnique(e.ReadsZone, other.ReadsZone...), appendUnique(e.UsesContainers, other.UsesContainers...)
 	e.Boundaries, e.Consumes = appendUnique(e.Boundaries, other.Boundaries...), appendUnique(e.Consumes, other.Consumes...)
 }
 
@@ -77,11 +80,15 @@ func biotaEffects(fn *types.Func) *effects {
 	}
 	if api.Boundary {
 		for _, world := range worlds {
-			e.Boundaries = append(e.Boundaries, boundary{world, fn.Name()})
+			e.Boundaries = append(e.Boundaries, boundary{World: world, Name: fn.Name()})
 		}
 		if worlds == nil {
-			e.Boundaries = []boundary{{unknownWorld, fn.Name()}}
+			e.Boundaries = []boundary{{World: unknownWorld, Name: fn.Name()}}
 		}
+		e.Boundaries[0].Ends = api.Ends
+	}
+	if api.Writes {
+		e.Writes = writesFirstOperand.Writes
 	}
 	// With no world among the arguments, the receiver is a table of one.
 	world := append(worlds, paramWorld(0))[0]
@@ -93,6 +100,9 @@ func biotaEffects(fn *types.Func) *effects {
 func pointerOrigins(p known.Pointer, fn *types.Func, world string) []origin {
 	if p.Path == "" {
 		return nil
+	}
+	if p.InCatalog {
+		return []origin{{Kind: fromCatalog, Path: p.Path}}
 	}
 	o := origin{Kind: fromRead, Path: p.Path, Name: fn.Name(), World: world}
 	if p.Writable {
@@ -121,7 +131,7 @@ func stdlibEffects(fn *types.Func) *effects {
 	if known.WritesFirstOperand(fn) {
 		return writesFirstOperand
 	}
-	return new(effects)
+	return zoneEffects(fn)
 }
 
 // appendUnique appends the items that list lacks.

@@ -157,6 +157,9 @@ func (es *effectSolver) analyze(f *flow.Func) *effects {
 		for _, o := range es.tracer.addends(n) {
 			e.AddsToFloat = addPart(e.AddsToFloat, f, o)
 		}
+		for _, o := range es.tracer.zonesRead(n) {
+			e.ReadsZone = addPart(e.ReadsZone, f, o)
+		}
 	}
 	for n := range f.Nodes() {
 		e.Boundaries = appendUnique(e.Boundaries, es.boundaries.crossedForCallers(f, n)...)
@@ -166,7 +169,7 @@ func (es *effectSolver) analyze(f *flow.Func) *effects {
 	}
 	e.Returns, e.CallbackArgs = forCallers(f, e.Returns), forCallers(f, es.tracer.callbackArgs(f))
 	e.Consumes, e.Releases, e.ReturnsOwner = es.owners.consumedParams(f), es.owners.releasedParams(f), es.owners.returnsOwner(f)
-	e.TypeParams = typeParamUses(es.code, es, f)
+	e.TypeParams, e.UsesContainers = typeParamUses(es.code, es, f), containerUses{es.code, es}.params(f)
 	return e
 }
 

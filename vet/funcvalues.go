@@ -49,9 +49,8 @@ func (fv *funcValues) holderKey(e ast.Expr) string {
 	case *ast.IndexExpr:
 		return fv.holderKey(e.X)
 	case *ast.SelectorExpr:
-		if s := fv.code.Info.Selections[e]; s != nil && s.Kind() == types.FieldVal {
-			_, structType := flow.Access{}.Fields(s.Recv(), s.Index()[:len(s.Index())-1])
-			return symbol.NamedKey(structType) + "." + e.Sel.Name
+		if field, ok := flow.SelectedField(fv.code.Info, e); ok {
+			return field.Key()
 		}
 	}
 	return ""

@@ -12,11 +12,13 @@ import (
 type originKind uint8
 
 const (
-	fromRead    originKind = iota + 1 // points into an object, for reading only
-	fromWrite                         // points into an object
-	fromGlobal                        // points into what a package-level variable holds
-	fromParam                         // is whatever the caller passed
-	fromProduct                       // is a float product that nothing has rounded
+	fromRead      originKind = iota + 1 // points into an object, for reading only
+	fromWrite                           // points into an object
+	fromGlobal                          // points into what a package-level variable holds
+	fromParam                           // is whatever the caller passed
+	fromProduct                         // is a float product that nothing has rounded
+	fromCatalog                         // points into a catalog's entry
+	fromLocalZone                       // is a time in this machine's zone
 )
 
 // An origin says where the part at Path of some value may have come from.
@@ -25,7 +27,8 @@ type origin struct {
 	Path flow.Path
 	// Loaded is set for a value that was loaded through the pointer, and is not the pointer itself.
 	Loaded bool
-	// Name is that of biota's method or of the global, or the text of the product.
+	// Name is that of the function or the global, the text of the product, or the
+	// key of the entry's type.
 	Name     string
 	World    string // of a pointer to an object
 	Position string // of a product
@@ -84,7 +87,7 @@ func project(origins []origin, path flow.Path) (parts []origin) {
 			continue
 		}
 		beyond, ok := path.Cut(o.Path)
-		if !ok || o.Kind == fromProduct || beyond.Transient() && o.Kind != fromGlobal {
+		if !ok || o.Kind == fromProduct || o.Kind == fromLocalZone || beyond.Transient() && o.Kind != fromGlobal {
 			continue
 		}
 		o.Path, o.Loaded = "", true

@@ -54,10 +54,11 @@ func newProgram(pass *analysis.Pass) *program {
 	p.tracer, p.boundaries, p.owners = p.effects.newTracer(), p.effects.boundaries, p.effects.owners
 
 	p.registrations = &registrations{p.code, p.names, p.ignores, p.summaries, p.effects}
+	funcs, skipped := &funcValues{p.code, p.names, p.summaries, dispatch}, &skippedFields{p.code}
 	builder := graphBuilder{
 		code: p.code, names: p.names, ignores: p.ignores, summaries: p.summaries, registrations: p.registrations,
-		funcs:   &funcValues{p.code, p.names, p.summaries, dispatch},
-		hazards: &hazardFinder{p.code, p.names, p.ignores, p.tracer, &mapOrder{p.code, p.effects}},
+		funcs: funcs, skipped: skipped, values: &interfaceValues{p.code, p.names, p.ignores, p.summaries, funcs},
+		hazards: &hazardFinder{p.code, p.names, p.ignores, p.tracer, &mapOrder{p.code, p.effects}, skipped},
 		indexes: map[string]int{},
 	}
 	builder.build()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"path"
 	"slices"
 	"strings"
 
@@ -30,7 +31,10 @@ type typeUse struct {
 	Name     string // as the source spells it
 	API      string // biota's function or type that it is passed to
 	Position string
-	site     ast.Node
+	// Holder is set, in place of API, where a value of the type is put in an interface.
+	// It needs registering only if the value can pass from there into the state.
+	Holder string
+	site   ast.Node
 }
 
 // record adds what n registers to the summary, and returns what n needs registered.
@@ -46,15 +50,19 @@ func (rs *registrations) record(n ast.Node) (needs []typeUse) {
 	rs.summaries.own.MakesSchema = rs.summaries.own.MakesSchema || symbol.Key(obj) == known.BiotaPath+".NewSchema"
 	use := func(arg typeArg) typeUse {
 		site := rs.code.WithQualifier(id)
-		return typeUse{symbol.TypeKey(arg.t), rs.names.typeName(arg.t), arg.api, rs.names.position(site), site}
+		return typeUse{Type: symbol.TypeKey(arg.t), Name: rs.names.typeName(arg.t), API: arg.api, Position: rs.names.position(site), site: site}
 	}
+	own := rs.summaries.own
 	for _, arg := range typeArgsAt(rs.code, rs.effects, id) {
 		switch r := known.Generic(arg.api).TypeArg; {
 		case r.Registers() && !rs.isCallersTypeParam(id, arg.t):
-			rs.summaries.own.Registered = append(rs.summaries.own.Registered, use(arg))
-			for _, target := range handleTargets(arg.t, map[types.Type]bool{}) {
-				if rs.needsRegistration(target) {
+			own.Registered = append(own.Registered, use(arg))
+			for part := range stateParts(arg.t, "") {
+				if target, ok := handleTarget(part.t); ok && rs.needsRegistration(target) {
 					needs = append(needs, use(target))
+				}
+				if types.IsInterface(part.t) && part.field != "" {
+					own.StateFields = appendUnique(own.StateFields, part.field)
 				}
 			}
 		case !r.Registers() && rs.needsRegistration(arg) && !rs.ignores.Silences(id, typeargName):
@@ -80,29 +88,23 @@ func (rs *registrations) isCallersTypeParam(id *ast.Ident, t types.Type) bool {
 	return false
 }
 
-// handleTargets lists the types that the handles within t point at.
-func handleTargets(t types.Type, seen map[types.Type]bool) (found []typeArg) {
-	if t == nil || seen[t] {
-		return nil
-	}
-	seen[t] = true
-	if named := symbol.Named(t); named != nil && symbol.PkgPath(named.Obj()) == known.BiotaPath {
-		if name := named.Obj().Name(); name == "Ref" || name == "Own" {
-			return []typeArg{{named.TypeArgs().At(0), name}}
+// registeredAt lists the types that id, which may be nil, adds to a schema.
+func (rs *registrations) registeredAt(id *ast.Ident) (found []types.Type) {
+	for _, arg := range typeArgsAt(rs.code, rs.effects, id) {
+		if known.Generic(arg.api).TypeArg.Registers() {
+			found = append(found, arg.t)
 		}
-		return nil
 	}
-	switch u := t.Underlying().(type) {
-	case *types.Struct:
-		for i := range u.NumFields() {
-			if !flow.Field(u, i).Transient() {
-				found = append(found, handleTargets(u.Field(i).Type(), seen)...)
-			}
-		}
-	case *types.Map:
-		found = handleTargets(u.Key(), seen)
+	return found
+}
+
+// handleTarget returns the type that t points at, if it is a Ref or an Own.
+func handleTarget(t types.Type) (typeArg, bool) {
+	if key := symbol.NamedKey(t); key == known.BiotaPath+".Ref" || key == known.BiotaPath+".Own" {
+		named := symbol.Named(t)
+		return typeArg{named.TypeArgs().At(0), named.Obj().Name()}, true
 	}
-	return append(found, handleTargets(flow.ElemType(t), seen)...)
+	return typeArg{}, false
 }
 
 // seesWholeSchema reports whether this package makes a schema, or is a game or a
@@ -119,9 +121,19 @@ func (rs *registrations) seesWholeSchema() bool {
 	return rs.summaries.own.MakesSchema || rs.names.pkg.Name() == "main"
 }
 
-// problem says what is missing for use to work, or returns "".
-func (rs *registrations) problem(use typeUse) string {
+// problem says what is missing for use to work, or returns "". stored is from holdersOfState.
+func (rs *registrations) problem(use typeUse, stored map[string]string) string {
+	field := stored[use.Holder]
+	if use.Holder != "" && field == "" {
+		return ""
+	}
 	need, have := known.Generic(use.API).TypeArg, ""
+	fits := func(r known.Role) bool {
+		if use.Holder != "" {
+			return r == known.RegistersValue
+		}
+		return r == known.RegistersObject && need != known.NeedsSingleton || r == known.RegistersSingleton && need != known.NeedsObject
+	}
 	for _, s := range rs.summaries.all {
 		for _, reg := range s.Registered {
 			// A registration in generic code may be of any type that starts the same way.
@@ -129,8 +141,7 @@ func (rs *registrations) problem(use typeUse) string {
 			if reg.Type != use.Type && (!generic || !strings.HasPrefix(use.Type, prefix)) {
 				continue
 			}
-			r := known.Generic(reg.API).TypeArg
-			if r == known.RegistersObject && need != known.NeedsSingleton || r == known.RegistersSingleton && need != known.NeedsObject {
+			if fits(known.Generic(reg.API).TypeArg) {
 				return ""
 			}
 			have = reg.API
@@ -140,7 +151,12 @@ func (rs *registrations) problem(use typeUse) string {
 	if need == known.NeedsSingleton {
 		register = "RegisterSingleton"
 	}
-	if have == "" {
+	switch field = path.Base(field); {
+	case use.Holder != "" && have == "":
+		return fmt.Sprintf("the interface field %s gets a %s, which the program never registers: add biota.RegisterValue[%[2]s] to the schema", field, use.Name)
+	case use.Holder != "":
+		return fmt.Sprintf("the interface field %s gets a %s, which was added with %s: hold a handle, such as a biota.Any, in its place", field, use.Name, have)
+	case have == "":
 		return fmt.Sprintf("%s[%s] needs a type that the program never registers: add biota.%s[%s] to the schema", use.API, use.Name, register, use.Name)
 	}
 	return fmt.Sprintf("%s[%s] does not work on a type added with %s: add it with %s instead", use.API, use.Name, have, register)

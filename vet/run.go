@@ -95,6 +95,9 @@ func load(ctx context.Context, config Config, patterns []string) ([]*packages.Pa
 		}
 	}
 	if len(errs) > 0 {
+		if err := checkGoVersion(ctx, config.Dir); err != nil {
+			return nil, err
+		}
 		return nil, fmt.Errorf("the packages must build before they can be checked:\n%w", errors.Join(errs[:min(len(errs), 10)]...))
 	}
 	return pkgs, nil

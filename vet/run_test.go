@@ -3,6 +3,7 @@ package vet
 import (
 	"context"
 	"errors"
+	"go/version"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,6 +30,29 @@ func TestTestFilesAreCheckedOnlyOnRequestAndNothingTwice(t *testing.T) {
 		}
 		if got := strings.Join(files, " "); err != nil || got != want {
 			t.Errorf("with Tests %v: findings in %q and error %v, want them in %q", tests, got, err, want)
+		}
+	}
+}
+
+func TestAGoThatIsTooNewIsNamedWithTheRemedy(t *testing.T) {
+	useWorkspace(t)
+	dir := t.TempDir()
+	for name, content := range map[string]string{"go.mod": "module game\n\ngo 1.26.0\n", "a.go": "package game\n\nvar _ = missing\n"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	real := builtWith
+	defer func() { builtWith = real }()
+	for built, want := range map[string]string{
+		"go1.25.3 X:greenteagc":    "built with go1.25.3: rebuild it with that Go, as in \"GOTOOLCHAIN=" + firstWord(real) + " go install",
+		version.Lang(real) + "rc1": "undefined: missing",
+		"go1.999.0":                "undefined: missing",
+		"devel +abc":               "undefined: missing",
+	} {
+		builtWith = built
+		if _, err := Run(t.Context(), Config{Dir: dir}, "."); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("built with %s, the error is %v, want %q", built, err, want)
 		}
 	}
 }

@@ -19,9 +19,11 @@ type summary struct {
 	MakesSchema  bool          // it calls biota.NewSchema
 	Effects      []effects     // sorted by Key
 	Nodes        []node        // its part of the call graph
-	LogicRoots   []string      // the keys of its steps and hooks
 	Implementers []implementer // its types that an interface may hold
 	Registered   []typeUse
+	StateFields  []string    // the keys of the fields of its registered types that hold interfaces
+	Flows        []valueFlow // how interface values pass between holders
+	Excuses      []string    // what its declarations make harmless
 }
 
 // summariesFact is the fact that a package exports: its own summary and those of
@@ -61,12 +63,4 @@ func (ss *summarySet) of(pkgPath string) *summary {
 		return nil
 	}
 	return ss.all[i]
-}
-
-// logicRoots lists the steps and hooks of all the packages.
-func (ss *summarySet) logicRoots() (keys []string) {
-	for _, s := range ss.all {
-		keys = append(keys, s.LogicRoots...)
-	}
-	return keys
 }

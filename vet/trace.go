@@ -146,8 +146,8 @@ func isZero(info *types.Info, e ast.Expr) bool {
 func (t *tracer) composite(lit *ast.CompositeLit) (found []origin) {
 	for i, e := range lit.Elts {
 		step := flow.Elem
-		if s, field := flow.LiteralField(t.code.Info, lit, i); s != nil {
-			step = flow.Field(s, field)
+		if field, ok := flow.LiteralField(t.code.Info, lit, i); ok {
+			step = field.Path
 		}
 		found = union(found, nest(t.origins(flow.ElementValue(e)), step)...)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/biota/biota/vet/internal/flow"
+	"github.com/biota/biota/vet/internal/symbol"
 )
 
 // Tracing across calls: from a call site into the callee's effects, and from a
@@ -106,6 +107,10 @@ func (t *tracer) inCaller(c *flow.Call, origins []origin) (found []origin) {
 			continue
 		case fromRead, fromWrite:
 			o.World, o.site = t.boundaries.worldInCaller(c, o.World), c.CallExpr
+		case fromCatalog:
+			if o.Name == "" {
+				o.Name = symbol.TypeKey(flow.ElemType(t.code.Info.TypeOf(c.CallExpr)))
+			}
 		}
 		found = union(found, o)
 	}

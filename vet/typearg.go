@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/biota/biota/vet/internal/flow"
@@ -30,7 +31,7 @@ func typeArgsAt(code *flow.Package, es *effectSolver, id *ast.Ident) (found []ty
 	if args.Len() == 0 || obj == nil {
 		return nil
 	}
-	if symbol.PkgPath(obj) == known.BiotaPath && known.Generic(obj.Name()).TypeArg != 0 {
+	if known.TakesTypeArg(obj) {
 		return []typeArg{{args.At(0), obj.Name()}}
 	}
 	if fn, ok := obj.(*types.Func); ok {
@@ -49,7 +50,8 @@ func typeParamUses(code *flow.Package, es *effectSolver, f *flow.Func) (uses []t
 	for n := range ast.Preorder(f.Body) {
 		if id, ok := n.(*ast.Ident); ok {
 			for _, arg := range typeArgsAt(code, es, id) {
-				if param, ok := types.Unalias(arg.t).(*types.TypeParam); ok {
+				// From Go 1.27 on, a method may have type parameters beside its receiver's.
+				if param, ok := types.Unalias(arg.t).(*types.TypeParam); ok && slices.Contains(slices.Collect(f.Sig.TypeParams().TypeParams()), param) {
 					uses = appendUnique(uses, typeParamUse{param.Index(), arg.api})
 				}
 			}

@@ -1,6 +1,7 @@
 // Package vet finds the usual mistakes with biota before a game runs: writes
-// that a rollback would miss, pointers kept too long, type arguments that cannot
-// be right, game logic that is not deterministic, and leaked ptr owners.
+// that a rollback would miss, pointers kept too long, copied containers, type
+// arguments that cannot be right, game logic that is not deterministic, and leaked
+// ptr owners.
 //
 // The command "biota vet" runs it. [Analyzers] gives the checks to any other
 // driver of golang.org/x/tools/go/analysis, and [Run] is a driver of its own.
@@ -21,6 +22,7 @@ import (
 const (
 	readonlyName    = "readonly"
 	keptName        = "kept"
+	copyName        = "copy"
 	typeargName     = "typearg"
 	determinismName = "determinism"
 	ownerName       = "owner"
@@ -37,6 +39,7 @@ type check struct {
 var checks = []check{
 	{readonlyName, "report writes through a pointer from Read or At", checkReadonly, nil},
 	{keptName, "report pointers to objects that are kept past a boundary", checkKept, nil},
+	{copyName, "report copies of a Grid, List or Map whose original stays in use", checkCopies, nil},
 	{typeargName, "report type arguments that biota would refuse", checkTypeArgs, []analysis.Fact{new(reportedTypes)}},
 	{determinismName, "report game logic that can differ between runs or machines", checkDeterminism, []analysis.Fact{new(reportedHazards)}},
 	{ownerName, "report ptr owners that leak or are used after release", checkOwners, nil},
@@ -45,7 +48,7 @@ var checks = []check{
 
 var analyzers = newAnalyzers()
 
-// Analyzers returns the checks: readonly, kept, typearg, determinism, owner and ignore.
+// Analyzers returns the checks: readonly, kept, copy, typearg, determinism, owner and ignore.
 func Analyzers() []*analysis.Analyzer { return slices.Clone(analyzers) }
 
 // summarize builds the program that the checks share, so that each function is analyzed once.

@@ -100,6 +100,22 @@ func TestOnlyRefusedTypeArgumentsAreReported(t *testing.T)  { expectFrom(t, type
 func TestOnlyHazardsThatLogicReachesAreReported(t *testing.T) {
 	expectFrom(t, determinismName, "logic")
 }
+func TestOnlyUnregisteredValuesThatReachTheStateAreReported(t *testing.T) {
+	expectFrom(t, typeargName, "values")
+}
+func TestOnlySkippedFieldsThatALoadLosesAreReported(t *testing.T) {
+	expectFrom(t, determinismName, "skipped")
+}
+func TestOnlyEndingTheStepsOwnWorldIsReported(t *testing.T) { expectFrom(t, determinismName, "reset") }
+func TestOnlyWhatDependsOnTheMachineIsReported(t *testing.T) {
+	expectFrom(t, determinismName, "machine")
+}
+func TestOnlyFieldsWithUnstableChecksumsAreReported(t *testing.T) {
+	expectFrom(t, determinismName, "unstable")
+}
+func TestOnlyLogicThatChangesACatalogIsReported(t *testing.T) {
+	expectFrom(t, determinismName, "catalog")
+}
 func TestOnlyLeakedOrReleasedOwnersAreReported(t *testing.T)    { expectFrom(t, ownerName, "owner") }
 func TestOnlyACommentWithAReasonSilences(t *testing.T)          { expect(t, "ignore") }
 func TestAProgramReportsOnlyWhatItsPackagesMissed(t *testing.T) { expect(t, "app") }

@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"github.com/biota/biota/vet/internal/flow"
+	"github.com/biota/biota/vet/internal/symbol"
 )
 
 // A write changes, or stores, something with a known origin.
 type write struct {
 	origin
-	// target is what is assigned to, or the argument that via acts on.
+	// target is what is assigned to, or the argument that via acts on or calls.
 	target ast.Expr
 	via    *flow.Call
 }
@@ -28,6 +29,37 @@ func (t *tracer) writes(n ast.Node) (found []write) {
 		for _, changed := range t.effects.ofCall(c).Writes {
 			for _, o := range ofWholeValue(t.argument(c, changed)) {
 				found = append(found, write{o, c.Operands[changed.Param].Expr, c})
+			}
+		}
+		found = append(found, t.callbackWrites(c)...)
+	}
+	return found
+}
+
+// callbackWrites lists what the declared functions that c is given change, of what c
+// calls them with. The writes of a literal are found in its body.
+func (t *tracer) callbackWrites(c *flow.Call) (found []write) {
+	given := t.effects.ofCall(c).CallbackArgs
+	if len(given) == 0 {
+		return nil
+	}
+	for i, op := range c.Operands {
+		id, _ := ast.Unparen(op.Expr).(*ast.Ident)
+		sel, _ := ast.Unparen(op.Expr).(*ast.SelectorExpr)
+		if sel != nil {
+			id = sel.Sel
+		}
+		fn, ok := t.code.Info.Uses[id].(*types.Func)
+		if !ok {
+			continue
+		}
+		for _, changed := range t.effects.ofKey(symbol.PkgPath(fn), symbol.FuncKey(fn.Origin())).Writes {
+			// A method value's receiver is not among its arguments.
+			if s := t.code.Info.Selections[sel]; s != nil && s.Kind() == types.MethodVal {
+				changed.Param--
+			}
+			for _, o := range ofWholeValue(project(t.inCaller(c, given), indexStep(i)+indexStep(changed.Param)+changed.From)) {
+				found = append(found, write{o, op.Expr, c})
 			}
 		}
 	}

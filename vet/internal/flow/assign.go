@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+
+	"github.com/biota/biota/vet/internal/symbol"
 )
 
 // AssignedBy lists the expressions that n assigns to.
@@ -43,6 +45,8 @@ func (p *Package) AssignedTo(e ast.Node) ast.Expr {
 type Assignment struct {
 	Value    ast.Expr
 	From, To types.Type
+	// Result picks one of Value's several values.
+	Result int
 }
 
 // Assignments lists the assignments that n itself makes.
@@ -51,10 +55,10 @@ func Assignments(p *Package, n ast.Node) (found []Assignment) {
 		for i, e := range values {
 			if several, ok := p.Info.TypeOf(e).(*types.Tuple); ok {
 				for j := range several.Len() {
-					found = append(found, Assignment{e, several.At(j).Type(), to(j)})
+					found = append(found, Assignment{e, several.At(j).Type(), to(j), j})
 				}
 			} else {
-				found = append(found, Assignment{e, p.Info.TypeOf(ElementValue(e)), to(i)})
+				found = append(found, Assignment{e, p.Info.TypeOf(ElementValue(e)), to(i), 0})
 			}
 		}
 	}
@@ -69,8 +73,8 @@ func Assignments(p *Package, n ast.Node) (found []Assignment) {
 		each([]ast.Expr{n.Value}, func(int) types.Type { return ElemType(p.Info.TypeOf(n.Chan)) })
 	case *ast.CompositeLit:
 		each(n.Elts, func(i int) types.Type {
-			if s, field := LiteralField(p.Info, n, i); s != nil {
-				return s.Field(field).Type()
+			if field, ok := LiteralField(p.Info, n, i); ok {
+				return field.Var.Type()
 			}
 			return ElemType(p.Info.TypeOf(n))
 		})
@@ -111,18 +115,59 @@ func ElementValue(e ast.Expr) ast.Expr {
 	return e
 }
 
-// LiteralField returns the field that the i'th element of lit sets, or a nil struct.
-func LiteralField(info *types.Info, lit *ast.CompositeLit, i int) (*types.Struct, int) {
-	t := CoreType(info.TypeOf(lit))
-	if ptr, ok := t.(*types.Pointer); ok {
-		t = CoreType(ptr.Elem())
+// A FieldRef is a field, as a selector or a literal's key names it.
+type FieldRef struct {
+	Var   *types.Var
+	Owner types.Type // the struct that declares it
+	Path  Path       // from the outer struct, through any embedded ones
+}
+
+// Key names the field the same way in every package.
+func (f FieldRef) Key() string { return symbol.NamedKey(f.Owner) + "." + f.Var.Name() }
+
+// FieldAt follows a selection's field indices from t.
+func FieldAt(t types.Type, index []int) (FieldRef, bool) {
+	last := len(index) - 1
+	embedded, owner := Access{}.Fields(t, index[:last])
+	if ptr, ok := CoreType(owner).(*types.Pointer); ok {
+		owner = ptr.Elem()
 	}
-	s, ok := t.(*types.Struct)
-	if kv, keyed := lit.Elts[i].(*ast.KeyValueExpr); ok && keyed {
-		name := types.ExprString(kv.Key)
-		if i = slices.IndexFunc(slices.Collect(s.Fields()), func(v *types.Var) bool { return v.Name() == name }); i < 0 {
-			return nil, 0
+	s, ok := CoreType(owner).(*types.Struct)
+	if !ok {
+		return FieldRef{}, false
+	}
+	return FieldRef{s.Field(index[last]), owner, embedded.Path + Field(s, index[last])}, true
+}
+
+// SelectedField returns the field that n selects, if it is such a selector.
+func SelectedField(info *types.Info, n ast.Node) (FieldRef, bool) {
+	sel, _ := n.(*ast.SelectorExpr)
+	if s := info.Selections[sel]; s != nil && s.Kind() == types.FieldVal {
+		return FieldAt(s.Recv(), s.Index())
+	}
+	return FieldRef{}, false
+}
+
+// LiteralField returns the field that the i'th element of lit sets, if lit is of a
+// struct. From Go 1.27 on, a key may name a field of an embedded struct.
+func LiteralField(info *types.Info, lit *ast.CompositeLit, i int) (FieldRef, bool) {
+	t := info.TypeOf(lit)
+	if ptr, ok := CoreType(t).(*types.Pointer); ok {
+		t = ptr.Elem()
+	}
+	s, ok := CoreType(t).(*types.Struct)
+	if !ok {
+		return FieldRef{}, false
+	}
+	index := []int{i}
+	if kv, keyed := lit.Elts[i].(*ast.KeyValueExpr); keyed {
+		var pkg *types.Package
+		if key, _ := kv.Key.(*ast.Ident); info.Uses[key] != nil {
+			pkg = info.Uses[key].Pkg()
+		}
+		if _, index, _ = types.LookupFieldOrMethod(s, false, pkg, types.ExprString(kv.Key)); index == nil {
+			return FieldRef{}, false
 		}
 	}
-	return s, i
+	return FieldAt(t, index)
 }

@@ -128,6 +128,15 @@ func (p *Package) Enclosing(n ast.Node) *Func {
 	return nil
 }
 
+// Outermost returns the function around n that is in no other, or nil.
+func (p *Package) Outermost(n ast.Node) *Func {
+	f := p.Enclosing(n)
+	for f != nil && f.Outer != nil {
+		f = f.Outer
+	}
+	return f
+}
+
 // Local returns the local variable or parameter that e names, or nil.
 func (p *Package) Local(e ast.Node) *types.Var {
 	if v := p.variable(e); v != nil && v.Kind() != types.PackageVar {

@@ -35,6 +35,11 @@ func (p Path) Cut(prefix Path) (Path, bool) {
 	return Path(rest), ok
 }
 
+// Overlaps reports whether one of the paths leads through the other.
+func (p Path) Overlaps(other Path) bool {
+	return strings.HasPrefix(string(p), string(other)) || strings.HasPrefix(string(other), string(p))
+}
+
 // An Access is an expression such as a.b[i].c, split into its base and steps.
 type Access struct {
 	Base ast.Expr
@@ -64,6 +69,18 @@ func (p *Package) Access(e ast.Expr) Access {
 		}
 	}
 	return Access{Base: ast.Unparen(e)}
+}
+
+// WholeAccess returns the longest expression that leads on from e by fields,
+// elements and pointers: a.b[i].c, given its a or its a.b.
+func (p *Package) WholeAccess(e ast.Expr) ast.Expr {
+	for base := p.Access(e).Base; ; {
+		parent, _ := p.Parent(e).(ast.Expr)
+		if parent == nil || p.Access(parent).Base != base {
+			return e
+		}
+		e = parent
+	}
 }
 
 // Deref returns a with the pointer, slice or map at its end followed.

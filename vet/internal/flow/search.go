@@ -34,7 +34,7 @@ func (p *Package) ReachingDefs(id *ast.Ident, path Path, mark func(*Event) bool)
 		start := len(found)
 		var marks []*Event
 		reachesEntry := use.backward(func(e *Event) bool {
-			if e.Def != nil && e.Def.Var == v && e.Def.overlaps(path) {
+			if e.Def != nil && e.Def.Var == v && e.Def.Path.Overlaps(path) {
 				found = append(found, ReachingDef{Def: e.Def})
 			} else if mark != nil && mark(e) {
 				marks = append(marks, e)
@@ -68,10 +68,26 @@ func (p *Package) UniqueDef(e ast.Expr) *Def {
 	return nil
 }
 
-func (d *Def) overlaps(path Path) bool {
-	_, whole := path.Cut(d.Path)
-	_, part := d.Path.Cut(path)
-	return whole || part
+// LaterUses lists the uses of the local variable id that can come after this one,
+// while the part at path still has the value that it has here.
+func (p *Package) LaterUses(id *ast.Ident, path Path) (uses []*ast.Ident) {
+	v, f := p.Local(id), p.Enclosing(id)
+	for f != nil && !f.Declares(v) {
+		f = f.Outer
+	}
+	if f == nil || f.At(id) == nil {
+		return nil
+	}
+	f.At(id).Forward(func(e *Event) bool {
+		if e.Def != nil {
+			return e.Def.Var != v || !e.Def.replaces(path)
+		}
+		if use, ok := e.Node.(*ast.Ident); ok && p.Local(use) == v {
+			uses = append(uses, use)
+		}
+		return true
+	}, nil)
+	return uses
 }
 
 // replaces reports whether nothing that was at path before d can be there after.

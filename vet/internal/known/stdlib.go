@@ -61,3 +61,50 @@ func OnlyPrints(c *flow.Call) bool {
 
 // IsRand reports whether a package is either version of math/rand.
 func IsRand(pkgPath string) bool { return pkgPath == "math/rand" || pkgPath == "math/rand/v2" }
+
+// A ZoneUse is what a function of package time does with a time's zone.
+type ZoneUse uint8
+
+// The uses of a zone. The zero ZoneUse is none.
+const (
+	GivesLocalZone ZoneUse = 1 << iota // its result is in this machine's zone
+	KeepsZone                          // its result is in its receiver's zone
+	ReadsZone                          // its result depends on its receiver's zone
+)
+
+// UseOfZone says what fn does with a time's zone.
+func UseOfZone(fn *types.Func) ZoneUse {
+	if symbol.PkgPath(fn) != "time" {
+		return 0
+	}
+	switch symbol.LocalName(fn) {
+	case "Unix", "UnixMilli", "UnixMicro", "Time.Local":
+		return GivesLocalZone
+	case "Time.Add", "Time.Round", "Time.Truncate":
+		return KeepsZone
+	case "Time.AddDate":
+		return KeepsZone | ReadsZone
+	case "Time.Date", "Time.Year", "Time.Month", "Time.Day", "Time.YearDay", "Time.Weekday", "Time.ISOWeek",
+		"Time.Clock", "Time.Hour", "Time.Minute", "Time.Zone", "Time.ZoneBounds", "Time.IsDST", "Time.Location",
+		"Time.Format", "Time.AppendFormat", "Time.String", "Time.GoString",
+		"Time.MarshalText", "Time.AppendText", "Time.MarshalJSON", "Time.MarshalBinary", "Time.AppendBinary", "Time.GobEncode":
+		return ReadsZone
+	}
+	return 0
+}
+
+// UnstableState says why a field of type t gives different checksums for the same
+// game, and what to hold instead. Both are empty if it does not.
+func UnstableState(t types.Type) (problem, advice string) {
+	switch symbol.NamedKey(t) {
+	case "bytes.Buffer":
+		return "whose fields depend on its spare capacity, so that its checksum differs after a rollback", "hold a []byte"
+	case "strings.Builder":
+		return "which points at itself once it is written to, and then cannot be copied or saved", "hold a string or a []byte"
+	case "hash/maphash.Hash", "hash/maphash.Seed":
+		return "whose seed differs in each process", "hold a uint64 from hash/fnv"
+	case "math/big.Int", "math/big.Rat", "math/big.Float":
+		return "which is made of machine words, so that its checksum differs on a 32-bit machine", "hold its bytes or its text"
+	}
+	return "", ""
+}
