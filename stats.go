@@ -1,5 +1,7 @@
 package biota
 
+import "github.com/biota/biota/internal/plan"
+
 // Stats says what a world holds. Sizes are estimates, and differ by machine.
 type Stats struct {
 	Objects      int   // as [World.Len]
@@ -17,14 +19,16 @@ type TypeStats struct {
 }
 
 // Stats measures the world, its types in the order of their names. It visits
-// every object that holds a string, slice, map, pointer or interface.
+// every object that holds a string, slice, map, pointer, interface or container. A block
+// that containers share counts once, and for the objects before the snapshots.
 func (w *World) Stats() Stats {
 	s := Stats{Objects: w.Len()}
+	meter := &plan.Meter{Schema: w.core.Schema()}
 	for t := range w.core.Tables {
-		size := t.Bytes() + t.PointedBytes()
+		size := t.Bytes() + t.PointedBytes(meter)
 		s.Types = append(s.Types, TypeStats{t.Decl().Name, t.Len(), size})
 		s.Bytes += size
 	}
-	s.Snapshots, s.HistoryBytes = w.core.History(true)
+	s.Snapshots, s.HistoryBytes = w.core.History(meter)
 	return s
 }

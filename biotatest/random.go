@@ -69,7 +69,8 @@ func (n randomValues) append(b []byte, t *plan.Type) []byte {
 		return binary.LittleEndian.AppendUint64(b, n.def(t))
 	case plan.Handle:
 		bits = uint64(n.handle(t))
-	case plan.Refused, plan.String, plan.Time, plan.Slice, plan.Map, plan.Pointer, plan.Interface: // never in an input
+	case plan.Refused, plan.String, plan.Time, plan.Slice, plan.Map, plan.Pointer, plan.Interface,
+		plan.Grid, plan.List, plan.SortedMap: // never in an input
 	}
 	return binary.LittleEndian.AppendUint64(b, bits)[:len(b)+t.Width]
 }

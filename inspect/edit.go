@@ -75,7 +75,7 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 			return err
 		}
 	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
-		plan.Time, plan.Handle, plan.Array, plan.Struct, plan.Slice, plan.Map:
+		plan.Time, plan.Handle, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Grid, plan.List, plan.SortedMap:
 	}
 	if path == "" {
 		return e.parse(t, p)
@@ -102,7 +102,7 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 			}
 		}
 	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
-		plan.Time, plan.Handle, plan.Pointer, plan.Interface:
+		plan.Time, plan.Handle, plan.Pointer, plan.Interface, plan.Grid, plan.List, plan.SortedMap:
 	}
 	return errNoField
 }
@@ -156,7 +156,8 @@ func (e editor) parse(t *plan.Type, p unsafe.Pointer) error {
 		}
 	case plan.Handle:
 		return e.parseHandle(t, (*plan.ID)(p), text)
-	case plan.Refused, plan.Def, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
+	case plan.Refused, plan.Def, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface,
+		plan.Grid, plan.List, plan.SortedMap:
 		return fmt.Errorf("a %s cannot be typed in: edit a number, string, bool, time or handle within it", goTypeName(t))
 	}
 	if err != nil {

@@ -42,7 +42,7 @@ func (r *request) status() (status, error) {
 		if files, ok := r.timeline.(*fileTimeline); ok {
 			out.Pair, out.Notice = files.pair, files.notice
 		} else {
-			out.Snapshots, out.HistoryBytes = bridge.Store(r.world).History(false)
+			out.Snapshots, out.HistoryBytes = bridge.Store(r.world).History(nil)
 		}
 		for i, t := range m.now.types() {
 			_, count := m.now.live(i + 1)

@@ -55,7 +55,7 @@ func toBigFloat(v savefile.Value) *big.Float {
 		return x.SetInt64(v.Int())
 	case plan.Fixed:
 	case plan.Refused, plan.Def, plan.Bool, plan.Complex, plan.String, plan.Time, plan.Handle, plan.Array, plan.Struct,
-		plan.Slice, plan.Map, plan.Pointer, plan.Interface: // not real numbers
+		plan.Slice, plan.Map, plan.Pointer, plan.Interface, plan.Grid, plan.List, plan.SortedMap: // not real numbers
 	}
 	return x.SetMantExp(x.SetInt64(v.Int()), -fixedBits)
 }

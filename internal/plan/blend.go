@@ -100,7 +100,7 @@ func (b *Blender) value(t *Type, live, old unsafe.Pointer, how Blend) {
 			value = t.unshare(live)
 		}
 		b.value(dynamic, value, oldValue, how)
-	case Refused, Bool, Complex, String, Def, Time, Handle, Map: // never blended
+	case Refused, Bool, Complex, String, Def, Time, Handle, Map, Grid, List, SortedMap: // never blended
 	}
 }
 
@@ -196,7 +196,7 @@ func (t *Type) canBlend(angle bool, seen map[*Type]bool) bool {
 		return true
 	case Int, Uint:
 		return !angle
-	case Refused, Bool, Complex, String, Def, Time, Handle, Map:
+	case Refused, Bool, Complex, String, Def, Time, Handle, Map, Grid, List, SortedMap:
 		return false
 	case Array, Struct, Slice, Pointer:
 	}

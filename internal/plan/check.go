@@ -115,7 +115,7 @@ func (c *checker) value(path string, t *Type) {
 	if c.refusePtrOwner(path, t.Go) {
 		return
 	}
-	if t.Kind == Struct || t.Elem != nil && t.Go.Name() != "" {
+	if t.Kind == Struct || t.Elem != nil && t.Go.Name() != "" && !t.Kind.IsContainer() {
 		if c.seen[t] {
 			return
 		}
@@ -138,6 +138,15 @@ func (c *checker) value(path string, t *Type) {
 		if why := keyProblem(t.Key); why != "" {
 			c.fault(path, "has a key that holds %s, which has no stable order or equality: key it by an integer, a string or a handle", why)
 		} else {
+			c.value(path+"[key]", t.Key)
+		}
+		c.value(path+"[]", t.Elem)
+	case Grid, List, SortedMap:
+		if f := t.containerFault(); f != nil {
+			c.faults = append(c.faults, fmt.Errorf("biota: %w", f.In(path)))
+			return
+		}
+		if t.Key != nil {
 			c.value(path+"[key]", t.Key)
 		}
 		c.value(path+"[]", t.Elem)
@@ -211,7 +220,7 @@ func keyProblem(t *Type) string {
 	case Time:
 		return "a time.Time"
 	case Bool, Int, Uint, Fixed, String, Def, Handle, Array, Struct: // allowed if their parts are
-	case Slice, Map: // Go allows neither in a key
+	case Slice, Map, Grid, List, SortedMap: // Go allows none in a key
 	}
 	for _, f := range t.Fields {
 		if f.Skip && f.Name != "_" {
@@ -294,7 +303,7 @@ func (c *checker) ownership(d *Decl, path string, t *Type) {
 		for part := range t.Parts {
 			c.ownership(d, path+"[]", part)
 		}
-	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time: // own nothing
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Grid, List, SortedMap: // own nothing
 	}
 }
 

@@ -60,6 +60,8 @@ func (t *Type) fixedWidth() *Fault {
 			if f := l.typ.Elem.fixedWidth(); f != nil {
 				return f.In(l.path + "[]")
 			}
+		case l.typ.Kind.IsContainer():
+			return Faultf("is a %s, which has no fixed size, as an input must: use an array", l.typ.Go).In(l.path)
 		default:
 			return Faultf("is a %s: an input may hold only booleans, numbers, handles, Defs, arrays and structs", l.typ.Go).In(l.path)
 		}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"bytes"
 	"unsafe"
 
 	"github.com/biota/biota/internal/view"
@@ -16,19 +15,27 @@ type Comparer struct {
 	a, b []byte
 }
 
-// Equal reports whether the values at a and b have the same encoding.
+// Equal reports whether the values at a and b have the same encoding. It does not
+// read the blocks that their containers share.
 func (c *Comparer) Equal(t *Type, a, b unsafe.Pointer) (bool, *Fault) {
 	if !t.Pointers && t.sameBytes(a, b) {
 		return true, nil
 	}
-	var f *Fault
-	if c.a, f = c.Append(c.a[:0], t, a); f != nil {
-		return false, f
+	// If all else is equal, the two have containers of the same types in the same order.
+	c.form = listedForm
+	same, f := c.sameEncoding(t, a, b)
+	c.form = savedForm
+	for i, n := 0, len(c.containers)/2; same && i < n; i++ {
+		same, f = c.sameContents(c.containers[i], c.containers[n+i])
 	}
-	if c.b, f = c.Append(c.b[:0], t, b); f != nil {
-		return false, f
+	if len(c.containers) > 0 {
+		clear(c.containers)
+		c.containers = c.containers[:0]
+		if f != nil { // which lacks the path to its container
+			return c.sameEncoding(t, a, b)
+		}
 	}
-	return bytes.Equal(c.a, c.b), nil
+	return same, f
 }
 
 // Diff reports the smallest parts in which the values at a and b differ. Equal

@@ -2,8 +2,9 @@ package plan
 
 // A copy runs a type's copyOps: blocks move as bytes, and slices, maps, pointers and
 // interfaces are followed and given new memory. Afterwards the copy shares with the
-// original only what cannot change (strings, Defs, and the boxes of interfaces whose value
-// is not Deep) and skipped fields. A box is the memory that an interface points at.
+// original only what cannot change (strings, Defs, containers' blocks, and the boxes of
+// interfaces whose value is not Deep) and skipped fields. A box is the memory that an
+// interface points at.
 
 import (
 	"bytes"
@@ -42,6 +43,8 @@ func (c *Copier) value(t *Type, dstBase, srcBase unsafe.Pointer) (f *Fault) {
 			*(*time.Time)(dst) = *(*time.Time)(src)
 		case opDef:
 			SetDef(dst, DefAt(src))
+		case opContainer:
+			c.container(o.typ, dst, src)
 		case opShallow:
 			copyShallow(o, dst, src)
 		case opArray:

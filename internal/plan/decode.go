@@ -86,6 +86,8 @@ func (d *Decoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 			f = d.timeValue((*time.Time)(p))
 		case opDef:
 			f = d.def(o.typ, p)
+		case opContainer:
+			f = d.container(Container{o.typ, p})
 		case opArray:
 			f = d.elements(o.typ.Elem, p, o.typ.Len)
 		case opSlice, opMap, opPointer, opInterface:
@@ -204,7 +206,7 @@ func (d *Decoder) indirect(o *op, p unsafe.Pointer) *Fault {
 		f = d.pointer(t, p, head)
 	case opInterface:
 		f = d.iface(t, p, head)
-	case opBlock, opShallow, opInt, opUint, opString, opDef, opTime, opHandle, opArray: // read by value
+	case opBlock, opShallow, opInt, opUint, opString, opDef, opTime, opHandle, opArray, opContainer: // read by value
 	}
 	d.ascend()
 	return f

@@ -18,6 +18,8 @@ import (
 //	array, struct         the elements or fields in order, skipped ones aside
 //	slice                 uvarint 0 for nil or length+1, elements
 //	map                   the same, with key and value in the order of the keys' bytes
+//	List, SortedMap       as a slice or a map, and nil if empty
+//	Grid                  int64 width, int64 height, its cells as a List
 //	pointer               one byte, 0 for nil or 1 and the value
 //	interface             uvarint 0 for nil, or [Schema.TagOf] and the value
 //
@@ -28,6 +30,10 @@ type Encoder struct {
 	buf    []byte
 	input  bool // a Def is the hash of its name
 	depthGuard
+
+	form       containerForm
+	containers []Container // those that it has met, in listedForm
+	hasher     *rowHasher
 }
 
 const (
@@ -134,6 +140,8 @@ func (e *Encoder) value(t *Type, base unsafe.Pointer) (f *Fault) {
 			e.buf = le.AppendUint32(e.buf, uint32((*time.Time)(p).Nanosecond()))
 		case opDef:
 			f = e.def(p)
+		case opContainer:
+			f = e.container(Container{o.typ, p})
 		case opArray:
 			f = e.elements(o.typ.Elem, p, o.typ.Len)
 		case opSlice:

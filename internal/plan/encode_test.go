@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
 	"testing"
 	"time"
 	"unsafe"
@@ -29,10 +30,18 @@ func TestDecodeReturnsWhatWasEncoded(t *testing.T) {
 		}
 		// fmt is a witness that does not use the encoding. It would print pointers by address.
 		got.Tree, got.Any, got.Anys, want.Tree, want.Any, want.Anys = nil, nil, nil, nil, nil, nil
-		if a, b := fmt.Sprintf("%#v", got), fmt.Sprintf("%#v", want); a != b {
+		if a, b := printed(got), printed(want); a != b {
 			t.Errorf("got %s\nwant %s", a, b)
 		}
 	})
+}
+
+// printed lists the contents of the containers in place of their addresses.
+func printed(s *sample) string {
+	rest, empty := *s, sample{}
+	rest.Grid, rest.List, rest.Sorted = empty.Grid, empty.List, empty.Sorted
+	return fmt.Sprintf("%#v %v %v %v %v", rest, s.Grid.Bounds(),
+		maps.Collect(s.Grid.Within(s.Grid.Bounds())), maps.Collect(s.List.All()), maps.Collect(s.Sorted.All()))
 }
 
 func TestEncodingIgnoresWhatIsNotState(t *testing.T) {

@@ -59,7 +59,7 @@ func AppendScalar[S Scalar](b []byte, kind Kind, width int, s S) []byte {
 		b = s.Time().AppendFormat(b, time.RFC3339Nano)
 	case Handle:
 		b = append(b, s.HandleText()...)
-	case Refused, String, Def, Array, Struct, Slice, Map, Pointer, Interface: // not scalars
+	case Refused, String, Def, Array, Struct, Slice, Map, Pointer, Interface, Grid, List, SortedMap: // not scalars
 	}
 	return b
 }

@@ -8,7 +8,8 @@ import (
 // HandleWalker finds the handles in a value. It serves one goroutine.
 type HandleWalker struct {
 	// Visit is given each handle and its type. Without Rewrite, the order
-	// within a map is not fixed. A Fault ends the walk, and gains its path.
+	// within a map is not fixed. A Fault ends the walk, and gains its path. Nil handles
+	// in a container may be left out.
 	Visit func(handle *Type, id *ID) *Fault
 	// OwnedOnly leaves out weak handles and bare IDs.
 	OwnedOnly bool
@@ -41,6 +42,8 @@ func (w *HandleWalker) value(t *Type, base unsafe.Pointer) (f *Fault) {
 			f = w.Visit(o.typ, (*ID)(p))
 		case opArray:
 			f = w.elements(o.typ.Elem, p, o.typ.Len)
+		case opContainer:
+			f = w.container(Container{o.typ, p})
 		case opInterface:
 			f = w.iface(o.typ, p)
 		case opSlice, opMap, opPointer:

@@ -30,4 +30,7 @@ const (
 	Pointer   Kind = 14
 	Interface Kind = 15
 	Def       Kind = 16 // refers to a catalog's entry, and is saved as a String
+	Grid      Kind = 17 // saved as a Struct of GridFields
+	List      Kind = 18 // saved as a Slice
+	SortedMap Kind = 19 // biota.Map, saved as a Map
 )

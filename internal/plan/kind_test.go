@@ -10,7 +10,7 @@ import (
 var allKinds = []plan.Kind{
 	plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
 	plan.Time, plan.Handle, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface,
-	plan.Def,
+	plan.Def, plan.Grid, plan.List, plan.SortedMap,
 }
 
 // Replays hold hashes of these numbers. Add to the lists, and never reorder them.

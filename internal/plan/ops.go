@@ -54,6 +54,7 @@ const (
 	opPointer
 	opInterface
 	opDef
+	opContainer
 )
 
 // opFor returns the op for a leaf that is not part of a block.
@@ -84,6 +85,8 @@ func opFor(l leaf) op {
 		o.code = opInterface
 	case Def:
 		o.code = opDef
+	case Grid, List, SortedMap:
+		o.code = opContainer
 	case Bool, Float, Complex, Fixed, Struct:
 		panic("biota: internal error: a " + l.typ.Go.String() + " is always flattened or merged into a block")
 	}
@@ -145,7 +148,7 @@ func (t *Type) findLeaves() []leaf {
 			}
 			return leaves
 		}
-	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Handle, Slice, Map, Pointer, Interface:
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Handle, Slice, Map, Pointer, Interface, Grid, List, SortedMap:
 	}
 	return append(leaves, leaf{typ: t})
 }
@@ -214,7 +217,9 @@ func (t *Type) leafMinSize() int {
 		return 12
 	case Array:
 		return t.Len * t.Elem.MinSize
-	case Refused, String, Def, Slice, Map, Pointer, Interface: // a length, or the mark for nil
+	case Grid:
+		return 8 + 8 + 1
+	case Refused, String, Def, Slice, Map, Pointer, Interface, List, SortedMap: // a length, or the mark for nil
 	case Bool, Float, Complex, Fixed, Handle, Struct: // never a leaf outside a block
 	}
 	return 1

@@ -61,6 +61,9 @@ type sample struct {
 	Tree    *tree
 	Any     any
 	Anys    []any
+	Grid    biota.Grid[padded]
+	List    biota.List[key]
+	Sorted  biota.Map[key, float64]
 	Skipped *int `biota:"-"`
 }
 
@@ -124,6 +127,19 @@ func (g *generator) fill(v reflect.Value, depth int) {
 	switch p := v.Addr().Interface().(type) {
 	case *time.Time:
 		*p = time.Unix(int64(g.choose(3)), int64(g.choose(2))).UTC()
+	case *biota.Grid[padded]:
+		*p = biota.NewGrid[padded](g.IntN(3), g.IntN(3))
+		for at := range p.Within(p.Bounds()) {
+			p.Set(at.X, at.Y, generate[padded](g))
+		}
+	case *biota.List[key]:
+		for range g.IntN(4) {
+			p.Push(generate[key](g))
+		}
+	case *biota.Map[key, float64]:
+		for range g.IntN(4) {
+			p.Set(generate[key](g), g.float())
+		}
 	case *biota.Def[int]:
 		*p = defs[g.choose(len(defs))]
 	case *biota.ID, *biota.Ref[target], *biota.Own[target]:
@@ -135,6 +151,11 @@ func (g *generator) fill(v reflect.Value, depth int) {
 	default:
 		g.fillByKind(v, depth)
 	}
+}
+
+func generate[T any](g *generator) (v T) {
+	g.fill(reflect.ValueOf(&v).Elem(), 0)
+	return v
 }
 
 func (g *generator) fillByKind(v reflect.Value, depth int) {
@@ -188,6 +209,7 @@ func scribble(v reflect.Value) {
 	case reflect.Pointer, reflect.Interface:
 		scribble(v.Elem())
 	case reflect.Struct:
+		scribbleContainer(v)
 		for field, value := range v.Fields() {
 			if field.IsExported() {
 				scribble(value)
@@ -205,6 +227,23 @@ func scribble(v reflect.Value) {
 	}
 	if v.CanSet() {
 		v.SetZero()
+	}
+}
+
+func scribbleContainer(v reflect.Value) {
+	switch c := v.Interface().(type) { // assignment shares the container
+	case biota.Grid[padded]:
+		for at := range c.Within(c.Bounds()) {
+			c.Set(at.X, at.Y, padded{})
+		}
+	case biota.List[key]:
+		for range c.All() {
+			c.Pop()
+		}
+	case biota.Map[key, float64]:
+		for k := range c.All() {
+			c.Delete(k)
+		}
 	}
 }
 

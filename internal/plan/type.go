@@ -20,8 +20,8 @@ type Type struct {
 	Width int     // of a number, bool or handle when encoded: an int has 8 bytes everywhere
 
 	Fields []Field // of a Struct, in declared order
-	Elem   *Type   // of an Array, Slice, Map or Pointer
-	Key    *Type   // of a Map
+	Elem   *Type   // of an Array, Slice, Map, Pointer or container
+	Key    *Type   // of a Map or SortedMap
 	Len    int     // of an Array
 
 	Target reflect.Type // what a Handle leads to; nil for a bare ID
@@ -48,6 +48,7 @@ type Type struct {
 	codingOps   []op
 	handleOps   []op
 	ownedOps    []op
+	container   *containerType
 	cases       atomic.Pointer[[]ifaceCase] // the types seen in this Interface
 }
 
@@ -155,7 +156,7 @@ func (b *builder) buildStruct(t *Type) {
 		t.Kind = Time
 		return
 	}
-	if t.describeHandle() || t.describeDef() {
+	if t.describeHandle() || t.describeDef() || b.buildContainer(t) {
 		return
 	}
 	t.Kind = Struct
@@ -210,7 +211,7 @@ func (b *builder) propagateFlags() {
 				t.Deep = t.Deep || part.Deep
 				t.Handles = t.Handles || part.Handles
 				t.Owns = t.Owns || part.Owns
-				t.Blends = t.Blends || part.Blends
+				t.Blends = t.Blends || part.Blends && !t.Kind.IsContainer()
 				t.Defs = t.Defs || part.Defs
 			}
 			again = again || before != [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs}

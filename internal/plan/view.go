@@ -29,11 +29,11 @@ func (k Kind) ViewKind() view.Kind {
 		return view.Handle
 	case Array:
 		return view.Array
-	case Struct:
+	case Struct, Grid:
 		return view.Struct
-	case Slice:
+	case Slice, List:
 		return view.Slice
-	case Map:
+	case Map, SortedMap:
 		return view.Map
 	case Pointer:
 		return view.Pointer
@@ -58,7 +58,7 @@ func (v *View) isNil() bool {
 		return *(*ID)(v.At) == 0
 	case Slice, Map, Pointer, Interface, Def:
 		return *(*unsafe.Pointer)(v.At) == nil
-	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Array, Struct:
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Time, Array, Struct, Grid, List, SortedMap:
 	}
 	return false
 }
@@ -83,8 +83,13 @@ func (v *View) Handle() (id uint64, strong bool) { return *(*uint64)(v.At), v.Ty
 
 // Len implements [view.Value].
 func (v *View) Len() int {
-	if v.Type.Kind == Struct {
+	switch kind := v.Type.Kind; {
+	case kind == Struct:
 		return len(v.Type.stateFields)
+	case kind == Grid:
+		return len(GridFields)
+	case kind.IsContainer():
+		return v.container().Len()
 	}
 	return v.Type.Value(v.At).Len()
 }
@@ -99,6 +104,12 @@ func (v *View) Parts(from int) iter.Seq[view.Part] {
 			v.yieldElements(from, yield)
 		case Map:
 			v.yieldEntries(from, yield)
+		case Grid:
+			v.yieldGridFields(from, yield)
+		case List:
+			v.yieldListElements(from, yield)
+		case SortedMap:
+			v.yieldSortedEntries(from, yield)
 		case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Handle, Pointer, Interface:
 		}
 	}
@@ -147,9 +158,12 @@ func (v *View) elements() (unsafe.Pointer, int) {
 }
 
 // NextDifference implements [view.Indexed]. It passes over parts whose memory is
-// equal.
+// equal, and over the blocks that two Lists share.
 func (v *View) NextDifference(other view.Value, from int) (pair view.Pair, ok bool) {
 	o := other.(*View)
+	if v.Type.Kind == List {
+		return v.nextListDifference(o, from)
+	}
 	if v.Type.Kind == Struct {
 		for i := from; i < len(v.Type.stateFields); i++ {
 			if f := v.Type.stateFields[i]; !f.Type.sameBytes(unsafe.Add(v.At, f.Offset), unsafe.Add(o.At, f.Offset)) {
@@ -180,7 +194,7 @@ func (v *View) NextDifference(other view.Value, from int) (pair view.Pair, ok bo
 // LinesUp implements [view.Indexed].
 func (v *View) LinesUp(other view.Value) bool {
 	o, ok := other.(*View)
-	return ok && o.Type == v.Type && (v.Type.Kind == Struct || v.Type.Kind == Array || v.Type.Kind == Slice)
+	return ok && o.Type == v.Type && (v.Type.Kind == Struct || v.Type.Kind == Array || v.Type.Kind == Slice || v.Type.Kind == List)
 }
 
 // sameBytes is a quick test that two values are equal. False says nothing.

@@ -12,7 +12,8 @@ type Path = view.Path
 // Visit calls enter for the value at p and, wherever that returns true, for the
 // parts inside, in a fixed order. It stops at a pointer cycle and returns the
 // cause. Unlike [view.Walk] it gives addresses, and allocates nothing for each part,
-// so checked worlds can run it over every object.
+// so checked worlds can run it over every object. In a container it may leave out
+// elements that are zero.
 func (s *Schema) Visit(t *Type, p unsafe.Pointer, enter func(t *Type, p unsafe.Pointer, path *Path) bool) *Fault {
 	v := visitor{schema: s, call: enter}
 	return v.value(t, p)
@@ -54,6 +55,8 @@ func (v *visitor) value(t *Type, p unsafe.Pointer) (f *Fault) {
 		}
 	case Slice, Map, Pointer:
 		f = v.indirect(t, p)
+	case Grid, List, SortedMap:
+		f = v.container(Container{t, p})
 	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Handle: // have no parts
 	}
 	return f
@@ -95,39 +98,11 @@ func (v *visitor) indirect(t *Type, p unsafe.Pointer) *Fault {
 	return nil
 }
 
-// Leads returns where the Slice, Map or Pointer at p leads, and a slice's
+// Leads returns where the Slice, Map, Pointer or container at p leads, and a slice's
 // length or else 1.
 func (t *Type) Leads(p unsafe.Pointer) (unsafe.Pointer, int) {
 	if t.Kind == Slice {
 		return Items(p)
 	}
 	return *(*unsafe.Pointer)(p), 1
-}
-
-// Reach returns about how many bytes the value at p leads to, beyond itself.
-func (s *Schema) Reach(t *Type, p unsafe.Pointer) (size int64) {
-	// A cycle only cuts the estimate short.
-	_ = s.Visit(t, p, func(t *Type, p unsafe.Pointer, _ *Path) bool {
-		switch t.Kind {
-		case String:
-			size += int64(len(*(*string)(p)))
-		case Slice:
-			size += int64((*sliceHeader)(p).cap) * int64(t.Elem.Size)
-			return t.Elem.Pointers
-		case Map:
-			size += int64(t.Value(p).Len()) * int64(t.Key.Size+t.Elem.Size)
-			return t.Key.Pointers || t.Elem.Pointers
-		case Pointer:
-			if *(*unsafe.Pointer)(p) != nil {
-				size += int64(t.Elem.Size)
-			}
-		case Interface:
-			if dynamic, _ := t.Dynamic(p); dynamic != nil && !dynamic.direct {
-				size += int64(dynamic.Size)
-			}
-		case Refused, Bool, Int, Uint, Float, Complex, Fixed, Def, Time, Handle, Array, Struct: // take no memory outside themselves
-		}
-		return t.Pointers
-	})
-	return size
 }

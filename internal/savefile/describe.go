@@ -115,7 +115,7 @@ func (s *Schema) reencode(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
 		case plan.Map:
 			b, older = s.reencode(b, part.Key, t.Key)
 		case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
-			plan.Time, plan.Handle, plan.Array, plan.Slice, plan.Pointer, plan.Interface:
+			plan.Time, plan.Handle, plan.Array, plan.Slice, plan.Pointer, plan.Interface, plan.Grid, plan.List, plan.SortedMap:
 		}
 		if older == nil {
 			b, older = s.reencode(b, part.Value, elem)
@@ -167,8 +167,16 @@ func (b *describer) define(t *Type, p *plan.Type) {
 				t.Fields = append(t.Fields, Field{f.Name, b.typeOf(f.Type), f.Was})
 			}
 		}
-	case plan.Map:
-		t.Key = b.typeOf(p.Key)
+	case plan.Grid:
+		side, cells := b.typeOf(plan.For[int]()), &Type{Plan: p, Kind: plan.Slice, Elem: b.typeOf(p.Elem)}
+		t.Kind = plan.Struct
+		for i, field := range [...]*Type{side, side, cells} {
+			t.Fields = append(t.Fields, Field{Name: plan.GridFields[i], Type: field})
+		}
+	case plan.List:
+		t.Kind, t.Elem = plan.Slice, b.typeOf(p.Elem)
+	case plan.Map, plan.SortedMap:
+		t.Kind, t.Key = plan.Map, b.typeOf(p.Key)
 		fallthrough
 	case plan.Array, plan.Slice, plan.Pointer:
 		t.Elem = b.typeOf(p.Elem)

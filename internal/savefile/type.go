@@ -208,7 +208,8 @@ func (t *Type) measureLeaf() {
 		t.Opaque, t.validKey = true, true
 	case plan.Bool, plan.String, plan.Handle:
 		t.validKey = true
-	case plan.Refused, plan.Def, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
+	case plan.Refused, plan.Def, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface,
+		plan.Grid, plan.List, plan.SortedMap:
 	}
 }
 

@@ -92,7 +92,7 @@ func (v Value) Len() int {
 		head, _ := Count(v.Data)
 		return max(head-1, 0)
 	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
-		plan.Time, plan.Handle, plan.Array, plan.Pointer, plan.Interface:
+		plan.Time, plan.Handle, plan.Array, plan.Pointer, plan.Interface, plan.Grid, plan.List, plan.SortedMap:
 	}
 	return v.Type.Len
 }

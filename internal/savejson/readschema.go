@@ -132,7 +132,8 @@ func (r *schemaReader) definition(n node, t *savefile.Type, depth int) {
 		fallthrough
 	case plan.Slice, plan.Pointer:
 		t.Elem = r.reference(body, depth+1)
-	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String, plan.Time: // have no body
+	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String, plan.Time,
+		plan.Grid, plan.List, plan.SortedMap: // have no body
 	}
 }
 

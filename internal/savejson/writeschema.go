@@ -77,7 +77,7 @@ func (w *schemaWriter) definition(t *savefile.Type) {
 		w.reference(t.Key)
 		w.put(", ")
 	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
-		plan.Time, plan.Handle, plan.Struct, plan.Slice, plan.Pointer, plan.Interface:
+		plan.Time, plan.Handle, plan.Struct, plan.Slice, plan.Pointer, plan.Interface, plan.Grid, plan.List, plan.SortedMap:
 	}
 	fmt.Fprintf(w, "%q: ", t.Form())
 	switch {

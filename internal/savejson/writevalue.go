@@ -86,7 +86,7 @@ func keysAreNames(v savefile.Value) bool {
 			}
 		}
 	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.Time,
-		plan.Slice, plan.Map, plan.Pointer, plan.Interface:
+		plan.Slice, plan.Map, plan.Pointer, plan.Interface, plan.Grid, plan.List, plan.SortedMap:
 	}
 	return true
 }
@@ -136,7 +136,7 @@ func (w *writer) scalar(v savefile.Value) {
 			return
 		}
 	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Fixed, plan.String, plan.Handle, plan.Array,
-		plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
+		plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface, plan.Grid, plan.List, plan.SortedMap:
 	}
 	w.scratch = v.AppendScalar(w.scratch[:0])
 	switch v.Type.Kind {
@@ -147,7 +147,7 @@ func (w *writer) scalar(v savefile.Value) {
 	case plan.Fixed:
 		w.number(w.scratch, len(w.scratch) <= 16) // 15 digits survive a float64
 	case plan.Refused, plan.Def, plan.Bool, plan.Float, plan.Complex, plan.String, plan.Time, plan.Handle, plan.Array,
-		plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface:
+		plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface, plan.Grid, plan.List, plan.SortedMap:
 		w.number(w.scratch, v.Type.Kind == plan.Bool)
 	}
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
-// Two fields that share a slice, map or pointer stop sharing it after a rollback or
-// a load, since each is copied by itself. The game then behaves differently. To
-// find such fields, the check lists every range of memory that any object uses,
+// Two fields that share a slice, map, pointer or container stop sharing it after a
+// rollback or a load, since each is copied by itself. The game then behaves differently.
+// To find such fields, the check lists every range of memory that any object uses,
 // sorts the list and looks for an overlap.
 
 // sharingCheck is the checker's part that finds shared memory.
@@ -74,8 +74,8 @@ func (c *sharingCheck) addRanges(id ID, object unsafe.Pointer) *plan.Fault {
 	})
 }
 
-// eachRange calls f for the memory of an object and then for each slice, map and
-// pointer in it, in a fixed order. A slice's range includes its spare capacity,
+// eachRange calls f for the memory of an object and then for each slice, map, pointer
+// and container in it, in a fixed order. A slice's range includes its spare capacity,
 // since append writes there.
 func (c *sharingCheck) eachRange(id ID, object unsafe.Pointer, f func(p unsafe.Pointer, size uintptr, path *plan.Path)) *plan.Fault {
 	typ := c.world.tables[id.Number()].typ
@@ -84,17 +84,21 @@ func (c *sharingCheck) eachRange(id ID, object unsafe.Pointer, f func(p unsafe.P
 		return nil
 	}
 	return c.world.Schema().Visit(typ, object, func(part *plan.Type, p unsafe.Pointer, path *plan.Path) bool {
-		if part.Kind != plan.Slice && part.Kind != plan.Pointer && part.Kind != plan.Map {
+		var size uintptr
+		switch part.Kind {
+		case plan.Slice:
+			size = uintptr(part.Value(p).Cap()) * part.Elem.Size
+		case plan.Pointer:
+			size = part.Elem.Size
+		case plan.Map, plan.Grid, plan.List, plan.SortedMap:
+			size = 1 // a container's copies share its blocks, but never what it points at first
+		case plan.Array, plan.Struct, plan.Interface:
 			return part.Deep
+		case plan.Refused, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String, plan.Def, plan.Time, plan.Handle:
+			return false
 		}
-		switch to, _ := part.Leads(p); {
-		case to == nil:
-		case part.Kind == plan.Map:
-			f(to, 1, path)
-		case part.Kind == plan.Slice:
-			f(to, uintptr(part.Value(p).Cap())*part.Elem.Size, path)
-		default:
-			f(to, part.Elem.Size, path)
+		if to, _ := part.Leads(p); to != nil {
+			f(to, size, path)
 		}
 		return part.Elem.Deep
 	})

@@ -194,7 +194,7 @@ func (h *hasher) term(t *Table, slot uint32) uint64 {
 // encode keeps the fault of the lowest slot, so that timing cannot choose it.
 func (h *hasher) encode(t *Table, slot uint32) {
 	var f *plan.Fault
-	if h.buf, f = h.encoder.Append(h.buf, t.typ, t.At(slot)); f != nil && (h.fault == nil || slot < h.faultSlot) {
+	if h.buf, f = h.encoder.AppendForChecksum(h.buf, t.typ, t.At(slot)); f != nil && (h.fault == nil || slot < h.faultSlot) {
 		h.fault, h.faultSlot = f, slot
 	}
 }

@@ -1,6 +1,10 @@
 package store
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/biota/biota/internal/plan"
+)
 
 // Bytes returns the memory that the table's slots take, what their objects
 // point at aside.
@@ -19,37 +23,37 @@ func (t *Table) Bytes() int64 {
 
 // PointedBytes returns about how much memory the live objects point at. It visits
 // them all if their type has pointers.
-func (t *Table) PointedBytes() (size int64) {
+func (t *Table) PointedBytes(meter *plan.Meter) (size int64) {
 	if t.typ.Pointers {
 		for slot := range t.Live {
-			size += t.world.Schema().Reach(t.typ, t.At(slot))
+			size += meter.Reach(t.typ, t.At(slot))
 		}
 	}
 	return size
 }
 
 // History returns how many snapshots there are and about how much memory they
-// hold. With deep it visits their values, to count what those point at.
-func (w *World) History(deep bool) (snapshots int, size int64) {
+// hold. Given a meter it visits their values, to count what those point at.
+func (w *World) History(meter *plan.Meter) (snapshots int, size int64) {
 	for s := w.history.newest; s != nil; s = s.older {
 		snapshots++
 		size += int64(unsafe.Sizeof(*s))
 		for _, j := range s.journals {
-			size += j.bytes(deep)
+			size += j.bytes(meter)
 		}
 	}
 	return snapshots, size
 }
 
-func (j *journal) bytes(deep bool) int64 {
+func (j *journal) bytes(meter *plan.Meter) int64 {
 	t := j.table
 	size := int64(unsafe.Sizeof(*j)) + int64(j.cap)*int64(t.typ.Size) +
 		int64(cap(j.entries))*int64(unsafe.Sizeof(entry{})) + int64(cap(j.headers))*int64(unsafe.Sizeof(savedHeader{}))
 	if j.saved != nil {
 		size += j.saved.values.bytes() + j.saved.headers.bytes()
 	}
-	for i := 0; deep && t.typ.Deep && i < j.len; i++ {
-		size += t.world.Schema().Reach(t.typ, j.at(i))
+	for i := 0; meter != nil && t.typ.Deep && i < j.len; i++ {
+		size += meter.Reach(t.typ, j.at(i))
 	}
 	return size
 }

@@ -43,6 +43,13 @@ type Indexed interface {
 	NextDifference(other Value, from int) (pair Pair, ok bool)
 }
 
+// Sorted is [Indexed] for a map whose entries are in order.
+type Sorted interface {
+	// DifferentEntries yields, in order, the pairs of entries that may differ, until
+	// yield returns false. It returns false, at once, if it cannot do so for other.
+	DifferentEntries(other Value, yield func(Pair) bool) bool
+}
+
 // Alike reports whether a and b are both present, and can be compared part by part.
 func Alike(a, b Value) bool {
 	return a != nil && b != nil && a.Kind() == b.Kind() && a.DynamicType() == b.DynamicType()
@@ -79,6 +86,15 @@ func (d *Differ) compare(path Path, a, b Value) bool {
 }
 
 func (d *Differ) compareParts(path Path, a, b Value) bool {
+	if sorted, ok := a.(Sorted); ok {
+		goOn := true
+		if sorted.DifferentEntries(b, func(pair Pair) bool {
+			goOn = d.compare(append(path, pair.Step), pair.A, pair.B)
+			return goOn
+		}) {
+			return goOn
+		}
+	}
 	for pair := range d.Pairs(a, b, 0) {
 		if !d.compare(append(path, pair.Step), pair.A, pair.B) {
 			return false

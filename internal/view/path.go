@@ -11,15 +11,19 @@ type Step struct {
 	Field    string // in a struct
 	Embedded bool   // the field is an embedded struct, which only a value in memory knows
 	Key      Value  // in a map
+	Columns  int    // among the cells of a grid in memory: its width
 }
 
-// String prints the step as Go would, as in .Health, [2] or ["gems"].
+// String prints the step as Go would, as in .Health, [2] or ["gems"], and that to a
+// grid's cell as [x,y].
 func (s Step) String() string {
 	switch {
 	case s.Field != "":
 		return "." + s.Field
 	case s.Key != nil:
 		return "[" + s.Key.String() + "]"
+	case s.Columns > 0:
+		return "[" + strconv.Itoa(s.Index%s.Columns) + "," + strconv.Itoa(s.Index/s.Columns) + "]"
 	}
 	return "[" + strconv.Itoa(s.Index) + "]"
 }
