@@ -58,8 +58,16 @@ type OldSave struct {
 // each that does not load or cannot be saved again, and if there are none.
 // Folders, hidden files and .md and .txt files are skipped.
 //
-// Give it the options that the game loads with.
+// Give it the options that the game loads with. The worlds have no services: if an
+// OnLoad needs one, use [LoadSavesInto].
 func LoadSaves(t testing.TB, dir string, schema *biota.Schema, opts ...save.Option) (loaded []OldSave) {
+	t.Helper()
+	return LoadSavesInto(t, dir, func() (*biota.World, error) { return biota.NewWorld(schema) }, opts...)
+}
+
+// LoadSavesInto is [LoadSaves] with worlds that newWorld makes, one for each file,
+// and gives the game's services.
+func LoadSavesInto(t testing.TB, dir string, newWorld func() (*biota.World, error), opts ...save.Option) (loaded []OldSave) {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -73,7 +81,7 @@ func LoadSaves(t testing.TB, dir string, schema *biota.Schema, opts ...save.Opti
 			continue
 		}
 		found = true
-		if old, err := loadSave(filepath.Join(dir, name), schema, opts); err != nil {
+		if old, err := loadSave(filepath.Join(dir, name), newWorld, opts); err != nil {
 			t.Errorf("biotatest: the old save %s is broken: %v", name, err)
 		} else {
 			loaded = append(loaded, old)
@@ -85,9 +93,9 @@ func LoadSaves(t testing.TB, dir string, schema *biota.Schema, opts ...save.Opti
 	return loaded
 }
 
-func loadSave(path string, schema *biota.Schema, opts []save.Option) (old OldSave, err error) {
+func loadSave(path string, newWorld func() (*biota.World, error), opts []save.Option) (old OldSave, err error) {
 	old.Name = filepath.Base(path)
-	if old.World, err = biota.NewWorld(schema); err != nil {
+	if old.World, err = newWorld(); err != nil {
 		return old, err
 	}
 	if old.Report, err = save.ReadFile(path, old.World, opts...); err != nil {

@@ -105,11 +105,8 @@ func (p *Player[I]) diffAtKeyframe(d *Divergence, k tape.Keyframe, recorded *bio
 	return err
 }
 
-// keyframeWorld loads a keyframe into a new world.
+// keyframeWorld loads a keyframe into a new world, to be compared.
 func (p *Player[I]) keyframeWorld(k tape.Keyframe) (*biota.World, error) {
-	played := bridge.Store(p.world)
-	blank := played.Blank()
-	blank.Services = played.Services // OnLoad may need them
-	w := bridge.World(blank)
+	w := bridge.World(bridge.Store(p.world).BlankForDiff())
 	return w, p.read(k, w)
 }

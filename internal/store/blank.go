@@ -13,6 +13,13 @@ import (
 // Blank returns a world as NewWorld would, with w's schema and seed.
 func (w *World) Blank() *World { return New(w.layout, Options{Seed: w.options.Seed}) }
 
+// BlankForDiff returns a blank world to load a save into only to compare it. It runs
+// no OnLoad, which sets nothing that is compared, and which would either miss the
+// game's services or point them at the wrong world.
+func (w *World) BlankForDiff() *World {
+	return New(w.layout, Options{Seed: w.options.Seed, skipOnLoad: true})
+}
+
 // SetTick sets a blank world's tick.
 func (w *World) SetTick(tick uint64) { w.tick = tick }
 

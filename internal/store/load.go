@@ -28,7 +28,9 @@ func (w *World) Load(loaded *World) error {
 	}
 	w.takeContents("loading", loaded)
 	defer w.endBoundary()
-	w.runOnLoad()
+	if !w.options.skipOnLoad {
+		w.runOnLoad()
+	}
 	if beforeHooks != nil {
 		w.checker.findOnLoadChange(beforeHooks)
 	}

@@ -27,6 +27,8 @@ type Options struct {
 	Seed    uint64
 	Checked bool
 	Mode    Mode
+
+	skipOnLoad bool // see [World.BlankForDiff]
 }
 
 // World is one game state. Its tables never move, so a pointer to one lasts as
