@@ -192,3 +192,21 @@ func TestDesyncIsReportedEvenIfThePeerVanishes(t *testing.T) {
 		t.Errorf("it reports %v, and wrote %v: %v", d, written, err)
 	}
 }
+
+type loadCounter struct{ loads int }
+
+type counted struct{ N int32 }
+
+func (*counted) OnLoad(w *biota.World, _ biota.ID) { biota.Service[*loadCounter](w).loads++ }
+
+func TestDesyncReportRunsNoOnLoad(t *testing.T) {
+	p, counter := newPlaytest(t, 2, near), &loadCounter{}
+	p.mayFail, p.game.Schema = true, arenaSchema()
+	biota.RegisterSingleton[counted](p.game.Schema, "Counted")
+	p.game.Setup = func(w *biota.World, _ int) { biota.SetService(w, counter) }
+	m := p.add(machineSpec{local: []int{1}, game: alwaysDesyncing(p.game)})
+	p.begin().until("it has a report", longWait, func() bool { return m.err != nil })
+	if d := desyncOf(t, m); len(d.Differences) != 1 || counter.loads != 0 {
+		t.Errorf("OnLoad ran %d times, and it reports %v", counter.loads, d)
+	}
+}

@@ -19,7 +19,8 @@ var (
 	ErrRefused = errors.New("rollback: refused")
 
 	// ErrTimeout means that the session did not get into a match within
-	// ConnectTimeout. The error that wraps it lists the likely causes.
+	// ConnectTimeout, or cannot fetch the match's state in time to use it. The
+	// error that wraps it lists the likely causes.
 	ErrTimeout = errors.New("rollback: timed out")
 )
 
@@ -48,6 +49,7 @@ type connector struct {
 	net      *network
 	members  *membership
 	notifier *notifier
+	follower *follower
 
 	contacts    [member.MaxPlayers]transport.Addr // members' addresses, as another member told us
 	nextDialAt  time.Duration
@@ -171,13 +173,17 @@ func (c *connector) checkSeats() error {
 // noteProgress restarts ConnectTimeout, so that a long download does not run into it.
 func (c *connector) noteProgress() { c.progressAt = c.net.now }
 
-// checkTimeout returns an error if the session has not entered the match in time.
-func (c *connector) checkTimeout(downloading bool) error {
+// checkTimeout returns an error if the session has not entered the match in time. One
+// that has entered may be cut off for any length of time, but not wait for ever for a save.
+func (c *connector) checkTimeout() error {
+	if f := c.follower; c.notifier.entered && (!f.downloading() || !c.net.responsive(c.net.mesh.ByID(f.upstream))) {
+		c.noteProgress()
+	}
 	limit := c.cfg.connectTimeout
-	if c.notifier.entered || limit == 0 || c.net.since(c.progressAt) <= limit {
+	if limit == 0 || c.net.since(c.progressAt) <= limit {
 		return nil
 	}
-	return fmt.Errorf("%w after %v: %s", ErrTimeout, limit, strings.Join(c.timeoutCauses(downloading), "; "))
+	return fmt.Errorf("%w after %v: %s", ErrTimeout, limit, strings.Join(c.timeoutCauses(), "; "))
 }
 
 // refused takes a failed handshake, and returns an error if it ends the session.
@@ -199,47 +205,58 @@ func (c *connector) refused(r link.Refusal) error {
 	return nil
 }
 
-// timeoutCauses lists why the session may not have got in, the surest first.
-func (c *connector) timeoutCauses(downloading bool) (list []string) {
-	m, counts := c.members, &c.net.mesh.Counts
-	add := func(format string, args ...any) { list = append(list, fmt.Sprintf(format, args...)) }
-	for _, r := range c.refusals {
-		if text := fmt.Sprintf("%s was refused because %s", r.Addr, r.Reason); !slices.Contains(list, text) {
+// timeoutCauses lists why the session may not have got in, the surest first: what peers
+// that answer have told us, then what we saw go wrong, then who is missing.
+func (c *connector) timeoutCauses() (list []string) {
+	m, mesh := c.members, c.net.mesh
+	add := func(format string, args ...any) {
+		if text := fmt.Sprintf(format, args...); !slices.Contains(list, text) {
 			list = append(list, text)
 		}
 	}
-	if counts.WrongKey > 0 {
-		add("%d packets came that were sealed under another key: give every peer the same key", counts.WrongKey)
-	}
-	if counts.SendError != nil {
-		add("sending failed: %v", counts.SendError)
-	}
-	for _, addr := range c.cfg.addresses {
-		if !c.net.up(c.net.mesh.ByAddr(addr)) {
-			add("%s does not answer: it may not be running, have another address, room or key, "+
-				"or be behind a firewall or NAT (a relay gets round those)", addr)
-		}
-	}
+	linked := func(addr transport.Addr) bool { return c.net.up(mesh.ByAddr(addr)) }
 	needed := m.view.Taken()
 	if m.role == roleWaiting {
 		needed = c.cfg.allPlayers()
 	}
-	if occupied := m.view.Taken() & c.cfg.local; occupied != 0 && m.ownSeats() == 0 {
-		add("another peer is playing as player %d: choose a player who is away", occupied.Lowest())
-	} else if missing := needed &^ m.reachable(); missing != 0 {
-		add("no peer was reached for players %v: check each peer's players and addresses", slices.Collect(missing.All()))
+	if obstacle := c.follower.obstacle(); obstacle != "" {
+		add("%s", obstacle)
 	}
+	occupied := m.view.Taken() & c.cfg.local &^ m.ownSeats()
+	if occupied != 0 {
+		add("another peer is playing as player %d: choose a player who is away", occupied.Lowest())
+	}
+	missing := needed &^ m.reachable() &^ occupied
 	for _, l := range c.net.peers() {
 		switch s := &l.Peer.status; {
 		case !c.net.up(l) || l.Players == 0:
 		case s.Member && !s.Quorum:
 			add("%s is cut off from its match, and can let nobody in until it plays on", l.Addr)
-		case s.Epoch == 0 && !s.Reachable.Contains(needed):
+		case s.Epoch == 0 && !s.Reachable.Contains(needed&^missing):
 			add("%s cannot reach players %v", l.Addr, slices.Collect((needed &^ s.Reachable).All()))
 		}
 	}
-	if downloading {
-		add("the match's state did not arrive: the peer that should send it has a SaveFailed notice if it cannot")
+	// What went wrong with an address that has answered since is no cause.
+	for _, r := range c.refusals {
+		if !linked(r.Addr) {
+			add("%s was refused because %s", r.Addr, r.Reason)
+		}
+	}
+	if counts := &mesh.Counts; counts.WrongKeyHellos > 0 && !linked(counts.WrongKeyFrom) {
+		add("%d packets came that were sealed under another key, the latest from %s: give every peer the same key",
+			counts.WrongKeyHellos, counts.WrongKeyFrom)
+	}
+	if err := mesh.Counts.SendError; err != nil {
+		add("sending failed: %v", err)
+	}
+	for _, addr := range c.cfg.addresses {
+		if !linked(addr) {
+			add("%s does not answer: it may not be running, have another address, room or key, "+
+				"or be behind a firewall or NAT (a relay gets round those)", addr)
+		}
+	}
+	if missing != 0 {
+		add("no peer was reached for players %v: check each peer's players and addresses", slices.Collect(missing.All()))
 	}
 	if len(list) == 0 {
 		add("every peer answers, but the match did not let us in: the network may lose too many packets")

@@ -2,6 +2,8 @@ package rollback_test
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +12,7 @@ import (
 	"github.com/biota/biota/rollback"
 	"github.com/biota/biota/sim"
 	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/simnet"
 )
 
 func wantError(t *testing.T, err, kind error, parts ...string) {
@@ -208,4 +211,70 @@ func TestPeerMayAnswerFromAnotherAddressThanWasDialled(t *testing.T) {
 	p.add(machineSpec{local: []int{0}, peers: []transport.Addr{}})
 	p.add(machineSpec{local: []int{1}, peers: []transport.Addr{"alias"}, wrap: func(t transport.Transport) transport.Transport { return aliased{t} }})
 	p.begin().finish()
+}
+
+func TestTimeoutNamesTheTrueCauseFirst(t *testing.T) {
+	p := newPlaytest(t, 2, near, shortTimeout)
+	p.mayFail = true
+	p.begin().run(time.Second)
+	p.net.SetLink(simnet.Link{Delay: 30 * time.Millisecond, Jitter: 100 * time.Millisecond})
+	m := p.player(0, rollback.ConnectTimeout(3*time.Second))
+	p.until("it gives up", longWait, func() bool { return m.err != nil })
+	if m.Stats().Dropped.WrongKey == 0 {
+		t.Fatal("no packet for the last session came: the case did not arise")
+	}
+	wantError(t, m.err, rollback.ErrTimeout, "after 3s: p1 is cut off")
+	if strings.Contains(m.err.Error(), "key") {
+		t.Errorf("both have the same key: %v", m.err)
+	}
+}
+
+func TestTimeoutDoesNotBlameAKeyThatWasCorrected(t *testing.T) {
+	p := newPlaytest(t, 3, near)
+	p.mayFail = true
+	m := p.player(0, rollback.ConnectTimeout(2*time.Second))
+	p.add(machineSpec{local: []int{1}, key: otherKey()})
+	p.run(500 * time.Millisecond)
+	p.player(1)
+	p.until("it gives up", longWait, func() bool { return m.err != nil })
+	wantError(t, m.err, rollback.ErrTimeout, "after 2s: p2 does not answer")
+}
+
+// The quicker player's new session may find the last match, and get any distance into it.
+func TestPlayersWhoLeaveAndStartAgainMeet(t *testing.T) {
+	restored := 0
+	for players := 2; players <= 3; players++ {
+		for late := range 2 {
+			for gap := 20; gap <= 80; gap += 4 {
+				t.Run(fmt.Sprintf("players=%d,late=%d,gap=%d", players, late, gap), func(t *testing.T) {
+					p := playing(t, players, oneWay(50*time.Millisecond))
+					p.run(time.Second)
+					old, next := slices.Clone(p.machines), make([]*machine, players)
+					for frame := 0; slices.Contains(next, nil); frame++ {
+						for i, m := range old {
+							if i != late || frame >= gap {
+								m.Leave()
+							}
+							if m.is(rollback.Ended) && next[i] == nil {
+								next[i] = p.player(i, rollback.OnConfirm(func(uint64, []sim.Input[Pad]) {}))
+							}
+						}
+						p.step()
+					}
+					p.until("they meet", 3*time.Second, p.allInMatch)
+					p.run(time.Second) // long enough to find a desync
+					m := next[1-late]
+					if loads := m.noticesOf(rollback.StateLoaded); len(loads) == 2 && loads[1].Tick == 0 {
+						restored++
+					}
+					if fresh := m.Confirmed() < 70; m.Confirmed() < 30 || gap == 20 && !fresh {
+						t.Errorf("the match is at tick %d", m.Confirmed())
+					}
+				})
+			}
+		}
+	}
+	if restored == 0 {
+		t.Error("nobody had loaded the last match's state: the case did not arise")
+	}
 }

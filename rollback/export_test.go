@@ -25,6 +25,7 @@ func (s *Session[I]) Validate() error {
 		{m.role == roleFollower || f.upstream == 0, "only a follower has an upstream"},
 		{!f.downloading() || f.upstream != 0, "a download has an upstream"},
 		{n.shutdown.err == nil || !n.shutdown.running(), "a node that failed is not running"},
+		{n.replica.start == nil || m.role != roleWaiting, "a waiting node has its starting world in place"},
 		{confirmed <= n.replica.log.Final(), "only final ticks are confirmed"},
 	} {
 		if !rule.holds {
@@ -50,6 +51,9 @@ func (s *Session[I]) Seats() (epoch uint64, taken uint8, isMember bool) {
 
 // SetStop is StopAt for a session that is running.
 func (s *Session[I]) SetStop(tick uint64) { s.node.cfg.stopAt = tick }
+
+// SetBatchBytes leaves a packet so little room that small inputs travel as large ones do.
+func (s *Session[I]) SetBatchBytes(n int) { s.node.inputs.batchBytes = n }
 
 // Forge sends any body to every peer, sealed as an honest one would be.
 func (s *Session[I]) Forge(body []byte) {

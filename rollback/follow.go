@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/biota/biota/rollback/internal/transfer"
@@ -18,6 +19,10 @@ const (
 
 	// caughtUpLag is the lag under which a player asks for a seat.
 	caughtUpLag = 500 * time.Millisecond
+
+	// maxRestarts is how often in a row a follower may load a save and then find that the
+	// rows after it have expired. Once can be bad luck.
+	maxRestarts = 2
 )
 
 // follower is the state of a node in that role. In other roles it has no upstream.
@@ -32,6 +37,9 @@ type follower struct {
 	progressAt time.Duration      // when it last sent a new row or chunk
 	download   *transfer.Receiver // the save that it is sending, or nil
 	justLoaded bool               // our lag is the time that the download took, so another would not help
+	loadedAt   uint64             // the tick of the latest save
+	restarts   int                // since we last caught up; see maxRestarts
+	saveError  string             // what an upstream gave as its reason for sending no save, until a chunk comes
 
 	// These are worked out anew in each frame.
 	upstreamHasQuorum bool
@@ -43,7 +51,12 @@ func (f *follower) beginFrame() { f.wantsSeat, f.upstreamHasQuorum = false, fals
 // stop is called when the node becomes a member.
 func (f *follower) stop() { f.upstream, f.download = 0, nil }
 
-func (f *follower) worldLoaded() { f.justLoaded = true }
+// reset is called when the node goes back to waiting.
+func (f *follower) reset() {
+	*f = follower{cfg: f.cfg, net: f.net, replica: f.replica, members: f.members}
+}
+
+func (f *follower) worldLoaded() { f.justLoaded, f.loadedAt = true, f.replica.log.Final() }
 
 func (f *follower) noteProgress() { f.progressAt = f.net.now }
 
@@ -71,6 +84,7 @@ func (f *follower) receiveChunk(l *peer, chunk *wire.Chunk) bool {
 		return false
 	}
 	f.noteProgress()
+	f.saveError = ""
 	return true
 }
 
@@ -110,6 +124,9 @@ func betterUpstream(a, b *wire.Status) bool {
 // done, it returns the save for the node to load.
 func (f *follower) step(upstream *peer) (save transfer.Save, done bool) {
 	if f.downloading() {
+		if reason := upstream.Peer.status.SaveError; reason != "" {
+			f.saveError = fmt.Sprintf("%s says %q", upstream.Addr, reason)
+		}
 		if save, done = f.download.Done(); done {
 			f.download = nil
 		}
@@ -124,11 +141,48 @@ func (f *follower) step(upstream *peer) (save transfer.Save, done bool) {
 		f.download = transfer.AtLeast(0)
 	case final >= f.cfg.stopAt:
 	case rowsAreGone || farBehind:
+		// A slow spectator still sees some of the match between downloads.
+		if f.justLoaded && lag(final) > f.replica.log.MaxBehind() && (final == f.loadedAt || !f.cfg.spectator()) {
+			f.restarts++
+		}
 		f.download = transfer.AtLeast(final + 1)
 	case lag(f.replica.timeline.Confirmed()) <= f.cfg.ticks(caughtUpLag)+1:
-		f.justLoaded, f.wantsSeat = false, !f.cfg.spectator()
+		f.justLoaded, f.restarts, f.wantsSeat = false, 0, !f.cfg.spectator()
 	}
 	return transfer.Save{}, false
+}
+
+// checkRestarts returns an error if downloading again would be of no use.
+func (f *follower) checkRestarts() error {
+	if f.restarts < maxRestarts {
+		return nil
+	}
+	cause := "the state takes longer than that to arrive: use a faster connection, or make the state smaller"
+	if f.replica.log.Final() > f.loadedAt {
+		cause = "this machine fell further behind than that: it must run or receive ticks faster than the match plays them"
+	}
+	kept := time.Duration(f.replica.log.MaxBehind()) * f.cfg.period
+	return fmt.Errorf("%w: the match's state was loaded %d times, and each time the inputs that follow it were gone: "+
+		"they are kept for %v, and %s", ErrTimeout, f.restarts, kept.Round(time.Second), cause)
+}
+
+// obstacle says what keeps us from catching up with an upstream that answers, or returns "".
+func (f *follower) obstacle() string {
+	upstream := f.net.mesh.ByID(f.upstream)
+	if !f.net.responsive(upstream) {
+		return ""
+	}
+	theirs, ours := upstream.Peer.status.Final, f.replica.timeline.Confirmed()
+	switch {
+	case f.downloading() && f.saveError != "":
+		return "the match's state did not arrive: " + f.saveError
+	case f.downloading():
+		return fmt.Sprintf("the match's state did not arrive from %s: the network may drop large packets", upstream.Addr)
+	case f.justLoaded && theirs > ours:
+		return fmt.Sprintf("this session is %d ticks behind the match, and does not catch up: "+
+			"it must run and receive ticks faster than the match plays them", theirs-ours)
+	}
+	return ""
 }
 
 // watchedToTheEnd reports whether a spectator has seen all of a match that every

@@ -152,5 +152,5 @@ func TestStateThatCannotBeSentIsExplained(t *testing.T) {
 	if len(notices) != 1 || !strings.Contains(notices[0].String(), "at most 16777216") || host.err != nil {
 		t.Errorf("the host was told %v, and has the error %v", notices, host.err)
 	}
-	wantError(t, watcher.err, rollback.ErrTimeout, "state did not arrive")
+	wantError(t, watcher.err, rollback.ErrTimeout, "after 1s: the match's state did not arrive: p0 says", "at most 16777216")
 }

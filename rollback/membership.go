@@ -33,10 +33,13 @@ type membership struct {
 	viewAt time.Duration // when we adopted the view, or took our seats in it
 	vote   member.Vote
 
+	tookPart bool // our players have been present in the match, or we have watched it
+
 	side       member.Set    // the players that we would go on with
 	quorum     bool          // side is large enough to go on
 	departed   member.Set    // left without voting; members pass it on, so that all count a quorum alike
 	graceUntil time.Duration // we propose to drop nobody before this
+	settledAt  time.Duration // when the members last agreed on which links are up
 
 	others []member.OtherMember // scratch memory for stepVote
 }
@@ -78,6 +81,21 @@ func (m *membership) fromFellowMember(l *peer, s *wire.Status) bool {
 // canBeUpstream reports whether a peer is up and a member on our branch.
 func (m *membership) canBeUpstream(l *peer) bool {
 	return m.net.up(l) && l.Players != 0 && l.Peer.status.Member && m.sameBranch(&l.Peer.status)
+}
+
+// replaced reports whether the view's match is over for want of members: none is heard
+// from, and each of its players is now at a session that has no seat in it.
+func (m *membership) replaced() bool {
+	elsewhere := m.cfg.local
+	for _, l := range m.net.peers() {
+		switch s := &l.Peer.status; {
+		case s.Member && m.sameBranch(s) && !m.net.silent(l):
+			return false
+		case !s.Leaving && m.net.responsive(l) && (!m.sameBranch(s) || m.seatsOf(l) == 0):
+			elsewhere |= l.Players
+		}
+	}
+	return elsewhere.Contains(m.view.Taken())
 }
 
 // plausible reports whether a view from the network could be one of this match.
@@ -140,7 +158,7 @@ func (m *membership) startContributing() {
 	for p := range m.view.Taken().All() {
 		m.replica.log.AddPlayer(p, m.view.Seats[p].FromTick)
 	}
-	m.quorum, m.side, m.viewAt = true, m.view.Taken(), m.net.now
+	m.quorum, m.side, m.viewAt, m.settledAt = true, m.view.Taken(), m.net.now, m.net.now
 }
 
 // stopContributing discards the inputs that are not final, so that the log takes rows.
@@ -214,9 +232,14 @@ func (m *membership) stepVote() (chosen bool) {
 		// A network recovers link by link, and the last member to return should not be dropped.
 		m.graceUntil = m.net.now + m.cfg.timeout/2
 	}
+	unsettled := member.Unsettled(m.cfg.local, m.others)
+	if !unsettled {
+		m.settledAt = m.net.now
+	}
+	grace := m.net.now < m.graceUntil || unsettled && m.net.since(m.settledAt) < m.cfg.timeout
 	complete := m.replica.log.Complete()
 	seen := member.Observation{
-		View: &m.view, Self: m.cfg.local, Others: m.others, GracePeriod: m.net.now < m.graceUntil,
+		View: &m.view, Self: m.cfg.local, Others: m.others, GracePeriod: grace,
 		Complete:     complete,
 		EarliestJoin: max(complete, m.replica.world.Tick()+uint64(m.cfg.delay)) + m.cfg.ticks(joinLead),
 	}

@@ -201,3 +201,33 @@ func TestSidesThatBothPlayOnNeverMix(t *testing.T) {
 		}
 	}
 }
+
+func TestSleeperDoesNotCostThoseWhoWaitedTheirSeats(t *testing.T) {
+	for _, c := range []struct {
+		players int
+		local   []int // the sleeper's
+	}{{2, []int{0}}, {2, []int{1}}, {3, []int{0}}, {3, []int{1}}, {3, []int{1, 2}}, {4, []int{0, 3}}} {
+		// Around the time-out, some have given the sleeper up and others have not.
+		for _, frames := range []int{50, 52, 54, 56, 58, 60, 62, 180} {
+			for _, offline := range []bool{false, true} { // whether what is sent to it meanwhile is lost
+				t.Run(fmt.Sprint(c, frames, offline), func(t *testing.T) {
+					p := newPlaytest(t, c.players, near, shortTimeout)
+					m := p.add(machineSpec{local: c.local})
+					p.begin()
+					p.net.SetRoute(m.addr, p.machines[len(p.machines)-1].addr, oneWay(90*time.Millisecond))
+					p.run(500 * time.Millisecond)
+					if m.asleep = true; offline {
+						p.split(m)
+					}
+					p.run(time.Duration(frames) * p.frame)
+					m.asleep = false
+					p.net.HealAll()
+					p.run(time.Second)
+					p.until("all are back", longWait, p.allInMatch)
+					p.finish()
+					p.wantPresentThroughout(c.local...)
+				})
+			}
+		}
+	}
+}

@@ -38,6 +38,7 @@ type peerState struct {
 	clock      pace.Remote // its position in game time
 
 	sent        sendHistory      // for sender
+	early       earlyRecords     // for inputExchange
 	compared    uint64           // for checker: its checksums before this tick matched ours
 	lastContact int              // for connector: the player whose address we last sent it
 	upload      *transfer.Sender // for saveServer: the save that it is being sent, or nil
@@ -62,6 +63,9 @@ func (n *network) peers() []*peer { return n.mesh.Links }
 
 // up reports whether l exists and a packet made the round trip within the time-out.
 func (n *network) up(l *peer) bool { return l != nil && l.Up(n.now, n.timeout) }
+
+// retryAfter returns how long a packet to a peer may go unacknowledged before it counts as lost.
+func retryAfter(l *peer) time.Duration { return l.RoundTrip*5/4 + 60*time.Millisecond }
 
 // silent reports whether nothing has arrived from a peer for suspectAfter.
 func (n *network) silent(l *peer) bool { return n.since(l.LastReceived) >= suspectAfter }

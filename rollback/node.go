@@ -24,8 +24,8 @@ type node struct {
 	members   membership
 	shutdown  shutdown
 	notifier  notifier
-	connector connector
 	follower  follower
+	connector connector
 	runner    runner
 	checker   checker
 	saves     saveServer
@@ -37,7 +37,7 @@ type node struct {
 
 // init connects the parts of a waiting node.
 func (n *node) init(c config, game gameAdapter, mesh *link.Mesh[peerState]) {
-	log := inputs.NewLog(c.players, c.inputSize)
+	log := inputs.NewLog(c.players, c.inputSize, c.tickRate)
 	n.cfg, n.game = c, game
 	n.net = network{mesh: mesh, timeout: c.timeout}
 	n.replica = replica{world: c.world, log: log, timeline: timeline.New(timeline.Config{
@@ -52,24 +52,26 @@ func (n *node) init(c config, game gameAdapter, mesh *link.Mesh[peerState]) {
 	n.members = membership{cfg: cfg, net: net, replica: rep}
 	n.shutdown = shutdown{net: net, replica: rep, members: members}
 	n.notifier = notifier{cfg: cfg, replica: rep, members: members}
-	n.connector = connector{cfg: cfg, net: net, members: members, notifier: &n.notifier}
 	n.follower = follower{cfg: cfg, net: net, replica: rep, members: members}
+	n.connector = connector{cfg: cfg, net: net, members: members, notifier: &n.notifier, follower: &n.follower}
 	n.runner = runner{
 		cfg: cfg, game: game, net: net, replica: rep, members: members,
 		shutdown: &n.shutdown, notifier: &n.notifier, speed: 1,
 	}
 	n.checker = checker{cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown, follower: &n.follower}
 	n.saves = saveServer{net: net, replica: rep, members: members, shutdown: &n.shutdown, notifier: &n.notifier, checker: &n.checker}
-	n.inputs = inputExchange{cfg: cfg, game: game, net: net, replica: rep, members: members, follower: &n.follower}
+	n.inputs = inputExchange{cfg: cfg, game: game, net: net, replica: rep, members: members, follower: &n.follower, batchBytes: maxBatchBytes}
 	n.sender = sender{
 		cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown,
 		connector: &n.connector, follower: &n.follower, runner: &n.runner, checker: &n.checker, inputs: &n.inputs,
+		saves: &n.saves,
 	}
 }
 
 // update does one frame's work. Any step may make the node leave, so the later
 // ones check for that again.
 func (n *node) update(wall time.Time) {
+	defer n.failOnPanic()
 	timeline := n.replica.timeline
 	clear(timeline.Events)
 	timeline.Events = timeline.Events[:0]
@@ -95,8 +97,8 @@ func (n *node) update(wall time.Time) {
 	}
 	n.failOn(n.checker.check())
 	n.finishLeaving()
-	n.saves.serve()
 	n.sender.send(progressed)
+	n.saves.serve() // after the inputs, which must not queue behind chunks
 	timeline.Trim(min(n.saves.oldestCheckpoint(), n.checker.oldestCheckpoint()))
 }
 
@@ -104,14 +106,15 @@ func (n *node) update(wall time.Time) {
 func (n *node) connect() {
 	n.connector.dial()
 	n.connector.dropUnusedLinks()
-	if n.members.role == roleWaiting && !n.cfg.spectator() {
+	n.waitAgainIfStranded()
+	if n.members.role == roleWaiting && !n.cfg.spectator() && n.shutdown.running() {
 		first, ready, err := n.connector.firstView(n.replica.world.Tick())
 		if n.failOn(err); ready {
 			n.enterMatch(first)
 		}
 	}
 	n.failOn(n.connector.checkSeats())
-	n.failOn(n.connector.checkTimeout(n.follower.downloading()))
+	n.failOn(n.connector.checkTimeout())
 }
 
 // follow does a follower's work, unless it can now become a member.
@@ -131,17 +134,25 @@ func (n *node) follow() {
 	if save, done := n.follower.step(upstream); done {
 		n.loadSave(upstream, save)
 	}
+	n.failOn(n.follower.checkRestarts())
 }
 
-// loadSave replaces the world with a downloaded one, and has each part forget
-// what it knew of the old one.
+// loadSave replaces the world with a downloaded one.
 func (n *node) loadSave(from *peer, save transfer.Save) {
+	if !n.members.tookPart && !n.cfg.spectator() {
+		n.replica.keepStart()
+	}
 	if err := n.replica.load(save.Data); err != nil {
 		n.failOn(fmt.Errorf("rollback: cannot load the state that %s sent: %w", from.Addr, err))
 		return
 	}
 	n.game.recordJump()
 	n.follower.worldLoaded()
+	n.worldReplaced()
+}
+
+// worldReplaced has each part forget what it knew of the old world.
+func (n *node) worldReplaced() {
 	n.runner.worldLoaded()
 	n.checker.worldLoaded()
 	n.saves.worldLoaded()

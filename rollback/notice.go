@@ -73,6 +73,8 @@ func (n *notifier) add(notice Notice) { n.notices = append(n.notices, notice) }
 // matchStarted sets the players who are present from the start, and so get no PlayerJoined.
 func (n *notifier) matchStarted(players member.Set) { n.present = players }
 
+func (n *notifier) matchAbandoned() { n.present, n.entered = 0, false }
+
 // observe takes the session's state at the end of an Update, and reports how it changed.
 func (n *notifier) observe(state State) {
 	tick := n.replica.timeline.Confirmed()

@@ -35,12 +35,12 @@ package rollback
 //	shutdown       shutdown.go    whether the node is leaving, and why
 //	notifier       notice.go      the notices for the game
 //	typedGame      game.go        the game's callbacks and the recorder, behind gameAdapter
-//	connector      connect.go     dialling, the first view, refusals and time-outs
 //	follower       follow.go      the upstream, downloading a save, catching up
+//	connector      connect.go     dialling, the first view, refusals and time-outs
 //	runner         play.go        which ticks run, and how fast
 //	checker        checksum.go    comparing checksums, and exchanging worlds after a desync
 //	saveServer     serve.go       sending saves to peers that ask
-//	inputExchange  input.go       inputs and rows, between the log and packets
+//	inputExchange  input.go       inputs and rows, between the log and packets; early.go holds those that overtake
 //	sender         send.go        building statuses, and when to send them
 //
 // # A rejoin, step by step
@@ -60,7 +60,7 @@ package rollback
 //     (saveServer.serve). J collects them (follower.receiveChunk) and loads the
 //     save (node.loadSave).
 //  6. J asks for the rows after the save. The upstream sends them
-//     (inputExchange.pending), J logs them (inputExchange.receiveRow), and
+//     (inputExchange.pending), J logs them (inputExchange.receive), and
 //     runner.run plays them at up to 16 times the normal speed.
 //  7. Within half a second of its upstream, J asks for a seat (follower.step).
 //  8. Once J can reach every member, the members' leader proposes a view that seats

@@ -1,6 +1,7 @@
 package rollback_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -43,6 +44,7 @@ type machine struct {
 	dead     bool
 	ownMatch bool // it plays a match of its own
 	err      error
+	panics   int // that came out of Update
 
 	notices []rollback.Notice
 	hits    []rollback.Event[Hit]
@@ -165,8 +167,8 @@ func (p *playtest) step() {
 		if m.dead || m.asleep {
 			continue
 		}
-		m.err = m.Update(m.clock, func(player int) Pad { return p.script(player, m.World().Tick()+uint64(m.delay)) })
-		if m.err != nil && !p.mayFail {
+		p.update(m)
+		if m.err != nil && !p.mayFail && !errors.Is(m.err, errPlanted) {
 			p.t.Fatalf("%s: %v", m.addr, m.err)
 		}
 		if err := m.Validate(); err != nil {
@@ -179,6 +181,20 @@ func (p *playtest) step() {
 			p.checkEvent(m, e)
 		}
 	}
+}
+
+// errPlanted is the one panic that a machine recovers from.
+var errPlanted = errors.New("a planted panic")
+
+func (p *playtest) update(m *machine) {
+	defer func() {
+		if value := recover(); value == any(errPlanted) {
+			m.panics++
+		} else if value != nil {
+			panic(value)
+		}
+	}()
+	m.err = m.Update(m.clock, func(player int) Pad { return p.script(player, m.World().Tick()+uint64(m.delay)) })
 }
 
 func (p *playtest) checkEvent(m *machine, e rollback.Event[any]) {
@@ -298,4 +314,16 @@ func (m *machine) noticesOf(kind rollback.NoticeKind) []rollback.Notice {
 
 func (m *machine) hasNotice(kind rollback.NoticeKind) func() bool {
 	return func() bool { return len(m.noticesOf(kind)) > 0 }
+}
+
+// wantPresentThroughout checks that no player but those given was ever away.
+func (p *playtest) wantPresentThroughout(except ...int) {
+	p.t.Helper()
+	for tick, inputs := range p.confirmed {
+		for player, in := range inputs {
+			if !in.Present && !slices.Contains(except, player) {
+				p.t.Fatalf("player %d is away at tick %d, and only %v may be", player, tick, except)
+			}
+		}
+	}
 }

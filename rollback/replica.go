@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/rollback/internal/inputs"
 	"github.com/biota/biota/rollback/internal/timeline"
 	"github.com/biota/biota/rollback/internal/transfer"
@@ -23,6 +24,37 @@ type replica struct {
 	// started the match or has loaded a save of it. Until then no tick runs, and
 	// no inputs, checksums or saves are sent.
 	valid bool
+
+	// start is the world that New was given, from when a load replaces it until the
+	// session takes part in the match. It is nil at other times.
+	start *startingWorld
+}
+
+// startingWorld is a save, or why it could not be made.
+type startingWorld struct {
+	data bytes.Buffer
+	err  error
+}
+
+// keepStart saves the world for returnToStart, unless an earlier one is kept.
+func (r *replica) keepStart() {
+	if r.start == nil {
+		r.start = &startingWorld{}
+		r.start.err = save.Write(&r.start.data, r.world)
+	}
+}
+
+// returnToStart takes the replica out of its match, and reports whether it had to
+// put the starting world back.
+func (r *replica) returnToStart() (restored bool, err error) {
+	start := r.start
+	if start != nil {
+		if err = start.err; err == nil {
+			err = r.load(start.data.Bytes())
+		}
+	}
+	r.valid, r.start = false, nil
+	return start != nil && err == nil, err
 }
 
 // save returns the world as it was at a confirmed tick.
@@ -55,7 +87,7 @@ func (r *replica) load(data []byte) error {
 func (r *replica) diff(ours, theirs []byte) ([]biota.Difference, error) {
 	var worlds [2]*biota.World
 	for i, data := range [][]byte{ours, theirs} {
-		worlds[i] = r.world.Clone() // for its services, which OnLoad may use
+		worlds[i] = bridge.World(bridge.Store(r.world).BlankForDiff())
 		if _, err := save.Read(bytes.NewReader(data), worlds[i]); err != nil {
 			return nil, err
 		}

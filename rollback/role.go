@@ -1,6 +1,10 @@
 package rollback
 
-import "github.com/biota/biota/rollback/internal/member"
+import (
+	"fmt"
+
+	"github.com/biota/biota/rollback/internal/member"
+)
 
 // role is a node's relation to the match. This file has every change of role:
 //
@@ -10,6 +14,7 @@ import "github.com/biota/biota/rollback/internal/member"
 //	member    member    adoptView               the very next view keeps it
 //	member    follower  adoptView               a view drops it, or it has missed a view
 //	follower  follower  adoptView               any later view arrives
+//	either    waiting   waitAgainIfStranded     the match ends before it has taken part
 //	either    member    playOn                  it is cut off, and the game starts a branch
 //
 // The peers that start a match pass through follower within one call.
@@ -60,6 +65,32 @@ func (n *node) takeSeats() {
 	m.role = roleMember
 	m.startContributing()
 	n.follower.stop()
+}
+
+// waitAgainIfStranded returns a node to where New left it, if the match ends before
+// the node has taken part. A session that is opened for a rematch may find the last
+// match still running on a slower peer, and set out to join it.
+func (n *node) waitAgainIfStranded() {
+	m := &n.members
+	if n.cfg.spectator() && n.notifier.entered || m.isMember() && n.replica.timeline.Confirmed() >= m.seat(n.net.id()).FromTick {
+		m.tookPart, n.replica.start = true, nil
+	}
+	if m.tookPart || m.role == roleWaiting || m.quorum || !m.replaced() {
+		return
+	}
+	m.role, m.departed = roleWaiting, 0
+	m.stopContributing()
+	m.setView(member.View{})
+	n.net.mesh.Self.Waiting = true
+	n.follower.reset()
+	n.notifier.matchAbandoned()
+	n.connector.noteProgress()
+	if restored, err := n.replica.returnToStart(); err != nil {
+		n.failOn(fmt.Errorf("rollback: the match ended while this session was joining it, "+
+			"and its own world cannot be put back for the next (%w): call New again", err))
+	} else if restored {
+		n.worldReplaced()
+	}
 }
 
 // playOn starts a branch of the match whose only member is this node.

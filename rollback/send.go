@@ -11,17 +11,25 @@ import (
 // Packets get lost, and there is no time to wait for a retransmission. So a status
 // describes the sender's present state and not a change to it, and carries again
 // the inputs that are not acknowledged. Any status makes up for those lost before it.
+//
+// Inputs that do not fit one packet cannot all be repeated so often. The peer then says
+// which it has, and the rest are sent by selective repeat, in several statuses.
 
 const (
 	// heartbeat is the longest time between two statuses on any link.
 	heartbeat = 250 * time.Millisecond
 
-	// maxPackets bounds what one peer is sent at a time, when its inputs need several.
-	maxPackets = 8
+	// maxPackets bounds what one peer is sent for each tick, when its inputs need several,
+	// and maxTicksMadeUp for how many ticks it is sent that many after a long frame.
+	maxPackets, maxTicksMadeUp = 8, 8
 
 	// An input goes out in redundancy statuses in a row, and then in one of every
 	// resendEvery until it is acknowledged. So a long round trip adds few bytes.
 	redundancy, resendEvery = 8, 4
+
+	// rowRedundancy is redundancy for rows that need several packets. A follower has
+	// ticks in hand, so it can more often wait for a repeat.
+	rowRedundancy = 3
 )
 
 // sender builds statuses from the other parts, and decides when to send them.
@@ -36,6 +44,7 @@ type sender struct {
 	runner    *runner
 	checker   *checker
 	inputs    *inputExchange
+	saves     *saveServer
 
 	// Scratch memory.
 	status wire.Status
@@ -47,6 +56,13 @@ type sendHistory struct {
 	lastAt    time.Duration
 	count     int                // of calls to sendStatus
 	batchEnds [redundancy]uint64 // the tick at which each of the latest ended, by count
+	records   []sentRecord       // by tick, modulo maxUnacked; nil until inputs need several packets
+}
+
+// sentRecord says when a tick's record last went out by selective repeat.
+type sentRecord struct {
+	tick uint64 // plus 1
+	at   time.Duration
 }
 
 // send gives a status to the busy links in each frame that made progress, and to
@@ -92,23 +108,73 @@ func (s *sender) sendStatus(l *peer, reachable member.Set) {
 	sent, status := &l.Peer.sent, s.buildStatus(l, reachable)
 	first, end := s.inputs.pending(l, status)
 	// Ticks before this one have gone out redundancy times already.
-	batchEnd := &sent.batchEnds[sent.count%redundancy]
+	batchEnd, fresh := &sent.batchEnds[sent.count%redundancy], first
 	if sent.count%resendEvery != 0 {
-		first = max(first, min(*batchEnd, end))
+		fresh = max(first, min(*batchEnd, end))
 	}
-	sent.lastAt, sent.count = s.net.now, sent.count+1
-	for range maxPackets {
-		s.inputs.fill(&status.Batch, first, end)
-		if s.body = status.Append(s.body[:0]); len(s.body) > link.MaxBody {
-			status.Checksums.Values, status.Contact = status.Checksums.Values[:0], wire.Contact{} // they can wait
-			s.body = status.Append(s.body[:0])
+	budget := maxPackets * int(min(max(1, s.net.since(sent.lastAt)/s.cfg.period), maxTicksMadeUp))
+	sent.lastAt, sent.count, *batchEnd = s.net.now, sent.count+1, end
+	if s.inputs.fill(&status.Batch, fresh, end); fresh+uint64(status.Batch.Count) >= end {
+		s.transmit(l, status)
+	} else if !s.sendSelectively(l, status, first, end, budget) {
+		*batchEnd = first
+	}
+}
+
+// sendSelectively sends up to budget statuses with the records from first to end that
+// a peer lacks: those that are unsent or lost, and then the latest once more. It
+// reports whether the budget was enough.
+func (s *sender) sendSelectively(l *peer, status *wire.Status, first, end uint64, budget int) bool {
+	sent, theirs, now := &l.Peer.sent, &l.Peer.status, s.net.now
+	if sent.records == nil {
+		sent.records = make([]sentRecord, maxUnacked)
+	}
+	listsEarly, repeats := s.members.fromFellowMember(l, theirs), uint64(redundancy)
+	if status.Batch.Rows {
+		listsEarly, repeats = true, rowRedundancy
+	}
+	left := budget
+	sendOlderThan := func(age time.Duration, tick uint64) {
+		due := func(tick uint64) bool {
+			i, last := tick-theirs.Ack, sent.records[tick%maxUnacked]
+			arrived := listsEarly && i < wire.BitmapBits && theirs.Early.Has(int(i))
+			return !arrived && (last.tick != tick+1 || now-last.at > age)
 		}
-		s.net.mesh.Send(l, s.body)
-		first += uint64(status.Batch.Count)
-		if *batchEnd = first; first >= end {
-			return
+		for runEnd := tick; tick < end && left > 0; {
+			for runEnd = max(runEnd, tick); runEnd < end && due(runEnd); {
+				runEnd++
+			}
+			if runEnd == tick {
+				tick++
+				continue
+			}
+			s.inputs.fill(&status.Batch, tick, runEnd)
+			s.transmit(l, status)
+			left--
+			for range status.Batch.Count {
+				sent.records[tick%maxUnacked] = sentRecord{tick + 1, now}
+				tick++
+			}
 		}
 	}
+	sendOlderThan(retryAfter(l), first)
+	enough := left > 0
+	sendOlderThan(0, max(first+repeats, end)-repeats)
+	if left == budget {
+		status.Batch.Count = 0
+		s.transmit(l, status)
+	}
+	return enough
+}
+
+// transmit sends a status, without the parts that can wait if it is too long with them.
+func (s *sender) transmit(l *peer, status *wire.Status) {
+	if s.body = status.Append(s.body[:0]); len(s.body) > link.MaxBody {
+		status.Checksums.Values, status.Contact, status.SaveError = status.Checksums.Values[:0], wire.Contact{}, ""
+		status.Early, status.Request.Received = wire.Bitmap{}, wire.Bitmap{}
+		s.body = status.Append(s.body[:0])
+	}
+	s.net.mesh.Send(l, s.body)
 }
 
 // buildStatus returns a status for a peer, without inputs. It is good until the next call.
@@ -124,6 +190,7 @@ func (s *sender) buildStatus(l *peer, reachable member.Set) *wire.Status {
 		Position:  wire.Position{Tick: s.replica.world.Tick(), Fraction: s.runner.fraction()},
 		Request:   s.saveRequest(l),
 		Checksums: s.checker.checksumsFor(l, status.Checksums.Values),
+		SaveError: s.saves.errorFor(l),
 		Contact:   s.connector.contactFor(l),
 	}
 	if s.replica.valid {
@@ -136,6 +203,7 @@ func (s *sender) buildStatus(l *peer, reachable member.Set) *wire.Status {
 	if !s.cfg.spectator() && s.needsView(l) {
 		status.View = m.view
 	}
+	s.inputs.early(l).list(&status.Early, status.Ack)
 	return status
 }
 

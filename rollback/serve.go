@@ -30,6 +30,7 @@ type saveServer struct {
 
 	cached     transfer.Save
 	nextSaveAt time.Duration
+	failure    string // why the latest save for a follower failed, or ""
 	body       []byte // scratch memory
 }
 
@@ -55,12 +56,11 @@ func (s *saveServer) serve() {
 			}
 			p.upload = &transfer.Sender{Save: save}
 		}
-		retryAfter := l.RoundTrip*5/4 + 60*time.Millisecond
-		for s.net.responsive(l) {
-			chunk, ok := p.upload.Next(s.net.now, retryAfter, request)
-			if !ok {
-				break
-			}
+		if !s.net.responsive(l) {
+			continue
+		}
+		path := transfer.Path{RoundTrip: l.RoundTrip, RetryAfter: retryAfter(l), Loss: l.Loss()}
+		for chunk := range p.upload.Due(s.net.now, path, request) {
 			s.body = chunk.Append(s.body[:0])
 			s.net.mesh.Send(l, s.body)
 		}
@@ -95,8 +95,21 @@ func (s *saveServer) saveFor(request *wire.SaveRequest) (transfer.Save, bool) {
 		s.nextSaveAt = s.net.now + s.net.timeout
 		s.notifier.add(Notice{Kind: SaveFailed, Tick: tick, Err: fmt.Errorf("rollback: %w", err)})
 	}
+	if !request.Exact {
+		if s.failure = ""; err != nil {
+			s.failure = err.Error()
+		}
+	}
 	s.cached = save
 	return save, err == nil
+}
+
+// errorFor returns why a follower gets no save, or "".
+func (s *saveServer) errorFor(l *peer) string {
+	if request := &l.Peer.status.Request; !request.Active || request.Exact || l.Peer.upload != nil {
+		return ""
+	}
+	return s.failure[:min(len(s.failure), wire.MaxSaveError)]
 }
 
 // oldestCheckpoint returns the tick after the oldest save in use. Whoever loads

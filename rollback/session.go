@@ -111,13 +111,17 @@ func (s *Session[I]) configure(game sim.Game[I], match Match, opts []Option) (c 
 // An error ends this peer's part in the match, and later calls return it again.
 // It is a *Desync, or wraps ErrRefused or ErrTimeout, or says why a state could
 // not be loaded. Bad packets are no error: Stats counts them.
+//
+// A panic in Step, or in anything else that Update calls, ends the session too, and
+// goes on to the caller. A half-run tick is taken back, and later calls return an
+// error that names the panic.
 func (s *Session[I]) Update(now time.Time, input func(player int) I) error {
 	if input == nil && !s.node.cfg.spectator() && s.node.shutdown.running() {
 		panic("rollback: Update has a nil input func, and this session has players: pass one that reads their controls")
 	}
 	s.game.input = input
+	defer func() { s.game.input = nil }()
 	s.node.update(now)
-	s.game.input = nil
 	return s.node.shutdown.err
 }
 

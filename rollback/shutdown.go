@@ -1,6 +1,9 @@
 package rollback
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // A node that just vanished would stall the match for a time-out, and might take
 // with it the only copy of some final ticks. So it leaves in two steps. First it
@@ -65,6 +68,23 @@ func (n *node) failOn(err error) {
 		n.shutdown.err = err
 	}
 	n.leave()
+}
+
+// failOnPanic is deferred by update. A panic in the game's code leaves a frame's work half
+// done, so the node fails, and tells its peers nothing more of its world. The panic goes on.
+func (n *node) failOnPanic() {
+	value := recover()
+	if value == nil {
+		return
+	}
+	defer panic(value)
+	cause, ok := value.(error)
+	if !ok {
+		cause = fmt.Errorf("%v", value)
+	}
+	n.replica.valid = false
+	n.replica.timeline.UndoPartialTick()
+	n.failOn(fmt.Errorf("rollback: the session ended at tick %d, since a call from Update panicked: %w", n.replica.world.Tick(), cause))
 }
 
 // leave starts the shutdown. Nobody depends on a spectator or a waiting node, so

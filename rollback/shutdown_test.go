@@ -4,7 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/biota/biota"
 	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/sim"
 	"github.com/biota/biota/transport/simnet"
 )
 
@@ -68,4 +70,59 @@ func TestGoodbyeThatReachesOneReachesAll(t *testing.T) {
 	many.dead = true
 	p.until("it is told", time.Second, p.machines[1].hasNotice(rollback.PlayerLeft))
 	p.finish()
+}
+
+// bomb panics when it is swept.
+type bomb struct{ N int32 }
+
+func (*bomb) OnDestroy(*biota.World, biota.ID) { panic(errPlanted) }
+
+func TestPanicEndsTheSessionWithItsCauseAndTheOthersGoOn(t *testing.T) {
+	for _, where := range []string{"Step", "a loop", "a hook", "input", "Guess", "OnConfirm"} {
+		t.Run(where, func(t *testing.T) {
+			p, armed := newPlaytest(t, 3, oneWay(80*time.Millisecond), rollback.Timeout(time.Minute), rollback.ChecksumEvery(1)), false
+			p.game.Schema = arenaSchema()
+			biota.Register[bomb](p.game.Schema, "Bomb")
+			trip := func(at string) {
+				if armed && at == where {
+					panic(errPlanted)
+				}
+			}
+			game, script := p.game, p.script
+			game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
+				arena.Step(w, inputs)
+				if armed && where == "a hook" {
+					biota.Create(w, bomb{}).Destroy(w)
+				}
+				if armed && (where == "Step" || where == "a loop") {
+					biota.Create(w, Cargo{})
+				}
+				for range biota.All[Ship](w).Write() {
+					trip("a loop")
+				}
+				trip("Step")
+			}
+			p.script = func(player int, tick uint64) Pad {
+				if player == 0 {
+					trip("input")
+				}
+				return script(player, tick)
+			}
+			m := p.add(machineSpec{local: []int{0}, game: &game, opts: []rollback.Option{
+				rollback.Guess(func(_ int, last Pad, _ int) Pad { trip("Guess"); return last }),
+				rollback.OnConfirm(func(uint64, []sim.Input[Pad]) { trip("OnConfirm") }),
+			}})
+			p.begin().run(time.Second)
+			armed = true
+			p.until("it has ended", time.Second, func() bool { return m.is(rollback.Ended) })
+			wantError(t, m.err, errPlanted, "panicked")
+			if w := m.World(); m.panics != 1 || biota.All[Cargo](w).Len() != 0 || w.Stats().Snapshots != 0 {
+				t.Errorf("after %d panics the world has %d objects from half a tick, and %d snapshots",
+					m.panics, biota.All[Cargo](w).Len(), w.Stats().Snapshots)
+			}
+			m.dead = true
+			p.until("the others are told", time.Second, p.machines[1].hasNotice(rollback.PlayerLeft))
+			p.finish()
+		})
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/biota/biota"
 	"github.com/biota/biota/rollback"
 	"github.com/biota/biota/sim"
 	"github.com/biota/biota/transport"
@@ -40,7 +41,10 @@ func TestSimulatedMatchesEndAsTheOfflineRunDoes(t *testing.T) {
 		}
 	}
 	t.Logf("%d seeds: %v", count, seen)
-	for _, what := range []string{"rollbacks", "cancelled events", "players left", "players rejoined", "cut off", "states loaded", "faults in a vote"} {
+	for _, what := range []string{
+		"rollbacks", "cancelled events", "players left", "players rejoined", "cut off", "states loaded", "faults in a vote",
+		"lone sleepers", "panics",
+	} {
 		if count >= 40 && seen[what] == 0 {
 			t.Errorf("%d seeds had no %s, so they prove little", count, what)
 		}
@@ -57,6 +61,10 @@ type simulation struct {
 	names    int
 	wakeAt   map[*machine]time.Duration
 	forkAt   int // the tick from which the anchor played on, or 0
+
+	// Even seeds have a state of many chunks, inputs that need many packets, and a Step that may panic.
+	heavy  bool
+	doomed map[*machine]bool // its next Step panics
 }
 
 func (s *simulation) upTo(d time.Duration) time.Duration {
@@ -67,7 +75,7 @@ func pick[T any](rng *rand.Rand, from ...T) T { return from[rng.IntN(len(from))]
 
 func simulate(t *testing.T, seed uint64, seen map[string]int) {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	s := &simulation{rng: rng, seen: seen, wakeAt: map[*machine]time.Duration{}}
+	s := &simulation{rng: rng, seen: seen, wakeAt: map[*machine]time.Duration{}, heavy: seed%2 == 0, doomed: map[*machine]bool{}}
 	rate := pick(rng, 15, 15, 20, 20, 30, 60)
 	s.timeout = 1500*time.Millisecond + s.upTo(time.Second)
 	s.playtest = &playtest{
@@ -80,6 +88,9 @@ func simulate(t *testing.T, seed uint64, seen map[string]int) {
 		Loss: pick(rng, 0, rng.Float64()/4, 0.25), Duplicate: rng.Float64() / 20, Reorder: rng.Float64() / 10,
 	}
 	s.net.SetLink(link)
+	if s.heavy {
+		s.game.Setup = incompressibleState(rng.IntN(100 << 10))
+	}
 
 	for _, p := range rng.Perm(s.players) {
 		if last := len(s.groups) - 1; last > 0 && rng.IntN(3) == 0 {
@@ -94,6 +105,9 @@ func simulate(t *testing.T, seed uint64, seen map[string]int) {
 	s.survivor = pick(rng, s.machines...)
 	s.until("the match starts", 30*time.Second, s.allInMatch)
 	s.run(time.Second)
+	if seed%4 == 0 {
+		s.sleepAlone(pick(rng, s.machines...))
+	}
 	s.runWithFaults(4*time.Second + s.upTo(5*time.Second))
 	s.heal()
 	s.finish()
@@ -112,9 +126,29 @@ func (s *simulation) launch(local []int, addr transport.Addr) {
 	if len(s.machines) < 2 { // these have to guess, however quick the network
 		window, delay = 8, 0
 	}
-	m := s.add(machineSpec{addr: addr, local: local, peers: peers, delay: delay,
+	var m *machine
+	game := s.game
+	game.Step = func(w *biota.World, inputs []sim.Input[Pad]) {
+		if arena.Step(w, inputs); s.doomed[m] {
+			panic(errPlanted)
+		}
+	}
+	m = s.add(machineSpec{game: &game, addr: addr, local: local, peers: peers, delay: delay,
 		opts: []rollback.Option{rollback.Window(window), rollback.ConnectTimeout(0)}})
 	m.drift = (s.rng.Float64() - 0.5) / 25
+	if s.heavy {
+		m.SetBatchBytes(pick(s.rng, 4, 16, 64))
+	}
+}
+
+// sleepAlone stops one machine while nothing else is wrong, which must cost no other its seat.
+func (s *simulation) sleepAlone(sleeper *machine) {
+	s.seen["lone sleepers"]++
+	sleeper.asleep = true
+	s.run(pick(s.rng, s.timeout-s.upTo(400*time.Millisecond), s.timeout+s.upTo(time.Second)))
+	sleeper.asleep = false
+	s.run(s.timeout)
+	s.wantPresentThroughout(sleeper.local...)
 }
 
 func (s *simulation) stranger() transport.Addr {
@@ -162,6 +196,8 @@ func (s *simulation) runWithFaults(d time.Duration) {
 func (s *simulation) injectFault(m *machine) {
 	kind := s.rng.IntN(8)
 	switch {
+	case kind == 0 && m != s.survivor && s.heavy && s.rng.IntN(2) == 0:
+		s.doomed[m] = true
 	case kind == 0 && m != s.survivor:
 		m.dead = true
 	case kind == 1 && m != s.survivor:
@@ -190,6 +226,7 @@ func (s *simulation) injectFault(m *machine) {
 
 func (s *simulation) heal() {
 	s.net.HealAll()
+	clear(s.doomed)
 	for _, m := range s.machines {
 		m.asleep = false
 		m.dead = m.dead || m.is(rollback.Leaving) || m.is(rollback.Ended)
@@ -257,6 +294,7 @@ func (s *simulation) checkInputsAndCount() {
 	rollbacks := 0
 	for _, m := range s.machines {
 		stats := m.Stats()
+		s.seen["panics"] += m.panics
 		rollbacks += int(stats.Rollbacks)
 		if stats.Dropped.Malformed+stats.Dropped.Oversized+stats.SendErrors > 0 {
 			s.t.Errorf("%s: honest peers gave %+v", m.addr, stats)

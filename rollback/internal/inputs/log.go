@@ -8,9 +8,7 @@ const (
 	// gets so far.
 	MaxAhead = 512
 
-	// MaxBehind is how many final ticks are kept, for peers that are catching up.
-	MaxBehind = capacity - MaxAhead
-
+	// capacity is the ring's length for each 60 ticks a second, which is about a minute.
 	capacity = 4096
 )
 
@@ -25,17 +23,22 @@ const (
 type Log struct {
 	players, size     int
 	ring              []byte
+	rows              uint64 // in the ring
 	base, final       uint64
 	active            member.Set
 	from, nextMissing [member.MaxPlayers]uint64
 }
 
 // NewLog returns an empty log for inputs of size bytes.
-func NewLog(players, size int) *Log {
-	l := &Log{players: players, size: size}
-	l.ring = make([]byte, capacity*l.Width())
+func NewLog(players, size, tickRate int) *Log {
+	rows := capacity * ((tickRate + 59) / 60)
+	l := &Log{players: players, size: size, rows: uint64(rows)}
+	l.ring = make([]byte, rows*l.Width())
 	return l
 }
+
+// MaxBehind returns how many final ticks are kept, for peers that are catching up.
+func (l *Log) MaxBehind() uint64 { return l.rows - MaxAhead }
 
 // Width returns the length of a row.
 func (l *Log) Width() int { return 1 + l.players*l.size }
@@ -44,13 +47,13 @@ func (l *Log) Width() int { return 1 + l.players*l.size }
 func (l *Log) Input(row []byte, p int) []byte { return row[1+p*l.size:][:l.size] }
 
 // Row returns the memory of a tick's row.
-func (l *Log) Row(tick uint64) []byte { return l.ring[int(tick%capacity)*l.Width():][:l.Width()] }
+func (l *Log) Row(tick uint64) []byte { return l.ring[int(tick%l.rows)*l.Width():][:l.Width()] }
 
 // Reset empties the log, leaves nobody active, and makes tick the first.
 func (l *Log) Reset(tick uint64) { l.base, l.final, l.active = tick, tick, 0 }
 
 // Oldest returns the first tick whose row is still stored.
-func (l *Log) Oldest() uint64 { return max(l.base+MaxBehind, l.final) - MaxBehind }
+func (l *Log) Oldest() uint64 { return max(l.base+l.MaxBehind(), l.final) - l.MaxBehind() }
 
 // Final returns the first tick that may yet change.
 func (l *Log) Final() uint64 { return l.final }

@@ -6,7 +6,7 @@ import (
 )
 
 func logWithPlayers(players int) *Log {
-	l := NewLog(players, 1)
+	l := NewLog(players, 1, 60)
 	for p := range players {
 		l.AddPlayer(p, 0)
 	}
@@ -48,7 +48,7 @@ func TestRingHoldsEveryRowFromOldestOn(t *testing.T) {
 	for tick := range uint64(3 * capacity) {
 		l.Add(0, tick, []byte{byte(tick % 251)})
 		l.Finalize(max(tick+2, MaxAhead) - MaxAhead)
-		if oldest := l.Oldest(); l.Row(oldest)[1] != byte(oldest%251) || l.Final()-oldest != min(l.Final(), MaxBehind) {
+		if oldest := l.Oldest(); l.Row(oldest)[1] != byte(oldest%251) || l.Final()-oldest != min(l.Final(), l.MaxBehind()) {
 			t.Fatalf("at tick %d the oldest row, %d, is %v", tick, oldest, l.Row(oldest))
 		}
 	}

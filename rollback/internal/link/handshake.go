@@ -2,6 +2,7 @@ package link
 
 import (
 	"crypto/subtle"
+	"errors"
 	"fmt"
 	"time"
 
@@ -51,6 +52,10 @@ func (m *Mesh[T]) sendHello(to transport.Addr, step byte, request *wire.Hello, f
 
 func (m *Mesh[T]) receiveHello(now time.Duration, from transport.Addr, packet []byte) error {
 	body, err := m.helloCipher.Open(m.in, packet)
+	if errors.Is(err, seal.ErrKey) {
+		m.Counts.WrongKeyHellos++
+		m.Counts.WrongKeyFrom = from
+	}
 	if err != nil {
 		return err
 	}

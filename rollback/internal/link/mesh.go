@@ -36,6 +36,11 @@ type Counts struct {
 	Malformed, Oversized, Replayed, Foreign, WrongKey uint64 // packets dropped
 	SendErrors                                        uint64
 	SendError                                         error // the latest, until a send to the same address succeeds
+
+	// WrongKeyHellos is the part of WrongKey that shows another key: data also fails to
+	// open if it was meant for an earlier session at this address.
+	WrongKeyHellos uint64
+	WrongKeyFrom   transport.Addr // the sender of the latest
 }
 
 // Mesh holds a session's links. At most one has any id or address.

@@ -32,6 +32,27 @@ func Side(self Set, others []OtherMember) (side Set, quorum bool) {
 	return side, side.beats(rest)
 }
 
+// Unsettled reports whether, of two members that are up, one says that it can reach
+// the other and the other denies it. A link is up or down at both ends, so one of the
+// two reports is about to change. After a sleep it is that of the member who waited:
+// it timed the sleeper out, and will take that back within a round trip.
+func Unsettled(self Set, others []OtherMember) bool {
+	for i, a := range others {
+		if !a.Up || a.Vote == nil {
+			continue
+		}
+		if !a.Reachable.Contains(self) {
+			return true
+		}
+		for _, b := range others[:i] {
+			if b.Up && b.Vote != nil && a.Reachable.Contains(b.Players) != b.Reachable.Contains(a.Players) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // grow returns the best extension of group by some of others. Everybody in group
 // can reach the players in reachable.
 func grow(group, reachable Set, others []OtherMember) Set {

@@ -42,6 +42,7 @@ type Timeline struct {
 	reached         uint64 // the world's tick, as we left it
 	thinned, oldest uint64 // before thinned only checkpoints have snapshots; before oldest, no tick has
 	lastEvent       uint64
+	stepping        bool // Step was called and has not returned
 }
 
 // entry is what the timeline remembers of one tick.
@@ -127,8 +128,17 @@ func (t *Timeline) run(tick uint64) {
 	if !e.before.Valid() {
 		e.before = t.World.Snapshot()
 	}
+	t.stepping = true
 	t.Step(e.row)
-	t.reached = tick + 1
+	t.reached, t.stepping = tick+1, false
+}
+
+// UndoPartialTick takes back what a Step did before it panicked, if one did.
+func (t *Timeline) UndoPartialTick() {
+	if t.stepping {
+		t.stepping = false
+		_ = t.restore(t.reached) // it fails only if that Step also loaded or reset the world
+	}
 }
 
 // mispredicted reports whether a tick ran with something that is now known to be false.

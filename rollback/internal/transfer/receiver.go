@@ -24,7 +24,7 @@ func (r *Receiver) Request() wire.SaveRequest {
 	w := wire.SaveRequest{Active: true, Tick: r.tick, Exact: r.exact, Next: uint64(r.next)}
 	for i := range maxInFlight {
 		if r.outOfOrder[(r.next+i)%maxInFlight] != nil {
-			w.Received[i/8] |= 1 << (i % 8)
+			w.Received.Set(i)
 		}
 	}
 	return w

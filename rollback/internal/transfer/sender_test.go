@@ -17,12 +17,12 @@ func TestSaveArrivesWholeThroughLossAtALimitedRate(t *testing.T) {
 		s, r, sent := &Sender{Save: Save{7, data}}, AtLeast(3), 0
 		for now := time.Second; ; now += 16 * time.Millisecond {
 			request := r.Request()
-			for chunk, ok := s.Next(now, 100*time.Millisecond, &request); ok; chunk, ok = s.Next(now, 100*time.Millisecond, &request) {
+			for chunk := range s.Due(now, Path{RetryAfter: 100 * time.Millisecond, Loss: 0.25}, &request) {
 				if sent++; rng.IntN(4) > 0 && !r.Add(&chunk) {
 					t.Fatalf("chunk %d was sent again after it had arrived", chunk.Index)
 				}
 			}
-			if most := int((now-time.Second)/spacing) + burst + 1; sent > most || now > 10*time.Second {
+			if most := int(maxRate * (now - time.Second + maxBurst).Seconds()); sent > most || now > 10*time.Second {
 				t.Fatalf("%d chunks were sent by %v", sent, now)
 			}
 			if got, done := r.Done(); done {

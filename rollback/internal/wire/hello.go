@@ -7,7 +7,7 @@ import (
 )
 
 // Protocol is the version of this format.
-const Protocol = 1
+const Protocol = 2
 
 // MaxName is the longest game name, in bytes.
 const MaxName = 255

@@ -27,9 +27,10 @@ func samples() []message {
 		&Status{
 			Times: Timestamps{1, 65535, 12}, Branch: view.Branch, Epoch: 3, Reachable: 0b1011, Departed: 0b100, Member: true, Leaving: true, WantsRows: true,
 			Final: 1000, Complete: 1004, Ack: 1009, Position: Position{1007, 200}, View: view,
-			Vote:      member.Vote{Promised: 17, Complete: 1004, EarliestJoin: 1100, Accepted: 8, Value: view.Next(0b101, 1002)},
-			Request:   SaveRequest{Active: true, Tick: 990, Exact: true, Next: 3, Received: [BitmapSize]byte{6}},
-			Batch:     Batch{Rows: true, First: 999, Count: 4, Packed: []byte{0, 1, 9}},
+			Vote:    member.Vote{Promised: 17, Complete: 1004, EarliestJoin: 1100, Accepted: 8, Value: view.Next(0b101, 1002)},
+			Request: SaveRequest{Active: true, Tick: 990, Exact: true, Next: 3, Received: Bitmap{6, 255: 1}},
+			Batch:   Batch{Rows: true, First: 999, Count: 4, Packed: []byte{0, 1, 9}},
+			Early:   Bitmap{2, 0, 9}, SaveError: "too large",
 			OldestRow: 12, Checksums: Checksums{961, 990, []uint64{1, 1 << 63}}, Contact: Contact{7, "[::1]:7000"},
 		},
 		&Chunk{Tick: 8, Size: ChunkSize + 3, Index: 1, Data: []byte{1, 2, 3}},
@@ -60,7 +61,7 @@ func TestHelloOfAnotherProtocolStillSaysSo(t *testing.T) {
 	if err := got.Decode(append(later.Append(nil), "a new field"...)); err != nil || got.Cookie != ours.Cookie {
 		t.Fatalf("decoded %+v: %v", got, err)
 	}
-	if reason, want := ours.Params.Mismatch(got.Params), "its netplay protocol is 2 and ours is 1: run the same build on both"; reason != want {
+	if reason, want := ours.Params.Mismatch(got.Params), "its netplay protocol is 3 and ours is 2: run the same build on both"; reason != want {
 		t.Errorf("the reason is %q", reason)
 	}
 }

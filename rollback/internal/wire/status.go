@@ -15,7 +15,7 @@ const (
 const (
 	MaxChecksums = 48
 	MaxAddr      = 255
-	BitmapSize   = 16
+	MaxSaveError = 255
 )
 
 // Status is all that one peer has to tell another. It repeats whatever has not
@@ -47,6 +47,8 @@ type Status struct {
 	Checksums Checksums   // if it has Values, though Next is always sent
 	OldestRow uint64      // if not 0: the rows that the receiver asks for are gone, and the sender's start here
 	Contact   Contact     // if its Addr is not empty
+	Early     Bitmap      // if not empty: bit i says that it has the receiver's record for tick Ack+i
+	SaveError string      // if not empty: why it cannot send the save that the receiver asks for
 }
 
 // Timestamps let both ends measure the round trip. They are in milliseconds.
@@ -79,16 +81,17 @@ type Contact struct {
 type SaveRequest struct {
 	Active   bool // false if nothing is asked for
 	Tick     uint64
-	Exact    bool             // otherwise any later tick will do
-	Next     uint64           // all earlier chunks of Tick's save have arrived
-	Received [BitmapSize]byte // a bit for each chunk from Next on
+	Exact    bool   // otherwise any later tick will do
+	Next     uint64 // all earlier chunks of Tick's save have arrived
+	Received Bitmap // a bit for each chunk from Next on
 }
 
 // Append encodes s.
 func (s *Status) Append(dst []byte) []byte {
 	view, vote, batch, sums, contact := s.View.Epoch != 0, s.Vote.Cast(), s.Batch.Count > 0, len(s.Checksums.Values) > 0, s.Contact.Addr != ""
+	early, saveError := s.Early != Bitmap{}, s.SaveError != ""
 	dst = append(dst, KindStatus,
-		packFlags(s.Member, s.Quorum, s.Leaving, s.WantsSeat, s.WantsRows),
+		packFlags(s.Member, s.Quorum, s.Leaving, s.WantsSeat, s.WantsRows, early, saveError),
 		packFlags(view, vote, s.Request.Active, batch, sums, contact, s.OldestRow != 0), byte(s.Reachable), byte(s.Departed), s.Position.Fraction)
 	dst = little.AppendUint16(little.AppendUint16(dst, s.Times.Sent), s.Times.Echo)
 	dst = appendNumbers(little.AppendUint32(dst, s.Branch.Match), uint64(s.Branch.Fork), s.Times.EchoDelay, s.Epoch, s.Final)
@@ -103,7 +106,7 @@ func (s *Status) Append(dst []byte) []byte {
 		}
 	}
 	if w := &s.Request; s.Request.Active {
-		dst = append(appendNumbers(append(dst, packFlags(w.Exact)), w.Tick, w.Next), w.Received[:]...)
+		dst = appendBitmap(appendNumbers(append(dst, packFlags(w.Exact)), w.Tick, w.Next), &w.Received)
 	}
 	if batch {
 		dst = appendNumbers(appendRelative(append(dst, packFlags(s.Batch.Rows)), s.Final, s.Batch.First), uint64(s.Batch.Count))
@@ -121,6 +124,12 @@ func (s *Status) Append(dst []byte) []byte {
 	if s.OldestRow != 0 {
 		dst = appendNumbers(dst, s.OldestRow)
 	}
+	if early {
+		dst = appendBitmap(dst, &s.Early)
+	}
+	if saveError {
+		dst = appendSized(dst, s.SaveError)
+	}
 	return dst
 }
 
@@ -128,9 +137,9 @@ func (s *Status) Append(dst []byte) []byte {
 func (s *Status) Decode(src []byte) error {
 	r := reader{rest: src}
 	*s = Status{Checksums: Checksums{Values: s.Checksums.Values[:0]}}
-	var view, vote, batch, sums, contact, oldest bool
+	var view, vote, batch, sums, contact, oldest, early, saveError bool
 	r.require(r.byte() == KindStatus)
-	r.flags(&s.Member, &s.Quorum, &s.Leaving, &s.WantsSeat, &s.WantsRows)
+	r.flags(&s.Member, &s.Quorum, &s.Leaving, &s.WantsSeat, &s.WantsRows, &early, &saveError)
 	r.flags(&view, &vote, &s.Request.Active, &batch, &sums, &contact, &oldest)
 	s.Reachable, s.Departed, s.Position.Fraction = member.Set(r.byte()), member.Set(r.byte()), r.byte()
 	s.Times.Sent, s.Times.Echo = uint16(r.fixed(2)), uint16(r.fixed(2))
@@ -152,7 +161,7 @@ func (s *Status) Decode(src []byte) error {
 	if w := &s.Request; s.Request.Active {
 		r.flags(&w.Exact)
 		w.Tick, w.Next = r.number(), r.number()
-		copy(w.Received[:], r.bytes(BitmapSize))
+		r.bitmap(&w.Received)
 	}
 	if batch {
 		r.flags(&s.Batch.Rows)
@@ -172,6 +181,12 @@ func (s *Status) Decode(src []byte) error {
 	}
 	if oldest {
 		s.OldestRow = r.number()
+	}
+	if early {
+		r.bitmap(&s.Early)
+	}
+	if saveError {
+		s.SaveError = string(r.sized(MaxSaveError))
 	}
 	return r.end()
 }
