@@ -1,6 +1,9 @@
 package biota
 
-import "reflect"
+import (
+	"cmp"
+	"reflect"
+)
 
 // Any is a weak handle to an object of any type whose pointer implements the
 // interface I. Get one from [As] or from a [View]. It is otherwise like a [Ref],
@@ -62,6 +65,9 @@ func (a Any[I]) IsNil() bool { return a.id == 0 }
 // ID is [Ref.ID].
 func (a Any[I]) ID() ID { return a.id }
 
+// Compare is [Ref.Compare].
+func (a Any[I]) Compare(other Any[I]) int { return cmp.Compare(a.id, other.id) }
+
 // String prints the handle as Interface(ID), or nil.
 func (a Any[I]) String() string { return handleString(reflect.TypeFor[I](), a.id) }
 
@@ -97,6 +103,9 @@ func (o AnyOwn[I]) IsNil() bool { return o.id == 0 }
 
 // ID is [Ref.ID].
 func (o AnyOwn[I]) ID() ID { return o.id }
+
+// Compare is [Ref.Compare].
+func (o AnyOwn[I]) Compare(other AnyOwn[I]) int { return cmp.Compare(o.id, other.id) }
 
 // String is [Any.String].
 func (o AnyOwn[I]) String() string { return handleString(reflect.TypeFor[I](), o.id) }

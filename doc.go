@@ -7,10 +7,11 @@
 //   - Describe the state: [NewSchema], [Register], [RegisterSingleton],
 //     [RegisterValue], [NewWorld].
 //   - Make and end objects: [Create], [Table.Build], [Spawn], [World.Merge],
-//     [Ref.Destroy], [Ref.Recycle], [World.EndTick].
+//     [Ref.Destroy], [Ref.Recycle], [World.DestroyAll], [World.EndTick].
 //   - Reach one object: [Ref.Read], [Ref.Write], [Singleton], [Cast], [As],
 //     [FieldOf].
-//   - Loop: [All] by type, [AllAs] by interface.
+//   - Loop: [All] by type, [AllAs] by interface, [Table.WriteParallel] on all cores.
+//   - Find objects by key: [IndexOf], [IndexAs].
 //   - Keep objects alive: [CreateOwned], [Own], [AnyOwn], [Ref.Disown]. Ask why
 //     one is: [World.Owners], [World.Leaks], [World.Collect].
 //   - Go back in time: [World.Snapshot], [World.Restore], [World.Predict],

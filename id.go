@@ -25,6 +25,15 @@ func Cast[T any](w *World, id ID) (Ref[T], bool) {
 	return Ref[T]{}, false
 }
 
+// RefOf returns id as a handle, if it names a T. Unlike [Cast] it does not ask whether the
+// object is alive, so it serves a [Destroyed] change. It panics as [All] does.
+func RefOf[T any](w *World, id ID) (Ref[T], bool) {
+	if store.ID(id).Number() == All[T](w).core.Decl().Number {
+		return Ref[T]{id: id}, true
+	}
+	return Ref[T]{}, false
+}
+
 // As returns a handle to the object that id names, if that is alive and its
 // pointer implements I. It panics if I is not an interface.
 func As[I any](w *World, id ID) (Any[I], bool) {
@@ -43,6 +52,7 @@ func locate[T any](w *World, id ID) (*store.Table, uint32) {
 // locateAs finds the object that id names, if it is alive and an I.
 func locateAs[I any](w *World, id ID) (t *store.Table, slot uint32, v I) {
 	if t, slot = w.core.Locate(store.ID(id)); t != nil {
+		t.CheckReadable()
 		if v, ok := t.Boxed(slot).(I); ok {
 			return t, slot, v
 		}

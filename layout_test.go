@@ -82,7 +82,7 @@ func TestHotPathsInlineIntoTheGame(t *testing.T) {
 			}
 		}
 		_, callee, ok := strings.Cut(strings.TrimSpace(line), "\tCALL\t")
-		if !ok || allowed[function] == nil || strings.HasPrefix(callee, "runtime.panic") || strings.HasPrefix(callee, "runtime.morestack") || strings.HasPrefix(callee, "runtime.duff") {
+		if !ok || allowed[function] == nil || strings.HasPrefix(callee, "runtime.panic") || strings.HasPrefix(callee, "runtime.gopanic") || strings.HasPrefix(callee, "runtime.morestack") || strings.HasPrefix(callee, "runtime.duff") {
 			continue
 		}
 		if !slices.ContainsFunc(allowed[function], func(name string) bool { return strings.Contains(callee, name) }) {

@@ -105,6 +105,10 @@ func (l *lockstep) actions() map[string]func(*rapid.T) {
 		"draw":            l.draw,
 		"checksum":        l.checksum,
 		"replace":         l.replace,
+
+		"look up":               l.lookUp,
+		"look up again":         l.lookUp,
+		"look up while drawing": l.lookUpWhileDrawing,
 	}
 }
 

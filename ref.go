@@ -1,6 +1,7 @@
 package biota
 
 import (
+	"cmp"
 	"reflect"
 
 	"github.com/biota/biota/internal/plan"
@@ -49,6 +50,10 @@ func (r Ref[T]) IsNil() bool { return r.id == 0 }
 
 // ID returns the object's identity.
 func (r Ref[T]) ID() ID { return r.id }
+
+// Compare orders handles by their IDs, as [cmp.Compare] does numbers. The order is the
+// same on every machine, and nil comes first.
+func (r Ref[T]) Compare(other Ref[T]) int { return cmp.Compare(r.id, other.id) }
 
 // String prints the handle as Type#slot.generation, or nil.
 func (r Ref[T]) String() string { return handleString(reflect.TypeFor[T](), r.id) }
@@ -114,6 +119,9 @@ func (o Own[T]) IsNil() bool { return o.id == 0 }
 
 // ID is [Ref.ID].
 func (o Own[T]) ID() ID { return o.id }
+
+// Compare is [Ref.Compare].
+func (o Own[T]) Compare(other Own[T]) int { return cmp.Compare(o.id, other.id) }
 
 // String is [Ref.String].
 func (o Own[T]) String() string { return handleString(reflect.TypeFor[T](), o.id) }

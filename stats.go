@@ -22,6 +22,7 @@ type TypeStats struct {
 // every object that holds a string, slice, map, pointer, interface or container. A block
 // that containers share counts once, and for the objects before the snapshots.
 func (w *World) Stats() Stats {
+	w.core.RefuseInParallel("Stats")
 	s := Stats{Objects: w.Len()}
 	meter := &plan.Meter{Schema: w.core.Schema()}
 	for t := range w.core.Tables {

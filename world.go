@@ -101,6 +101,23 @@ func (w *World) Reset() { w.core.Reset() }
 // saved with the rest. The pointer is the same for the world's whole life.
 func (w *World) Rand() *rand.Rand { return w.core.Rand() }
 
+// Reseed puts [World.Rand] in the state that [Seed] gives a new world. A restore undoes it,
+// and [World.Reset] still uses the world's first seed.
+func (w *World) Reseed(n uint64) { w.core.Reseed(n) }
+
+// DestroyAll destroys every object but the singletons, those in keep, and all that those
+// own: a change of level inside a step. The world adopts each kept object that no spared
+// one owns. IDs of dead objects are ignored.
+//
+// It is no boundary. The next sweep runs OnDestroy, and what that creates survives.
+func (w *World) DestroyAll(keep ...ID) {
+	ids := make([]store.ID, len(keep))
+	for i, id := range keep {
+		ids[i] = store.ID(id)
+	}
+	w.core.DestroyAll(ids)
+}
+
 // Clone returns an independent world with the same state and options, and with
 // no snapshots or services. It copies every object. It is a boundary.
 func (w *World) Clone() *World { return wrap(w.core.Clone()) }
@@ -108,6 +125,7 @@ func (w *World) Clone() *World { return wrap(w.core.Clone()) }
 // SetService keeps v beside the world's state, under its type T. A service is
 // never copied, restored, hashed or saved.
 func SetService[T any](w *World, v T) {
+	w.core.RefuseInParallel("SetService")
 	if w.core.Services == nil {
 		w.core.Services = map[unsafe.Pointer]any{}
 	}

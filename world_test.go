@@ -239,3 +239,16 @@ func TestBadOptionsAreErrors(t *testing.T) {
 	_, err = biota.NewWorld(itemSchema(), biota.Tracking(9))
 	fails(t, err, "Mode(9)", "Adaptive")
 }
+
+func TestReseedIsUndoneByARestoreAndForgottenByReset(t *testing.T) {
+	first := func(seed uint64) uint64 { return newWorld(t, biota.Seed(seed)).Rand().Uint64() }
+	w := newWorld(t, biota.Seed(1))
+	w.Predict(func() {
+		w.Reseed(2)
+		equal(t, w.Rand().Uint64(), first(2))
+	})
+	equal(t, w.Rand().Uint64(), first(1))
+	w.Reseed(3)
+	w.Reset()
+	equal(t, w.Rand().Uint64(), first(1))
+}

@@ -43,15 +43,17 @@ func (b *boundaries) advance(call string) {
 	b.lastCall, b.recycled = call, b.recycled[:0]
 }
 
-func (b *boundaries) refuseInHook(call string) {
-	if b.hooks > 0 {
+// checkBoundaryAllowed panics inside a hook or a parallel loop.
+func (w *World) checkBoundaryAllowed(call string) {
+	w.RefuseInParallel(call)
+	if w.boundaries.hooks > 0 {
 		panic(fmt.Sprintf("biota: %s was called inside a hook, or the function of a Build: it is a boundary, so call it after that has returned", call))
 	}
 }
 
 // beginBoundary starts a boundary. call is the public method, for panics.
 func (w *World) beginBoundary(call string) {
-	w.boundaries.refuseInHook(call)
+	w.checkBoundaryAllowed(call)
 	w.beginUnchecked(call)
 	if w.checker != nil {
 		w.checker.findStrayWrites(call)
@@ -80,7 +82,7 @@ func (w *World) beginKeeping(call string) error {
 
 // BeginRead starts a boundary that reads the whole state, such as a save.
 func (w *World) BeginRead(call string) error {
-	w.boundaries.refuseInHook(call)
+	w.checkBoundaryAllowed(call)
 	if w.sweeper.pending {
 		return ErrPending
 	}

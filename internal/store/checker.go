@@ -56,7 +56,7 @@ func (c *checker) OnSlots(t *Table, change SlotChange, page uint32, mask uint64)
 		if t.reg.Owns {
 			c.stacks.beginCreate(t, page, mask)
 		}
-	case ChangingState:
+	case Recycling, ChangingState:
 		return
 	case Overwritten:
 	}

@@ -30,6 +30,7 @@ type Cursor struct {
 
 // Cursor starts a loop over the objects that are live now.
 func (t *Table) Cursor(write bool) Cursor {
+	t.CheckReadable()
 	b := &t.world.boundaries
 	return Cursor{t: t, write: write, boundary: b.count, free: t.free.position, recycledSeen: len(b.recycled)}
 }

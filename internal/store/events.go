@@ -84,6 +84,7 @@ func queueOf[E any](e *events) (*lists[E], int) {
 
 // Emit adds an event to the running tick.
 func Emit[E any](w *World, event E) {
+	w.RefuseInParallel("Emit")
 	e := &w.events
 	q, i := queueOf[E](e)
 	if q == nil {
@@ -96,6 +97,7 @@ func Emit[E any](w *World, event E) {
 // Events yields the last tick's events of one type.
 func Events[E any](w *World) iter.Seq[E] {
 	return func(yield func(E) bool) {
+		w.RefuseInParallel("Events")
 		q, _ := queueOf[E](&w.events)
 		for i := 0; q != nil && i < len(q.ended); i++ {
 			if !yield(q.ended[i]) {

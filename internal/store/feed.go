@@ -24,8 +24,10 @@ const (
 	Creating
 	// Destroying ends live objects.
 	Destroying
-	// ChangingState changes a slot's generation, or whether the world owns its
-	// object, and leaves the object's fields alone.
+	// Recycling gives live objects another generation, and leaves their fields alone.
+	Recycling
+	// ChangingState is any other change to a slot's state: whether the world owns its
+	// object, or a free slot's generation.
 	ChangingState
 	// Overwritten is a change to objects or states that bypasses the history: a
 	// restore, the blending of an Interpolate and its undoing, or a stray write that

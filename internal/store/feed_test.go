@@ -10,7 +10,7 @@ import (
 type transcript []string
 
 func (l *transcript) OnSlots(t *Table, change SlotChange, page uint32, mask uint64) {
-	names := [...]string{Writing: "write", Creating: "create", Destroying: "destroy", ChangingState: "state", Overwritten: "overwritten"}
+	names := [...]string{Writing: "write", Creating: "create", Destroying: "destroy", Recycling: "recycle", ChangingState: "state", Overwritten: "overwritten"}
 	*l = append(*l, fmt.Sprintf("%s %d:%b", names[change], page, mask))
 }
 
@@ -36,7 +36,7 @@ func TestEachChangeIsAnnouncedAsItsOwnKind(t *testing.T) {
 	table.SetWorldOwned(0, false)
 	table.Recycle(2)
 	table.Destroy(1)
-	equal(t, heard.take(), "write 0:10, create 0:1000, state 0:1, state 0:100, destroy 0:10")
+	equal(t, heard.take(), "write 0:10, create 0:1000, state 0:1, recycle 0:100, destroy 0:10")
 	w.Sweep()
 	equal(t, heard.take(), "destroy 0:1")
 

@@ -126,6 +126,7 @@ func (s Snapshot) Release() {
 	if !s.Valid() {
 		return
 	}
+	s.data.world.RefuseInParallel("Release")
 	older := s.data.older
 	for _, j := range s.data.journals {
 		h := &j.table.history

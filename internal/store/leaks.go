@@ -35,36 +35,18 @@ func (w *World) Collect() (n int) {
 // unreached lists in ID order the live objects that no chain of owners joins to
 // the world.
 func (w *World) unreached() (unreached []ID) {
-	reached := make([][]uint64, len(w.tables))
-	var todo []ID
-	f := newOwnFinder()
-	reach := func(t *Table, slot uint32) {
-		page, bit := split(slot)
-		if word := &reached[t.reg.Number][page]; *word&bit == 0 {
-			*word |= bit
-			todo = append(todo, f.find(t, slot)...)
-		}
-	}
+	w.RefuseInParallel("Leaks")
+	reached := newReach(w)
 	for t := range w.Tables {
-		reached[t.reg.Number] = make([]uint64, t.pages())
 		for slot := range t.Live {
 			if t.IsWorldOwned(slot) {
-				reach(t, slot)
+				reached.add(t, slot)
 			}
 		}
 	}
-	for len(todo) > 0 {
-		t, slot := w.Locate(todo[len(todo)-1])
-		if todo = todo[:len(todo)-1]; t != nil {
-			reach(t, slot)
-		}
-	}
-	for t := range w.Tables {
-		for page, mask := range t.live.pages {
-			for mask &^= reached[t.reg.Number][page]; mask != 0; mask &= mask - 1 {
-				unreached = append(unreached, t.ID(lowest(page, mask)))
-			}
-		}
+	reached.follow()
+	for t, slot := range reached.others {
+		unreached = append(unreached, t.ID(slot))
 	}
 	return unreached
 }

@@ -4,7 +4,7 @@ import "unsafe"
 
 // CanLoad returns an error if the world's contents must not be replaced now.
 func (w *World) CanLoad(call string) error {
-	w.boundaries.refuseInHook(call)
+	w.checkBoundaryAllowed(call)
 	if w.history.floor != 0 {
 		return ErrPredicting
 	}

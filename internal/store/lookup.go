@@ -24,6 +24,7 @@ type lookup struct {
 	chunks   unsafe.Pointer
 	slots    uintptr
 	table    *Table
+	refusal  *any // the panic for any use, while a parallel loop writes the table
 }
 
 // lookups has a lookup for each type number. The first ones lie in the World
@@ -38,7 +39,7 @@ const nearTypes = 64
 
 // updateLookup must follow any change to where the table's headers or chunks lie.
 func (t *Table) updateLookup() {
-	l := lookup{t.typeWord, unsafe.Pointer(unsafe.SliceData(t.headers)), unsafe.Pointer(unsafe.SliceData(t.memory.chunks)), uintptr(len(t.headers)), t}
+	l := lookup{t.typeWord, unsafe.Pointer(unsafe.SliceData(t.headers)), unsafe.Pointer(unsafe.SliceData(t.memory.chunks)), uintptr(len(t.headers)), t, nil}
 	*lookupOf(t.world, t.base) = l
 }
 
@@ -74,6 +75,9 @@ func Read[T any](w *World, id ID) *T {
 	return inline(func() *T {
 		l, slot := lookupOf(w, id), uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1))
 		if !has[T](l, slot, id) {
+			if l.refusal != nil {
+				panic(*l.refusal)
+			}
 			return nil
 		}
 		return at[T](l.chunks, slot)
@@ -87,6 +91,9 @@ func Write[T any](w *World, id ID) *T {
 	return inline(func() *T {
 		l, slot := lookupOf(w, id), uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1))
 		if !has[T](l, slot, id) {
+			if l.refusal != nil {
+				panic(*l.refusal)
+			}
 			return nil
 		}
 		t, p := l.table, at[T](l.chunks, slot)

@@ -27,10 +27,11 @@ func (w *World) sameSchema(other *World) error {
 
 // Merge copies in src's objects, singletons aside. It only reads src.
 func (w *World) Merge(src *World) (map[ID]ID, error) {
-	w.boundaries.refuseInHook("Merge")
+	w.checkBoundaryAllowed("Merge")
 	if err := w.sameSchema(src); err != nil {
 		return nil, err
 	}
+	src.RefuseInParallel("Merge")
 	if src.sweeper.pending {
 		must("Merge", ErrPending)
 	}
@@ -50,6 +51,8 @@ func (w *World) Merge(src *World) (map[ID]ID, error) {
 
 // Spawn copies in a live object of src with all that it owns.
 func (w *World) Spawn(src *World, root ID) ID {
+	w.RefuseInParallel("Spawn")
+	src.RefuseInParallel("Spawn")
 	must("Spawn", w.sameSchema(src))
 	src.tables[root.Number()].refuseSingleton("spawned")
 	seen := map[ID]bool{root: true}

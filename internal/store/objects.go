@@ -38,6 +38,7 @@ func (t *Table) Alloc(worldOwned bool) (ID, unsafe.Pointer) {
 
 // nextFree returns the address that the next Alloc will.
 func (t *Table) nextFree() unsafe.Pointer {
+	t.world.RefuseInParallel("Create")
 	free := &t.free.position
 	if free.left == 0 {
 		t.beginFreePage()
@@ -49,6 +50,7 @@ func (t *Table) nextFree() unsafe.Pointer {
 
 // beginFreePage goes on to the next page with a free slot, or to a new one.
 func (t *Table) beginFreePage() {
+	t.world.RefuseInParallel("Create")
 	if t.n > 0 {
 		t.refuseSingleton("created")
 	}
@@ -113,6 +115,7 @@ func (t *Table) abandon(id ID) {
 
 // SetWorldOwned makes the world own a live object, or let go of it.
 func (t *Table) SetWorldOwned(slot uint32, owned bool) {
+	t.world.RefuseInParallel("Adopt or Disown")
 	if t.IsWorldOwned(slot) == owned {
 		return
 	}
@@ -128,11 +131,12 @@ func (t *Table) SetWorldOwned(slot uint32, owned bool) {
 func (t *Table) Recycle(slot uint32) ID {
 	t.refuseSingleton("recycled")
 	w := t.world
+	w.RefuseInParallel("Recycle")
 	w.boundaries.loopVersion++
 	if t.headers[slot]&GenMask == plan.MaxGen {
 		return t.moveAndRetire(slot)
 	}
-	t.announceSlot(ChangingState, slot)
+	t.announceSlot(Recycling, slot)
 	t.setOwnerCount(slot, 0)
 	t.headers[slot]++
 	id := t.ID(slot)

@@ -13,6 +13,7 @@ import (
 
 // RefCount returns how many owners a live object has now.
 func (w *World) RefCount(id ID) int {
+	w.RefuseInParallel("RefCount")
 	t, slot := w.Locate(id)
 	if t == nil {
 		return 0
@@ -57,6 +58,7 @@ type Owner struct {
 // Owners lists the Own handles to a live object, after the world if that owns
 // it.
 func (w *World) Owners(id ID) (owners []Owner) {
+	w.RefuseInParallel("Owners")
 	t, slot := w.Locate(id)
 	if t == nil {
 		return nil

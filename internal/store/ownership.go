@@ -52,7 +52,7 @@ func (o *ownership) OnSlots(t *Table, change SlotChange, page uint32, mask uint6
 	case Creating:
 		o.notes.mark(t, page, mask)
 	case Destroying: // its handles count until the sweep uncounts them
-	case ChangingState, Overwritten:
+	case Recycling, ChangingState, Overwritten:
 	}
 }
 

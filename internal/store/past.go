@@ -16,6 +16,7 @@ func (s Snapshot) At(id ID) (*Table, unsafe.Pointer) {
 		return nil, nil
 	}
 	w, slot := s.data.world, id.Slot()
+	w.RefuseInParallel("At")
 	if id.Number() >= len(w.tables) || int(slot) >= len(w.tables[id.Number()].headers) {
 		return nil, nil
 	}
@@ -67,6 +68,7 @@ func (w *World) Changes(s Snapshot) (changes []Change) {
 		must("Changes", ErrEnded)
 	}
 	w.refuseForeign("Changes", s)
+	w.RefuseInParallel("Changes")
 	comparer := plan.Comparer{Encoder: plan.Encoder{Schema: w.Schema()}}
 	for j := range s.data.firstJournals {
 		t := j.table

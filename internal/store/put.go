@@ -55,6 +55,8 @@ func (p Putter) putState(t *Table, slot, old, state uint32) {
 		change = Creating
 	} else if old&Dead == 0 && state&Dead != 0 {
 		change = Destroying
+	} else if state&Dead == 0 && (old^state)&GenMask != 0 {
+		change = Recycling
 	}
 	t.announceSlot(change, slot)
 

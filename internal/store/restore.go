@@ -8,7 +8,7 @@ import (
 
 // Restore takes the world back to s, and ends the snapshots after it.
 func (w *World) Restore(s Snapshot) error {
-	w.boundaries.refuseInHook("Restore")
+	w.checkBoundaryAllowed("Restore")
 	switch {
 	case !s.Valid():
 		return ErrEnded

@@ -43,7 +43,7 @@ func (h *tableHistory) onSlots(change SlotChange, page uint32, mask uint64) {
 	case Destroying:
 		h.saveValues(page, mask)
 		h.saveHeaders(page, mask)
-	case ChangingState:
+	case Recycling, ChangingState:
 		h.saveHeaders(page, mask)
 	case Overwritten:
 	}

@@ -44,13 +44,15 @@ type World struct {
 	rand   *rand.Rand // draws from pcg
 	events events
 
-	boundaries boundaries // what ends pointers and running loops
-	history    history    // the snapshots
-	ownership  ownership  // the counts of Own handles
-	sweeper    sweeper    // what the next sweep has to do
-	checksum   checksum   // the cached hashes
-	checker    *checker   // finds misuse; nil unless Checked
-	blender    blender    // what a running Interpolate has changed
+	boundaries boundaries   // what ends pointers and running loops
+	history    history      // the snapshots
+	ownership  ownership    // the counts of Own handles
+	sweeper    sweeper      // what the next sweep has to do
+	checksum   checksum     // the cached hashes
+	checker    *checker     // finds misuse; nil unless Checked
+	indexes    indexes      // those that follow this world
+	parallel   parallelLoop // the one that is running
+	blender    blender      // what a running Interpolate has changed
 
 	copier  plan.Copier // for the values that enter the world
 	workers workers     // shares large jobs with a second core
@@ -62,7 +64,7 @@ type World struct {
 // New returns an empty world, its singletons at their defaults.
 func New(layout *Layout, options Options) *World {
 	w := newWithoutSingletons(layout, options)
-	w.seedRand(options.Seed)
+	w.Reseed(options.Seed)
 	for t := range w.Tables {
 		if t.singleton {
 			_, p := t.Alloc(true)
@@ -91,7 +93,9 @@ func newWithoutSingletons(layout *Layout, options Options) *World {
 	return w
 }
 
-func (w *World) seedRand(seed uint64) {
+// Reseed sets the random state from a seed.
+func (w *World) Reseed(seed uint64) {
+	w.RefuseInParallel("Reseed")
 	// PCG's first outputs follow its seed closely unless the seed is spread out.
 	w.pcg.Seed(seed*0x9e3779b97f4a7c15, seed^0x6a09e667f3bcc909)
 }
@@ -135,7 +139,10 @@ func (w *World) Len() (n int) {
 func (w *World) Tick() uint64 { return w.tick }
 
 // Rand draws from the world's random state.
-func (w *World) Rand() *rand.Rand { return w.rand }
+func (w *World) Rand() *rand.Rand {
+	w.RefuseInParallel("Rand")
+	return w.rand
+}
 
 // RandState returns the high and low words of the PCG behind [World.Rand].
 func (w *World) RandState() (hi, lo uint64) {
@@ -160,6 +167,7 @@ func (w *World) EndTick() {
 		if w.checker != nil {
 			w.checker.trim()
 		}
+		w.indexes.prune()
 		w.ownership.trim()
 		w.sweeper.trim()
 		w.history.trim()
