@@ -41,7 +41,7 @@ func TestTheRootPackageCompilesOnlyItsHashBesideItself(t *testing.T) {
 
 func TestImportsPointDown(t *testing.T) {
 	layers := [][]string{
-		{"ptr", "fixed"}, {"internal"}, {""}, {"internal/bridge"}, {"save", "sim"}, {"replay"}, {"rollback", "transport"},
+		{"ptr", "fixed"}, {"internal"}, {""}, {"internal/bridge"}, {"save", "sim", "space"}, {"replay"}, {"rollback", "transport"},
 		{"inspect", "vet", "biotatest"}, {"cmd", "bench", "docs"},
 	}
 	layerOf := func(pkg string) int {

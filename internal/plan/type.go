@@ -163,6 +163,9 @@ func (b *builder) buildStruct(t *Type) {
 	for f := range t.Go.Fields() {
 		field := Field{Name: f.Name, Offset: f.Offset, Tag: parseTag(f.Tag), goType: f.Type}
 		field.Skip = field.Skip || f.Name == "_"
+		if name, ok := f.Tag.Lookup("saved"); ok && f.PkgPath == rootPath+"/space" {
+			field.Name = name // a Shape's fields are saved under the names of its methods
+		}
 		if !field.Skip {
 			field.Type = b.build(f.Type)
 			field.Embedded = f.Anonymous && field.Type.Kind == Struct
