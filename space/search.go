@@ -67,6 +67,61 @@ func (q *overlapSearch) overlaps(it *item) bool {
 	return overlaps(q.shape, &other)
 }
 
+// pairs appends each pair of objects that overlap, in order.
+func (t *tree) pairs(pairs [][2]store.ID) [][2]store.ID {
+	found := make([]store.ID, 0, 32)
+	for _, places := range t.places {
+		for i := range places {
+			at := &places[i]
+			if at.cell == nil {
+				continue
+			}
+			id, s := at.cell.items[at.index].id, t.shapeAt(at)
+			found = t.overlapping(found[:0], &s, id)
+			for _, other := range found {
+				pairs = append(pairs, [2]store.ID{id, other})
+			}
+		}
+	}
+	return pairs
+}
+
+// cast returns the accepted object that s hits first, or 0.
+func (t *tree) cast(s *Shape, move fixed.Vec2, accept func(store.ID) bool) (first store.ID, firstHit Hit) {
+	path := newSweep(s.bounds(), move)
+	t.top.along(&path, func(it *item) {
+		if !accept(it.id) {
+			return
+		}
+		other := t.shapeOf(it)
+		hit, ok := cast(s, move, &other, squarest)
+		if ok && (first == 0 || hit.Time < firstHit.Time || hit.Time == firstHit.Time && it.id < first) {
+			first, firstHit = it.id, hit.Hit
+			path.endAt(hit.Time)
+		}
+	})
+	return first, firstHit
+}
+
+// meeting appends, in order, the objects whose bounds meet a sweep.
+func (t *tree) meeting(found []store.ID, path sweep) []store.ID {
+	t.top.along(&path, func(it *item) { found = append(found, it.id) })
+	slices.Sort(found)
+	return found
+}
+
+// nearest returns the accepted object that is nearest p and no further than within, or 0.
+func (t *tree) nearest(p fixed.Vec2, within fixed.Num, accept func(store.ID) bool) (nearest store.ID) {
+	within = within.Clamp(-fixed.One, 4*limit) // no two points are further apart
+	t.top.around(p, &within, func(it *item) {
+		s := t.shapeOf(it)
+		if d := s.dist(p); (d < within || d == within && (nearest == 0 || it.id < nearest)) && accept(it.id) {
+			nearest, within = it.id, d
+		}
+	})
+	return nearest
+}
+
 // along calls visit for each item whose bounds meet a sweep, which visit may shorten.
 // It takes the cells that are near the start first, so that an early hit rules out most others.
 func (c *cell) along(path *sweep, visit func(*item)) {
@@ -78,7 +133,6 @@ func (c *cell) along(path *sweep, visit func(*item)) {
 	if c.children == nil {
 		return
 	}
-	// Ranks count the children from the side at which the path starts.
 	var queue cellQueue
 	x0, y0, x1, y1 := c.span(&path.bounds)
 	for y := y0; y <= y1; y++ {

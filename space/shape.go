@@ -135,6 +135,13 @@ func (s *Shape) dist(p fixed.Vec2) fixed.Num {
 	if s.len == 0 {
 		return fixed.Max
 	}
+	if s.len == 1 {
+		d := s.points[0].Sub(p)
+		if !product(s.radius, s.radius).less(dot(d, d)) {
+			return 0
+		}
+		return max(dot(d, d).root()-s.radius, fixed.Step)
+	}
 	point := Circle(p, 0)
 	var r region
 	r.set(&point, s)

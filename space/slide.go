@@ -28,6 +28,7 @@ const (
 
 	maxCasts  = 64 // of one slide, not counting those that check a move
 	maxWalls  = 6  // that are tried at one spot
+	maxSteps  = 3  // round lips, at one spot
 	maxPushes = 4  // out of what a shape starts in
 	maxTries  = 32 // ways out that are compared for one push
 )
@@ -105,6 +106,7 @@ func (m *mover[H]) walk(find finder[H], wish fixed.Vec2) {
 		leg     = wish      // the wish, as the last wall deflects it
 		unused  = fixed.One // the share of the whole move that the wish still is
 		settled int         // the bumps from this one on are at the present spot
+		steps   int         // round lips, at the present spot
 	)
 	for casts := range maxCasts {
 		hit, w := m.firstHit(find, leg)
@@ -121,12 +123,12 @@ func (m *mover[H]) walk(find finder[H], wish fixed.Vec2) {
 		tried := m.bumps[max(settled-1, 0):] // the wall that led here is one of them
 		if !step.Within(fixed.Vec2{}, skin) {
 			m.keepLastBump(settled)
-			settled, tried = len(m.bumps), nil
+			settled, tried, steps = len(m.bumps), nil, 0
 		}
 		wish, unused = wish.Sub(wish.Scale(hit.Time)), unused-unused.Mul(hit.Time)
 		rest := leg.Sub(step)
-		if m.stepRound(find, rest, hit, &met.shape) {
-			leg = rest
+		if steps < maxSteps && m.stepRound(find, rest, hit, &met.shape) {
+			leg, steps = rest, steps+1
 			continue
 		}
 		if len(tried) >= maxWalls || slices.ContainsFunc(tried, func(b Bump[H]) bool { return b.Normal == hit.Normal }) {
@@ -206,14 +208,14 @@ func (m *mover[H]) keepLastBump(from int) {
 }
 
 // stepRound moves the shape sideways by up to a skin, if that takes it past the side
-// that it has hit: to a clear way, or to a gentler side such as a ramp.
+// that it has hit: to a clear way, to a gentler side of that wall such as a ramp's
+// slope, or to another wall that faces another way.
 func (m *mover[H]) stepRound(find finder[H], move fixed.Vec2, hit impact, wall *Shape) bool {
 	forward := unit(move)
 	steepness := -forward.Dot(hit.Normal)
 	if move == (fixed.Vec2{}) || !hit.rounded && steepness < steep {
 		return false
 	}
-	asSteep := func(other impact) bool { return -forward.Dot(other.Normal) > steepness-steep }
 	// If the side goes on in the next tile, it is met again within this distance.
 	ahead := (2 * skin).Div(max(steepness, steep))
 	probe := forward.Scale(ahead)
@@ -225,11 +227,11 @@ func (m *mover[H]) stepRound(find finder[H], move fixed.Vec2, hit impact, wall *
 		aside := forward.Perp().Scale(side)
 		beside := shape.Moved(aside)
 		beside.repair()
-		if again, ok := cast(&beside, move, wall, gentlest); ok && asSteep(again) {
+		if again, ok := cast(&beside, move, wall, gentlest); ok && -forward.Dot(again.Normal) > steepness-steep {
 			continue
 		}
 		if m.stepAside(find, aside, &beside) {
-			if again, w := m.firstHit(find, probe); w == nil || !asSteep(again) {
+			if again, w := m.firstHit(find, probe); w == nil || !again.Normal.Within(hit.Normal, steep) {
 				return true
 			}
 		}

@@ -94,6 +94,8 @@ func (t *tree) shapeOf(it *item) Shape {
 	return *t.placeOf(it.id).shape
 }
 
+func (t *tree) shapeAt(at *place) Shape { return t.shapeOf(&at.cell.items[at.index]) }
+
 // set gives id's slot a shape, which is repaired and not empty. If the slot has it
 // already, set writes nothing, so that one reader may call In while others search.
 func (t *tree) set(id store.ID, s *Shape) {
@@ -137,6 +139,16 @@ func (t *tree) set(id store.ID, s *Shape) {
 func (t *tree) remove(number int, slot uint32) {
 	if number < len(t.places) && int(slot) < len(t.places[number]) && t.places[number][slot].cell != nil {
 		t.take(&t.places[number][slot])
+	}
+}
+
+// removeAll takes out the objects of one type.
+func (t *tree) removeAll(number int) {
+	if number < len(t.places) {
+		for slot := range t.places[number] {
+			t.remove(number, uint32(slot))
+		}
+		t.places[number] = nil
 	}
 }
 
