@@ -127,11 +127,12 @@ func (m *mover[H]) walk(find finder[H], wish fixed.Vec2) {
 		}
 		wish, unused = wish.Sub(wish.Scale(hit.Time)), unused-unused.Mul(hit.Time)
 		rest := leg.Sub(step)
-		if steps < maxSteps && m.stepRound(find, rest, hit, &met.shape) {
+		stuck := len(tried) >= maxWalls || slices.ContainsFunc(tried, func(b Bump[H]) bool { return b.Normal == hit.Normal })
+		if steps < maxSteps && m.stepRound(find, rest, hit, &met.shape, stuck) {
 			leg, steps = rest, steps+1
 			continue
 		}
-		if len(tried) >= maxWalls || slices.ContainsFunc(tried, func(b Bump[H]) bool { return b.Normal == hit.Normal }) {
+		if stuck {
 			return
 		}
 		m.bumps = append(m.bumps, Bump[H]{Hit{fixed.One - unused, hit.Point, hit.Normal}, met.with})
@@ -208,9 +209,9 @@ func (m *mover[H]) keepLastBump(from int) {
 }
 
 // stepRound moves the shape sideways by up to a skin, if that takes it past the side
-// that it has hit: to a clear way, to a gentler side of that wall such as a ramp's
-// slope, or to another wall that faces another way.
-func (m *mover[H]) stepRound(find finder[H], move fixed.Vec2, hit impact, wall *Shape) bool {
+// that it has hit: to a clear way, or to a side that faces another way. Another side of
+// the same wall must be gentler, as a ramp's slope is, unless the shape is stuck.
+func (m *mover[H]) stepRound(find finder[H], move fixed.Vec2, hit impact, wall *Shape, stuck bool) bool {
 	forward := unit(move)
 	steepness := -forward.Dot(hit.Normal)
 	if move == (fixed.Vec2{}) || !hit.rounded && steepness < steep {
@@ -227,7 +228,8 @@ func (m *mover[H]) stepRound(find finder[H], move fixed.Vec2, hit impact, wall *
 		aside := forward.Perp().Scale(side)
 		beside := shape.Moved(aside)
 		beside.repair()
-		if again, ok := cast(&beside, move, wall, gentlest); ok && -forward.Dot(again.Normal) > steepness-steep {
+		again, ok := cast(&beside, move, wall, gentlest)
+		if ok && (again.Normal == hit.Normal || !stuck && -forward.Dot(again.Normal) > steepness-steep) {
 			continue
 		}
 		if m.stepAside(find, aside, &beside) {

@@ -21,3 +21,10 @@ func World(w *store.World) *biota.World { return (*biota.World)(unsafe.Pointer(w
 
 // Snapshot returns the store's snapshot inside s.
 func Snapshot(s biota.Snapshot) store.Snapshot { return *(*store.Snapshot)(unsafe.Pointer(&s)) }
+
+// Table returns the store's table inside t.
+func Table[T any](t *biota.Table[T]) *store.Table { return (*store.Table)(unsafe.Pointer(t)) }
+
+// Handle returns id as an H, which must be one of the root package's handle types.
+// Each is an ID and nothing else.
+func Handle[H any](id store.ID) H { return *(*H)(unsafe.Pointer(&id)) }
