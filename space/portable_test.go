@@ -8,6 +8,7 @@ import (
 
 // Replays outlive releases, so even a result that is within its bound must not
 // change. Run under each architecture, this also shows that they all agree.
+// The digest also depends on how maker, anyBits, floor and walkers make their cases.
 func TestResultsAreFrozen(t *testing.T) {
 	h, r := fnv.New64a(), seeded(16)
 	for i := range 6000 {

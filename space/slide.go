@@ -137,6 +137,7 @@ func (m *mover[H]) walk(find finder[H], wish fixed.Vec2) {
 		}
 		m.bumps = append(m.bumps, Bump[H]{Hit{fixed.One - unused, hit.Point, hit.Normal}, met.with})
 		if leg = deflected(wish, hit.Normal); leg == (fixed.Vec2{}) {
+			m.keepLastBump(settled)
 			return
 		}
 	}
@@ -203,7 +204,7 @@ func (m *mover[H]) advance(find finder[H], move fixed.Vec2, time fixed.Num) fixe
 }
 
 // keepLastBump forgets the walls that were tried at one spot, from the given bump on,
-// except the one along which the way was free. The others may be hidden sides.
+// except the one that decided the way on. The others may be hidden sides.
 func (m *mover[H]) keepLastBump(from int) {
 	m.bumps = slices.Delete(m.bumps, from, max(len(m.bumps)-1, from))
 }
