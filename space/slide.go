@@ -21,8 +21,10 @@ import (
 // Every move is checked before it is made, so a shape that starts clear ends clear.
 
 const (
-	// skin is the highest lip that a shape steps round, and the least move that is progress.
+	// skin is the highest lip that a shape steps round.
 	skin = fixed.One / 4096
+	// progress is the longest move after which a shape is still at the same spot.
+	progress = 4 * skin
 	// steep is the slope at which a wall is more in the way than alongside.
 	steep = fixed.One / 64
 
@@ -121,7 +123,7 @@ func (m *mover[H]) walk(find finder[H], wish fixed.Vec2) {
 		}
 		step := m.advance(find, leg, hit.Time)
 		tried := m.bumps[max(settled-1, 0):] // the wall that led here is one of them
-		if !step.Within(fixed.Vec2{}, skin) {
+		if !step.Within(fixed.Vec2{}, progress) {
 			m.keepLastBump(settled)
 			settled, tried, steps = len(m.bumps), nil, 0
 		}
@@ -209,17 +211,17 @@ func (m *mover[H]) keepLastBump(from int) {
 	m.bumps = slices.Delete(m.bumps, from, max(len(m.bumps)-1, from))
 }
 
-// stepRound moves the shape sideways by up to a skin, if that takes it past the side
+// stepRound moves the shape sideways by about a skin, if that takes it past the side
 // that it has hit: to a clear way, or to a side that faces another way. Another side of
 // the same wall must be gentler, as a ramp's slope is, unless the shape is stuck.
 func (m *mover[H]) stepRound(find finder[H], move fixed.Vec2, hit impact, wall *Shape, stuck bool) bool {
 	forward := unit(move)
 	steepness := -forward.Dot(hit.Normal)
-	if move == (fixed.Vec2{}) || !hit.rounded && steepness < steep {
+	if move == (fixed.Vec2{}) || !stuck && !hit.rounded && steepness < steep {
 		return false
 	}
 	// If the side goes on in the next tile, it is met again within this distance.
-	ahead := (2 * skin).Div(max(steepness, steep))
+	ahead := (3 * skin).Div(max(steepness, steep))
 	probe := forward.Scale(ahead)
 	if move.Within(fixed.Vec2{}, ahead) {
 		move = probe
@@ -227,6 +229,10 @@ func (m *mover[H]) stepRound(find finder[H], move fixed.Vec2, hit impact, wall *
 	shape, moved := m.shape, m.moved
 	for _, side := range [...]fixed.Num{skin, -skin} {
 		aside := forward.Perp().Scale(side)
+		if stuck {
+			// It may be in a notch: back out, and go too far to step in again.
+			aside = aside.Add(aside).Sub(forward.Scale(skin))
+		}
 		beside := shape.Moved(aside)
 		beside.repair()
 		again, ok := cast(&beside, move, wall, gentlest)
