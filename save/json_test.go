@@ -104,7 +104,7 @@ func TestMistakeGivesItsLineColumnPathAndCause(t *testing.T) {
 		critter(`"Health": ^null`):                             `Critter.Health is null, where a whole number belongs`,
 		critter(`"Health": ^1e999999999`):                      `Critter.Health is 1e999999999`,
 		critter(`"Pos": {"X": ^1e39}`):                         `Critter.Pos.X is 1e39, which does not fit in float32`,
-		critter(`"Pos": ^[1, 2]`):                              `Critter.Pos is [1, 2], where an object in { } belongs`,
+		critter(`"Pos": ^[1, 2, 3]`):                           `Critter.Pos has 3 items: give 2, for X, Y`,
 		critter(`"Name": ^Ann`):                                `Critter.Name is Ann, where text in double quotes belongs`,
 		critter(`"Name": ^"\ud800"`):                           `Critter.Name has a \u escape`,
 		critter(`"Name": "C:^\games"`):                         `this is not an escape`,

@@ -50,6 +50,9 @@ type input struct {
 	flags    *readFlags
 	progress *progress
 	cmd      *cobra.Command
+
+	// unchecked, unless nil, lets JSON be read past what only the game could read.
+	unchecked *savejson.Unchecked
 }
 
 // open calls use with the file at path, which is - for standard input. It puts
@@ -120,7 +123,7 @@ func (in *input) document() (doc *savefile.Document, binary bool, err error) {
 			err = savefile.ExpectEnd(src)
 		}
 	} else if err = in.flags.loadSchema(in.cmd); err == nil {
-		doc, err = savejson.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget, Progress: in.progress.checking})
+		doc, err = savejson.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget, Unchecked: in.unchecked, Progress: in.progress.checking})
 	}
 	switch {
 	case errors.Is(err, savejson.ErrNoSchema):

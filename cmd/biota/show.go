@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -113,12 +112,4 @@ func overviewOf(doc *savefile.Document) overview {
 		o.Types = append(o.Types, row)
 	}
 	return o
-}
-
-func verifySave(in *input) (string, error) {
-	doc, _, err := in.document()
-	if err != nil {
-		return "", err
-	}
-	return fmt.Sprintf("a save with %s at tick %d", plural(doc.Len(), "object"), doc.Tick), nil
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"github.com/spf13/cobra"
+
+	"github.com/biota/biota/internal/savejson"
 )
 
 func init() { commands = append(commands, verifyCommand) }
@@ -26,6 +28,8 @@ func verifyCommand() *cobra.Command {
 		Short: "Check that files are whole and sound",
 		Long: `Verify checks every checksum, value and handle in each file. It exits 1 if one is
 damaged, cut short or has a mistake, and 2 if it could not judge one.
+Only the game knows its enums' names, durations, json tags and embedded structs. Verify
+checks the rest of a JSON file that may use them, lists those places and exits 2.
 With --json it prints one line for each file.`,
 		Example: `  biota verify saves/*.biota
   biota verify level1.json --schema slot1.biota`,
@@ -74,4 +78,32 @@ func verifyAll(cmd *cobra.Command, flags *readFlags, out *output, paths []string
 		return errors.Join(unchecked...)
 	}
 	return finding
+}
+
+func verifySave(in *input) (string, error) {
+	in.unchecked = new(savejson.Unchecked)
+	doc, _, err := in.document()
+	if err != nil {
+		return "", err
+	}
+	if in.unchecked.Count > 0 {
+		return "", uncheckedError(in.unchecked)
+	}
+	summary := fmt.Sprintf("a save with %s at tick %d", plural(doc.Len(), "object"), doc.Tick)
+	if in.unchecked.Strings {
+		summary += "; only the game can check what its strings say"
+	}
+	return summary, nil
+}
+
+func uncheckedError(u *savejson.Unchecked) error {
+	list := ""
+	for _, place := range u.First {
+		list += "\n  " + place
+	}
+	if more := u.Count - len(u.First); more > 0 {
+		list += fmt.Sprintf("\n  and %d more", more)
+	}
+	return fmt.Errorf("%s cannot be checked without the game, and the rest is sound. Each is a mistake, or a name or form that only the game knows: load the file in a test of the game to tell which%s",
+		plural(u.Count, "place"), list)
 }

@@ -22,9 +22,10 @@ type converter struct {
 	run       convertFunc
 	src, dst  *savefile.Type
 	inherited []byte // its share of the default of the type that holds it, or nil
+	isInput   bool   // dst is the input of a migration, and inherited stands for its Default
 
 	parent         *converter
-	typeName, path string // the nearest registered type, and the path from it
+	typeName, path string // the object type or the nearest registered struct, and the path from it
 }
 
 // converterCost is about how much memory a converter takes, its path aside.
@@ -40,7 +41,7 @@ func (e *conversion) converter(parent *converter, name string, src, dst *savefil
 		return cached
 	}
 	c := &converter{conversion: e, src: src, dst: dst, inherited: inherited, parent: parent}
-	if dst.Decl == nil {
+	if !startsPath(parent, src, dst) {
 		c.typeName, c.path = parent.typeName, parent.path+name
 	} else if c.typeName, c.path = dst.Decl.Name, dst.Decl.Name; inherited == nil {
 		e.declared[[2]*savefile.Type{src, dst}] = c
@@ -55,14 +56,21 @@ func (e *conversion) converter(parent *converter, name string, src, dst *savefil
 	return c
 }
 
-// cached returns the existing converter of a registered type, or the ancestor that a
+// startsPath reports whether messages name a value by its registered type, and not by
+// the field that holds it. That is so only where changes lie among a struct's own
+// fields: a string that is registered for interfaces is still Knight.Name.
+func startsPath(parent *converter, src, dst *savefile.Type) bool {
+	return parent == nil || dst.Decl != nil && src.Kind == plan.Struct && dst.Kind == plan.Struct
+}
+
+// cached returns the existing converter of a registered struct, or the ancestor that a
 // recursive type repeats, or nil.
 func (e *conversion) cached(parent *converter, src, dst *savefile.Type) *converter {
-	if dst.Decl != nil {
+	if startsPath(parent, src, dst) {
 		return e.declared[[2]*savefile.Type{src, dst}]
 	}
 	for c := parent; c != nil; c = c.parent {
-		if c.src == src && c.dst == dst && c.inherited == nil {
+		if c.src == src && c.dst == dst && (c.inherited == nil || c.isInput && dst.Decl == nil) {
 			return c
 		}
 	}
@@ -80,6 +88,10 @@ func (c *converter) compile() convertFunc {
 	case old != nil && c.successors[old] == d:
 		if old.Name != d.Name {
 			c.changes.Note(savefile.Renamed, old.Name+" to "+d.Name)
+		}
+		if old.Version > d.Version { // matchTypes allows this only in a type that joins another
+			return failWith(schemaErrorf("%s has version %d in the file, and %s, which it joins, only %d: raise the biota.Version of %[3]s, and register biota.Migrate",
+				old.Name, old.Version, d.Name, d.Version))
 		}
 		if old.Version != d.Version {
 			return c.migration(old.Version)

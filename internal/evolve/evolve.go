@@ -2,13 +2,15 @@
 //
 // It matches the file's types and fields to the game's by name, and turns encoded
 // values into encoded values, so that loading needs only one decoder. Objects keep
-// their slots and generations. A value that has no place in the new schema is an
-// error unless the caller allows it to be dropped.
+// their generations, and their slots too unless several types become one, whose tables
+// are then laid end to end. A value that has no place in the new schema is an error
+// unless the caller allows it to be dropped.
 package evolve
 
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
@@ -24,6 +26,7 @@ type conversion struct {
 
 	successors  map[*savefile.Decl]*savefile.Decl // the game's type for each of the file's that has one
 	declared    map[[2]*savefile.Type]*converter  // for registered types, by source and destination
+	firstSlots  []uint32                          // where each of the file's tables starts in its successor's
 	deadHandles deadHandles
 
 	out     []byte // the object so far
@@ -41,6 +44,7 @@ func Convert(doc *savefile.Document, game *plan.Schema, changes *savefile.Change
 	e := &conversion{
 		doc: doc, to: to, game: game, changes: changes, budget: budget,
 		successors: map[*savefile.Decl]*savefile.Decl{}, declared: map[[2]*savefile.Type]*converter{},
+		firstSlots: make([]uint32, len(doc.Tables)),
 	}
 	sources, err := e.matchTypes()
 	if err != nil {
@@ -63,73 +67,98 @@ func Convert(doc *savefile.Document, game *plan.Schema, changes *savefile.Change
 	return prefix, objects, nil
 }
 
-// matchTypes finds the successor of each type in the file, and returns the
-// table that each of the game's is filled from.
-func (e *conversion) matchTypes() (map[*savefile.Decl]*savefile.Table, error) {
+// matchTypes finds the successor of each type in the file, and returns the tables
+// that each of the game's is filled from. A type that has kept its name comes first,
+// so that its objects keep their slots.
+func (e *conversion) matchTypes() (map[*savefile.Decl][]*savefile.Table, error) {
 	taken := map[*savefile.Decl]bool{}
-	for _, old := range e.doc.Schema.Decls {
-		d := e.to.Lookup(old.Name)
-		if d == nil || taken[d] || d.Name != old.Name && e.doc.Schema.Lookup(d.Name) != nil {
-			continue
-		}
-		if old.Version > d.Version {
-			_, err := d.Migration(old.Version)
-			return nil, fmt.Errorf("%s %w", d.Name, err)
-		}
-		e.successors[old], taken[d] = d, true
-	}
-	sources := map[*savefile.Decl]*savefile.Table{}
-	for _, t := range e.doc.Tables {
-		d := e.successors[t.Decl]
-		switch {
-		case d != nil && d.Role != plan.Value:
-			if d.Role != plan.Singleton || len(t.States) > 0 {
-				sources[d] = t
+	sources := map[*savefile.Decl][]*savefile.Table{}
+	for _, renamed := range [...]bool{false, true} {
+		for _, old := range e.doc.Schema.Decls {
+			d := e.to.Lookup(old.Name)
+			if renamed != (d == nil || d.Name != old.Name) {
+				continue
 			}
-		case t.Len() == 0 || e.changes.MayDropType(t.Name):
-		case d != nil:
-			return nil, schemaErrorf("%s is an object type in the file and a value type in the schema: load with save.DropTypes(%[1]q) to give up its objects", t.Name)
-		default:
-			return nil, schemaErrorf("%s is in the file but not in the schema: %s", t.Name, savefile.TypeRemedy(t.Name))
+			if taken[d] && slices.Contains(e.changes.DropTypes, old.Name) {
+				d = nil
+			}
+			if d != nil {
+				if !taken[d] && old.Version > d.Version {
+					_, err := d.Migration(old.Version)
+					return nil, fmt.Errorf("%s %w", d.Name, err)
+				}
+				e.successors[old], taken[d] = d, true
+			}
+			if old.Role == plan.Value {
+				continue
+			}
+			if err := e.matchTable(e.doc.Tables[old.Number-1], d, sources); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return sources, nil
 }
 
-func (e *conversion) slots(src *savefile.Table, d *savefile.Decl) ([]savefile.Run, error) {
+// matchTable adds t to the sources of its successor d, or checks that it may be dropped.
+func (e *conversion) matchTable(t *savefile.Table, d *savefile.Decl, sources map[*savefile.Decl][]*savefile.Table) error {
 	switch {
-	case d.Role == plan.Singleton:
-		if src != nil && (len(src.States) != 1 || src.States[0] != savefile.SingletonRun.State) {
-			return nil, schemaErrorf("%s is a singleton in the schema, but the file has had other objects of it than one that the world owns: give the singleton a new name", d.Name)
+	case d != nil && d.Role == plan.Singleton && len(sources[d]) > 0:
+		delete(e.successors, t.Decl)
+		if t.Len() > 0 && !e.changes.MayDropType(t.Name) {
+			return schemaErrorf("the file has both %s and %s, and only one can become the singleton %s: load with save.DropTypes(%[2]q)", sources[d][0].Name, t.Name, d.Name)
 		}
-		return []savefile.Run{savefile.SingletonRun}, nil
-	case src == nil:
-		return nil, nil
+	case d != nil && d.Role != plan.Value:
+		if len(t.States) > 0 {
+			sources[d] = append(sources[d], t)
+		}
+	case t.Len() == 0 || e.changes.MayDropType(t.Name):
+	case d != nil:
+		return schemaErrorf("%s is an object type in the file and a value type in the schema: load with save.DropTypes(%[1]q) to give up its objects", t.Name)
+	default:
+		return schemaErrorf("%s is in the file but not in the schema: %s", t.Name, savefile.TypeRemedy(t.Name))
 	}
-	return append([]savefile.Run(nil), e.doc.Slots[src.Number-1]...), nil
+	return nil
 }
 
-func (e *conversion) table(src *savefile.Table, d *savefile.Decl) (objects []byte, err error) {
-	if src == nil {
-		if d.Role != plan.Singleton {
-			return nil, nil
+func (e *conversion) slots(sources []*savefile.Table, d *savefile.Decl) (runs []savefile.Run, _ error) {
+	used := 0
+	for _, src := range sources {
+		if d.Role == plan.Singleton && (len(src.States) != 1 || src.States[0] != savefile.SingletonRun.State) {
+			return nil, schemaErrorf("%s is a singleton in the schema, but the file has had other objects of it than one that the world owns: give the singleton a new name", d.Name)
 		}
+		e.firstSlots[src.Number-1] = uint32(used)
+		if used += len(src.States); used > plan.MaxSlots {
+			return nil, schemaErrorf("with those of %s, %s would have more than %d slots: keep the two types apart", src.Name, d.Name, plan.MaxSlots)
+		}
+		runs = append(runs, e.doc.Slots[src.Number-1]...)
+	}
+	if d.Role == plan.Singleton {
+		return []savefile.Run{savefile.SingletonRun}, nil
+	}
+	return runs, nil
+}
+
+func (e *conversion) table(sources []*savefile.Table, d *savefile.Decl) (objects []byte, err error) {
+	if len(sources) == 0 && d.Role == plan.Singleton {
 		e.changes.Note(savefile.Defaulted, d.Name)
 		return d.InitialValue(e.budget)
 	}
-	if objects, err = e.budget.Grow(nil, len(src.Data)); err != nil {
-		return nil, err
-	}
-	c := e.converter(nil, "", src.Type, d.Type, nil)
-	for slot := range src.Live {
-		e.out = e.out[:0]
-		if _, f := c.run(src.At(slot).Data); f != nil {
-			return nil, e.objectError(f, d, src.ID(slot).Named(src.Name))
-		}
-		if objects, err = e.budget.Grow(objects, len(e.out)); err != nil {
+	for _, src := range sources {
+		if objects, err = e.budget.Grow(objects, len(src.Data)); err != nil {
 			return nil, err
 		}
-		objects = append(objects, e.out...)
+		c := e.converter(nil, "", src.Type, d.Type, nil)
+		for slot := range src.Live {
+			e.out = e.out[:0]
+			if _, f := c.run(src.At(slot).Data); f != nil {
+				return nil, e.objectError(f, d, src.ID(slot).Named(src.Name))
+			}
+			if objects, err = e.budget.Grow(objects, len(e.out)); err != nil {
+				return nil, err
+			}
+			objects = append(objects, e.out...)
+		}
 	}
 	return objects, nil
 }

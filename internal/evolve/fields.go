@@ -38,9 +38,14 @@ func (c *converter) fields() convertFunc {
 		p.parts[at] = c.part("."+field.Name, old.Type, field.Type, inherited.At(i))
 	}
 	for i, old := range c.src.Fields {
-		if p.parts[i] == nil && old.Type.MinSize > 0 && !c.changes.MayDropField(c.dst, c.path, old.Name) {
-			return failWith(schemaErrorf("%s.%s is in the file but not in the type: %s", c.path, old.Name, savefile.FieldRemedy(c.typeName, c.path, old.Name)))
+		if p.parts[i] != nil || old.Type.MinSize == 0 || c.changes.MayDropField(c.dst, c.path, old.Name) {
+			continue
 		}
+		if at := c.dst.FieldIndex(old.Name); at >= 0 && p.sources[at] >= 0 {
+			return failWith(schemaErrorf("%s has both %s and %s in the file, and only one can become %s: join them with biota.Migrate, or %s",
+				c.path, c.src.Fields[p.sources[at]].Name, old.Name, c.dst.Fields[at].Name, savefile.DropRemedy(c.typeName, c.path, old.Name)))
+		}
+		return failWith(schemaErrorf("%s.%s is in the file but not in the type: %s", c.path, old.Name, savefile.FieldRemedy(c.typeName, c.path, old.Name)))
 	}
 	p.inOrder = slices.IsSorted(p.sources) && !slices.Contains(p.sources, -1)
 	return p.convert

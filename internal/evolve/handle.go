@@ -5,14 +5,15 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// handle renumbers a handle's type. Slots and generations never change.
+// handle renumbers a handle's type, and its slot if its table has joined another.
 func (c *converter) handle(in []byte) ([]byte, *plan.Fault) {
 	v, rest := c.doc.Schema.Cut(c.src, in)
 	id := v.ID()
 	if id != 0 {
-		switch d := c.successors[c.doc.Schema.DeclOf(id)]; {
+		old := c.doc.Schema.DeclOf(id)
+		switch d := c.successors[old]; {
 		case d != nil && d.Role != plan.Value && c.dst.Allows(d.Number):
-			id = plan.MakeID(d.Number, id.Slot(), id.Gen())
+			id = plan.MakeID(d.Number, c.firstSlots[old.Number-1]+id.Slot(), id.Gen())
 		case d != nil && d.Role != plan.Value && c.doc.Alive(id):
 			return nil, plan.Faultf("leads to %v, but now must lead to a %s: use biota.Migrate, or drop the field", v, c.dst.Plan.Target)
 		default:

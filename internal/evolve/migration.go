@@ -19,7 +19,14 @@ func (c *converter) migration(from int) convertFunc {
 	c.changes.Note(savefile.Migrated, fmt.Sprintf("%s from version %d to %d", d.Name, from, d.Version))
 	m := d.Plan.Migrations[i]
 	// Not compile, which would migrate again if the function takes the registered type itself.
-	old := &converter{conversion: c.conversion, src: c.src, dst: d.Old[i], typeName: c.typeName, path: c.path}
+	old := &converter{conversion: c.conversion, src: c.src, dst: d.Old[i], typeName: d.Name, path: d.Name, isInput: true}
+	current := savefile.Value{Schema: c.to, Type: c.dst}
+	if current.Data, err = c.to.AppendDefault(nil, c.dst, c.inherited, c.budget); err == nil {
+		old.inherited, err = OldDefault(c.to, old.dst, current, c.budget)
+	}
+	if err != nil {
+		return failWith(err)
+	}
 	old.run = old.byKind() // set, since the parts of a recursive type call it too
 	encoder := plan.Encoder{Schema: c.game}
 	return func(in []byte) (rest []byte, f *plan.Fault) {

@@ -79,8 +79,13 @@ func (d *Decl) Migration(from int) (int, error) {
 // FieldRemedy says what to do about a field that the struct at path lacks. The
 // path starts at the registered type typeName.
 func FieldRemedy(typeName, path, name string) string {
+	return fmt.Sprintf("tag its new name `biota:\"was=%s\"`, or %s", name, DropRemedy(typeName, path, name))
+}
+
+// DropRemedy is the half of [FieldRemedy] that gives the field up.
+func DropRemedy(typeName, path, name string) string {
 	within := strings.ReplaceAll(strings.TrimPrefix(path, typeName)+"."+name, "[]", "")
-	return fmt.Sprintf("tag its new name `biota:\"was=%s\"`, or register biota.Dropped(%q)", name, within[1:])
+	return fmt.Sprintf("register biota.Dropped(%q)", within[1:])
 }
 
 // TypeRemedy says what to do about a type that the schema lacks.

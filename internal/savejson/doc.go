@@ -5,5 +5,6 @@
 // column and path, and because a save may nest deeper than encoding/json allows.
 //
 // Reading normalizes the text (text.go), checks and indexes its syntax (syntax.go),
-// gives each object a slot (slots.go) and encodes the values (readvalue.go).
+// gives each object a slot (slots.go) and encodes the values (readvalue.go). The forms
+// that people write by hand are in keys.go, readstruct.go and readtext.go.
 package savejson

@@ -1,12 +1,14 @@
 package savejson
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 
+	"github.com/biota/biota/internal/evolve"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
@@ -22,6 +24,10 @@ type Options struct {
 	Changes *savefile.Changes // may be nil
 	Budget  *savefile.Budget
 
+	// Unchecked, unless nil, collects what only the game could read, when there is no
+	// Game. Reading then goes on, and the document has defaults in those places.
+	Unchecked *Unchecked
+
 	// Progress, unless nil, is told the share that is done of the work that is
 	// left once src has been read, which is most of it.
 	Progress func(share float64)
@@ -33,18 +39,17 @@ type topLevel struct{ meta, compress, tick, rand, schema, versions, objects, fre
 // Read reads and checks all of src.
 func Read(src io.Reader, o Options) (doc *savefile.Document, err error) {
 	defer catch(&err)
-	r, file := open(src, o.Budget, o.Progress)
-	if r.changes = o.Changes; o.Changes == nil {
-		r.changes = new(savefile.Changes)
-	}
+	r, file := open(src, o)
 	if file.schema.pos > 0 {
 		r.readSchema(file.schema)
+		r.useGameIfEqual(o.Game)
 	} else {
 		r.useCallersSchema(o, file.versions)
 	}
 	if r.ownSchema && file.versions.pos > 0 {
 		r.fail(file.versions, `gives the versions: leave "versions" out`)
 	}
+	r.game, r.unchecked = o.Game, o.Unchecked
 	head := r.head(file)
 	r.assignSlots(file.objects, file.free)
 	return r.document(head), nil
@@ -53,16 +58,16 @@ func Read(src io.Reader, o Options) (doc *savefile.Document, err error) {
 // ReadMeta returns the metadata of src, which needs no schema.
 func ReadMeta(src io.Reader, budget *savefile.Budget) (meta map[string]string, err error) {
 	defer catch(&err)
-	r, file := open(src, budget, nil)
+	r, file := open(src, Options{Budget: budget, Changes: &savefile.Changes{AllowUnknown: true}})
 	return r.meta(file.meta), nil
 }
 
-func open(src io.Reader, budget *savefile.Budget, report func(float64)) (*reader, topLevel) {
-	text, err := readSource(src, budget)
+func open(src io.Reader, o Options) (*reader, topLevel) {
+	text, err := readSource(src, o.Budget)
 	must(err)
-	t, root, err := parse(text, budget, report)
+	t, root, err := parse(text, o.Budget, o.Progress)
 	must(err)
-	r := &reader{tree: t, budget: budget}
+	r := &reader{tree: t, budget: o.Budget, changes: cmp.Or(o.Changes, new(savefile.Changes))}
 	r.startPath("the file")
 	if r.firstByte(root) != '{' {
 		must(errNotJSON)
@@ -89,6 +94,19 @@ func open(src io.Reader, budget *savefile.Budget, report func(float64)) (*reader
 	return r, topLevel{v[1], v[2], v[3], v[4], v[5], v[6], r.require(root, v[7], "objects"), v[8]}
 }
 
+// useGameIfEqual replaces the file's own schema with the game's if they are equal, since
+// that knows the Go types, and so the names that they give to fields and values.
+func (r *reader) useGameIfEqual(game *plan.Schema) {
+	if game == nil {
+		return
+	}
+	current, err := savefile.Describe(game)
+	must(err)
+	if current.Equal(r.schema) {
+		r.schema = current
+	}
+}
+
 // useCallersSchema takes the schema from o, with the older version of each type that
 // the file's "versions" names.
 func (r *reader) useCallersSchema(o Options, versions node) {
@@ -105,6 +123,9 @@ func (r *reader) useCallersSchema(o Options, versions node) {
 	oldVersions, seen := map[*plan.Decl]plan.Migration{}, map[*savefile.Decl]node{}
 	for key, value := range r.members(versions) {
 		r.startPath("the list of versions")
+		if isComment(r.bytes(key)) {
+			continue
+		}
 		d, version := r.decl(key), r.count(value)
 		if d == nil {
 			continue
@@ -122,8 +143,39 @@ func (r *reader) useCallersSchema(o Options, versions node) {
 		oldVersions[d.Plan] = d.Plan.Migrations[i]
 	}
 	if len(oldVersions) > 0 {
-		r.schema, err = savefile.DescribeAt(o.Game, oldVersions)
-		must(err)
+		r.useOldVersions(o.Game, oldVersions)
+	}
+}
+
+func (r *reader) useOldVersions(game *plan.Schema, oldVersions map[*plan.Decl]plan.Migration) {
+	current := r.schema
+	r.oldDefaults = map[*savefile.Type][]byte{}
+	old, err := savefile.DescribeAt(game, oldVersions)
+	must(err)
+	for i, d := range old.Decls {
+		if now := current.Decls[i]; d.Version != now.Version {
+			v := savefile.Value{Schema: current, Type: now.Type}
+			v.Data, err = current.AppendDefault(nil, now.Type, nil, r.budget)
+			must(err)
+			d.Default, err = evolve.OldDefault(old, d.Type, v, r.budget)
+			must(err)
+			r.shareDefault(d, d.Type)
+		}
+	}
+	r.schema = old
+}
+
+// shareDefault gives d's default to the places within t where d's old version holds
+// itself. They have a type of their own, since the Go type there is not registered.
+func (r *reader) shareDefault(d *savefile.Decl, t *savefile.Type) {
+	for part := range t.Parts {
+		if _, seen := r.oldDefaults[part]; seen || part.Decl != nil {
+			continue
+		}
+		if r.oldDefaults[part] = nil; part.Plan == d.Type.Plan {
+			r.oldDefaults[part] = d.Default
+		}
+		r.shareDefault(d, part)
 	}
 }
 

@@ -6,11 +6,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
 
@@ -21,7 +20,13 @@ type reader struct {
 	budget    *savefile.Budget
 	changes   *savefile.Changes
 	schema    *savefile.Schema
-	ownSchema bool // the schema is the file's own
+	ownSchema bool         // the schema is the file's own
+	game      *plan.Schema // nil in a tool
+	unchecked *Unchecked
+
+	fieldNames  map[*savefile.Type][]fieldName
+	textForms   map[*savefile.Type]textForm
+	oldDefaults map[*savefile.Type][]byte // see shareDefault
 
 	path  []pathStep
 	depth int
@@ -34,7 +39,7 @@ type pathStep struct {
 	name  string // a field, or where the path starts
 	index int
 	key   node
-	decl  *savefile.Decl // of the value that it leads to
+	decl  *savefile.Decl // of the value that it leads to, if paths in a report start there
 }
 
 type failure struct{ err error }
@@ -180,44 +185,6 @@ func (r *reader) pairs(n node) iter.Seq2[node, node] {
 			}
 		}
 	}
-}
-
-// knownKeys returns the value of each of keys in the object n, which may have no
-// others.
-func (r *reader) knownKeys(n node, keys ...string) []node {
-	values := make([]node, len(keys))
-	for key, value := range r.members(n) {
-		name := r.bytes(key)
-		i := slices.IndexFunc(keys, func(k string) bool { return k == string(name) })
-		if i < 0 {
-			i = slices.IndexFunc(keys, func(k string) bool { return looselyEqual(k, string(name)) })
-		}
-		if i < 0 {
-			r.fail(key, "has the unknown key %s: use %s", r.excerpt(key), strings.Join(keys, ", "))
-		}
-		if values[i].pos > 0 {
-			r.failDuplicate(key, values[i])
-		}
-		values[i] = value
-	}
-	return values
-}
-
-func (r *reader) failDuplicate(key, first node) {
-	r.fail(key, "has the duplicate key %s, whose first value is at %s: keep one", r.excerpt(key), r.position(int(first.pos)))
-}
-
-// looselyEqual reports whether two names differ only in letter case and in how their
-// words are joined.
-func looselyEqual(a, b string) bool { return fold(a) == fold(b) }
-
-func fold(name string) string {
-	return strings.Map(func(c rune) rune {
-		if c == '_' || c == '-' || c == ' ' {
-			return -1
-		}
-		return unicode.ToLower(c)
-	}, name)
 }
 
 // bytes returns what the string n holds, which the caller must not change.

@@ -13,11 +13,12 @@ import (
 // value appends the encoding of n to r.out. inherited is its share of the default of
 // the type that holds it, or nil.
 func (r *reader) value(n node, t *savefile.Type, inherited []byte) {
-	if t.Decl != nil {
-		r.path[len(r.path)-1].decl = t.Decl
-	}
+	r.enter(t)
 	if t.Nilable() && r.isNull(n) {
 		r.out = append(r.out, make([]byte, t.MinSize)...)
+		return
+	}
+	if r.firstByte(n) == '"' && r.fromText(n, t) {
 		return
 	}
 	switch t.Kind {
@@ -53,10 +54,22 @@ func (r *reader) value(n node, t *savefile.Type, inherited []byte) {
 	}
 }
 
-func (r *reader) indirect(n node, t *savefile.Type, inherited []byte) {
+// enter notes that the path has reached a value of type t. Paths in a report start at the
+// nearest registered struct: a string that is registered for interfaces is still Knight.Name.
+func (r *reader) enter(t *savefile.Type) {
+	if t.Decl != nil && (t.Kind == plan.Struct || len(r.path) == 1) {
+		r.path[len(r.path)-1].decl = t.Decl
+	}
+}
+
+func (r *reader) descend(n node) {
 	if r.depth++; r.depth > plan.MaxDepth {
 		r.fail(n, "%w", plan.ErrTooDeep)
 	}
+}
+
+func (r *reader) indirect(n node, t *savefile.Type, inherited []byte) {
+	r.descend(n)
 	switch {
 	case t.Kind == plan.Map:
 		r.entries(n, t)
@@ -90,37 +103,6 @@ func (r *reader) elements(n node, elem *savefile.Type, defaults savefile.Default
 	}
 }
 
-func (r *reader) fields(n node, t *savefile.Type, inherited []byte) {
-	scratch := 32 * int64(len(t.Fields)) // for values and defaults, at each depth
-	must(r.budget.Spend(scratch))
-	var few [16]node
-	values := append(few[:0], make([]node, len(t.Fields))...)
-	next := 0 // the likely field, since a generated file has them in order
-	for key, value := range r.members(n) {
-		i := next
-		if name := r.bytes(key); i >= len(t.Fields) || t.Fields[i].Name != string(name) {
-			if i = r.field(key, t); i < 0 {
-				continue
-			}
-		}
-		if values[i].pos > 0 {
-			r.failDuplicate(key, values[i])
-		}
-		values[i], next = value, i+1
-	}
-	defaults := r.schema.PartDefaults(t, inherited)
-	for i, f := range t.Fields {
-		if values[i].pos > 0 {
-			r.push(pathStep{name: f.Name})
-			r.value(values[i], f.Type, defaults.At(i))
-			r.pop()
-		} else if f.Type.MinSize > 0 {
-			r.appendDefault(f.Type, defaults.At(i), "."+f.Name)
-		}
-	}
-	r.budget.Left += scratch
-}
-
 // appendDefault adds the default of what the file leaves out.
 func (r *reader) appendDefault(t *savefile.Type, inherited []byte, suffix string) {
 	var err error
@@ -132,7 +114,7 @@ func (r *reader) appendDefault(t *savefile.Type, inherited []byte, suffix string
 	}
 }
 
-// typePath returns the nearest registered type, and the path from it.
+// typePath returns the object type or the nearest registered struct, and the path from it.
 func (r *reader) typePath() (owner, path string) {
 	i := len(r.path) - 1
 	for r.path[i].decl == nil {
@@ -141,56 +123,13 @@ func (r *reader) typePath() (owner, path string) {
 	return r.path[i].decl.Name, r.formatPath(r.path[i:], false)
 }
 
-// field returns the index of the field that key means, or -1 to drop it.
-func (r *reader) field(key node, t *savefile.Type) int {
-	name := r.name(key)
-	i := t.FieldIndex(name)
-	if i < 0 {
-		i = r.looseMatch(key, len(t.Fields), func(i int) []string { return append([]string{t.Fields[i].Name}, t.Fields[i].Was...) })
-	}
-	owner, path := r.typePath()
-	if i >= 0 {
-		if !looselyEqual(t.Fields[i].Name, name) {
-			r.changes.Note(savefile.Renamed, path+"."+name+" to "+t.Fields[i].Name)
-		}
-		return i
-	}
-	if given := slices.IndexFunc(t.Dropped, func(old string) bool { return looselyEqual(old, name) }); given >= 0 {
-		name = t.Dropped[given]
-	}
-	if !r.changes.MayDropField(t, path, name) {
-		has := listNames(len(t.Fields), func(i int) string { return t.Fields[i].Name })
-		if r.ownSchema {
-			r.fail(key, "has no field %s in the file's own schema, but %s", r.excerpt(key), has)
-		}
-		r.failAs(savefile.ErrSchema, key, "has no field %s, but %s: correct the key, or %s", r.excerpt(key), has, savefile.FieldRemedy(owner, path, fieldName(name)))
-	}
-	return -1
-}
-
-// fieldName makes a name from a file safe to print: a long one, or one with control
+// safeName makes a name from a file safe to print: a long one, or one with control
 // characters, becomes "...".
-func fieldName(name string) string {
+func safeName(name string) string {
 	if len(name) > 64 || strings.ContainsFunc(name, IsControl) {
 		return "..."
 	}
 	return name
-}
-
-// looseMatch returns which of n candidates has a name that loosely equals key, or
-// -1. Two matches are an error.
-func (r *reader) looseMatch(key node, n int, names func(i int) []string) int {
-	found, name := -1, fold(r.name(key))
-	for i := range n {
-		if !slices.ContainsFunc(names(i), func(other string) bool { return fold(other) == name }) {
-			continue
-		}
-		if found >= 0 {
-			r.fail(key, "has %s, which could mean %s or %s: spell it exactly", r.excerpt(key), names(found)[0], names(i)[0])
-		}
-		found = i
-	}
-	return found
 }
 
 // listNames lists the choices in a message.
@@ -214,21 +153,26 @@ func (r *reader) entries(n node, t *savefile.Type) {
 	type entry struct {
 		key, value node
 		code       []byte
+		unchecked  bool // code is a stand-in
 	}
 	var entries []entry
 	start := len(r.out)
 	for key, value := range r.pairs(n) {
+		if r.isMapComment(key, t.Key) {
+			continue
+		}
 		r.push(pathStep{key: key})
+		unread := r.unchecked.count()
 		r.value(key, t.Key, nil)
 		r.pop()
 		must(r.budget.Spend(int64(64 + len(r.out) - start)))
-		entries = append(entries, entry{key, value, bytes.Clone(r.out[start:])})
+		entries = append(entries, entry{key, value, bytes.Clone(r.out[start:]), r.unchecked.count() > unread})
 		r.out = r.out[:start]
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return bytes.Compare(a.code, b.code) })
 	r.out = savefile.AppendCount(r.out, len(entries)+1)
 	for i, e := range entries {
-		if i > 0 && bytes.Equal(e.code, entries[i-1].code) {
+		if i > 0 && bytes.Equal(e.code, entries[i-1].code) && !e.unchecked && !entries[i-1].unchecked {
 			r.failDuplicate(e.key, entries[i-1].value)
 		}
 		r.out = append(r.out, e.code...)
@@ -268,7 +212,7 @@ func (r *reader) iface(n node, t *savefile.Type) {
 	if concrete.Kind == plan.Pointer {
 		r.out = append(r.out, 1)
 	}
-	r.path[len(r.path)-1].decl = d
+	r.enter(d.Type)
 	r.appendDefault(d.Type, nil, "")
 }
 
@@ -277,10 +221,19 @@ func (r *reader) decl(n node) *savefile.Decl {
 	name, decls := r.name(n), r.schema.Decls
 	d := r.schema.Lookup(name)
 	if d == nil {
-		if i := r.looseMatch(n, len(decls), func(i int) []string { return []string{decls[i].Name} }); i >= 0 {
-			return decls[i]
+		for _, other := range decls {
+			if !looselyEqual(other.Name, name) {
+				continue
+			}
+			if d != nil {
+				r.failAmbiguous(n, d.Name, other.Name)
+			}
+			d = other
 		}
-		return r.unknownType(n, name)
+		if d == nil {
+			return r.unknownType(n, name)
+		}
+		return d
 	}
 	if d.Name != name {
 		r.changes.Note(savefile.Renamed, name+" to "+d.Name)
@@ -294,8 +247,8 @@ func (r *reader) unknownType(n node, name string) *savefile.Decl {
 	}
 	has := listNames(len(r.schema.Decls), func(i int) string { return r.schema.Decls[i].Name })
 	if r.ownSchema {
-		r.fail(n, "has the type %q, and the file's own schema has only %s", fieldName(name), has)
+		r.fail(n, "has the type %q, and the file's own schema has only %s", safeName(name), has)
 	}
-	r.failAs(savefile.ErrSchema, n, "has the type %q, and the schema has only %s: correct it, or %s", fieldName(name), has, savefile.TypeRemedy(fieldName(name)))
+	r.failAs(savefile.ErrSchema, n, "has the type %q, and the schema has only %s: correct it, or %s", safeName(name), has, savefile.TypeRemedy(safeName(name)))
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 type slotTable struct {
 	tables [][]slot // by type; nil while the schema's defaults are read
 	labels map[string]*label
+	shifts map[string]uint32 // what is added to the slots in ids that have an earlier name of a type
 }
 
 type slot struct {
@@ -40,6 +41,8 @@ type objectEntry struct {
 
 func (r *reader) assignSlots(objects, free node) {
 	r.tables, r.labels = make([][]slot, len(r.schema.Objects)), map[string]*label{}
+	r.startPath("the objects")
+	r.shiftJoinedTypes(objects, free)
 	r.startPath("a free slot")
 	for _, item := range r.items(free) {
 		d, at, gen, ok := r.splitID(item)
@@ -54,6 +57,9 @@ func (r *reader) assignSlots(objects, free node) {
 	for _, item := range r.items(objects) {
 		r.progress.update(assigning, int(item.pos), len(r.text))
 		r.startPath("the object")
+		if r.onlyComments(item) {
+			continue
+		}
 		if o, placed := r.readEntry(item); !placed {
 			must(r.budget.Spend(128))
 			unplaced = append(unplaced, o)
@@ -69,10 +75,51 @@ func (r *reader) assignSlots(objects, free node) {
 	}
 }
 
+var entryKeys = []string{"type", "id", "label", "held", "value"}
+
+// shiftJoinedTypes lays the slots of a type's several names end to end, if the file
+// gives one slot under two of them. They were then two types when it was written.
+func (r *reader) shiftJoinedTypes(objects, free node) {
+	renamed := func(d *savefile.Decl) bool {
+		return d != nil && d.Role == plan.Object && d.Plan != nil && len(d.Plan.Was) > 0
+	}
+	if r.ownSchema || !slices.ContainsFunc(r.schema.Objects, renamed) {
+		return
+	}
+	names, ends, joined := map[plan.ID]string{}, map[string]uint32{}, map[*savefile.Decl]bool{}
+	see := func(id node) {
+		name, at, _, ok := savefile.SplitID(r.name(id))
+		if d := r.schema.Lookup(name); ok && renamed(d) {
+			must(r.budget.Spend(int64(64 + len(name))))
+			slot := plan.MakeID(d.Number, at, 1)
+			joined[d] = joined[d] || names[slot] != "" && names[slot] != name
+			names[slot], ends[name] = name, max(ends[name], at+1)
+		}
+	}
+	for _, id := range r.items(free) {
+		see(id)
+	}
+	for _, item := range r.items(objects) {
+		if id := r.knownKeys(item, entryKeys...)[1]; id.pos > 0 {
+			see(id)
+		}
+	}
+	r.shifts = map[string]uint32{}
+	for _, d := range r.schema.Objects {
+		if !joined[d] {
+			continue
+		}
+		end := ends[d.Name]
+		for _, name := range slices.Sorted(slices.Values(d.Plan.Was)) {
+			r.shifts[name], end = end, min(end+ends[name], plan.MaxSlots)
+		}
+	}
+}
+
 // readEntry reads one item of "objects". It places the object if the file gives its
 // slot, and otherwise leaves that to the caller.
 func (r *reader) readEntry(item node) (o objectEntry, placed bool) {
-	parts := r.knownKeys(item, "type", "id", "label", "held", "value")
+	parts := r.knownKeys(item, entryKeys...)
 	typ, id, name, held := parts[0], parts[1], parts[2], parts[3]
 	o.slot = slot{heldGiven: held.pos > 0, item: item, value: parts[4]}
 	var at, gen uint32
@@ -162,7 +209,7 @@ func (r *reader) label(n node) *label {
 func (r *reader) splitID(n node) (d *savefile.Decl, at, gen uint32, ok bool) {
 	name, at, gen, ok := savefile.SplitID(r.name(n))
 	if d = r.schema.Lookup(name); !ok || d != nil {
-		return d, at, gen, ok && d.Role != plan.Value
+		return d, at + r.shifts[name], gen, ok && d.Role != plan.Value
 	}
 	return nil, at, gen, gen > 0 && r.changes.MayDropType(name)
 }
