@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"path/filepath"
 	"sync"
 
+	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/savejson"
 	"github.com/biota/biota/internal/tape"
@@ -61,7 +61,7 @@ type fileEntry struct {
 }
 
 func (t *fileTimeline) add(path string) error {
-	f, err := os.Open(path)
+	f, err := atomicfile.Open(path)
 	if err != nil {
 		return fmt.Errorf("inspect: %w", err)
 	}

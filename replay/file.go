@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 
+	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/tape"
 )
 
@@ -22,7 +23,7 @@ type File struct {
 // Open opens the replay at path, and reads it through once to check it. A replay
 // that was cut opens with its complete part: see [File.Cut].
 func Open(path string) (*File, error) {
-	file, err := os.Open(path)
+	file, err := atomicfile.Open(path)
 	if err != nil {
 		return nil, prefixErr(err)
 	}

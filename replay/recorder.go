@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/sim"
 )
@@ -30,11 +31,17 @@ type Recorder[I comparable] struct {
 }
 
 // Create starts recording w, from its present state, in a file that it creates or
-// replaces. If it cannot record, it leaves an existing file alone. It is a boundary.
+// replaces. An existing file stays whole until the new one holds that state on disk,
+// whether Create fails or the process dies. It is a boundary.
 func Create[I comparable](path string, game sim.Game[I], w *biota.World, players int, opts ...Option) (*Recorder[I], error) {
-	return startRecorder(game, w, players, opts, func(r *Recorder[I]) (_ io.Writer, err error) {
-		r.file, err = os.Create(path)
-		return r.file, err
+	return startRecorder(game, w, players, opts, func(begin func(io.Writer) error) (*os.File, error) {
+		var dst struct{ io.Writer } // changed only while the tape is flushed
+		file, err := atomicfile.Create(path, func(temp io.Writer) error {
+			dst.Writer = temp
+			return begin(&dst)
+		})
+		dst.Writer = file
+		return file, err
 	})
 }
 
@@ -44,10 +51,14 @@ func NewRecorder[I comparable](dst io.Writer, game sim.Game[I], w *biota.World, 
 	if dst == nil {
 		return nil, errNoDst
 	}
-	return startRecorder(game, w, players, opts, func(*Recorder[I]) (io.Writer, error) { return dst, nil })
+	return startRecorder(game, w, players, opts, func(begin func(io.Writer) error) (*os.File, error) { return nil, begin(dst) })
 }
 
-func startRecorder[I comparable](game sim.Game[I], w *biota.World, players int, opts []Option, open func(*Recorder[I]) (io.Writer, error)) (*Recorder[I], error) {
+// openFunc passes a destination to begin, which writes the replay's start to it. It
+// returns the file that the Recorder must close, if there is one.
+type openFunc func(begin func(dst io.Writer) error) (*os.File, error)
+
+func startRecorder[I comparable](game sim.Game[I], w *biota.World, players int, opts []Option, open openFunc) (*Recorder[I], error) {
 	if err := checkPlayable(game, w); err != nil {
 		return nil, err
 	}
@@ -60,12 +71,13 @@ func startRecorder[I comparable](game sim.Game[I], w *biota.World, players int, 
 		return nil, err
 	}
 	r := &Recorder[I]{game: game, world: w, writer: writer, detector: changeDetector{world: w}, atKeyframe: true, saveSize: len(start.save)}
-	dst, err := open(r)
+	r.file, err = open(func(dst io.Writer) error {
+		writer.tape = tape.NewWriter(dst, writer.header)
+		r.err = cmp.Or(writer.Jump(start), writer.Flush())
+		return r.err
+	})
 	if err != nil {
-		return nil, prefixErr(err)
-	}
-	writer.tape = tape.NewWriter(dst, writer.header)
-	if r.err = cmp.Or(writer.Jump(start), writer.Flush()); r.err != nil {
+		r.err = cmp.Or(r.err, prefixErr(err))
 		return nil, r.Close()
 	}
 	r.detector.start()

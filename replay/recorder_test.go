@@ -271,6 +271,28 @@ func TestCreateLeavesAFileAloneIfItCannotRecord(t *testing.T) {
 	wantError(t, failure(replay.Create(filepath.Join(t.TempDir(), "no", "such"), game, w, 2)), fs.ErrNotExist)
 }
 
+func TestCreateNeverWritesIntoTheOldRecording(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "match.replay")
+	old, _ := record(t, 30, func(*biota.World, int) {})
+	check(t, os.WriteFile(path, old, 0o666))
+	watched := must(replay.Open(path))
+	defer watched.Close()
+
+	r := must(replay.Create(path, duel(), must(duel().NewWorld(2)), 2))
+	check(t, watched.Verify())
+	wantTicks := func(want int) {
+		f := must(replay.Open(path))
+		defer f.Close()
+		if info := f.Info(); info.Ticks != want || info.Keyframes == 0 {
+			t.Errorf("the new recording is %+v, want %d ticks", info, want)
+		}
+	}
+	wantTicks(0) // as a process that died now would leave it
+	check(t, r.Advance(pads(0)))
+	check(t, r.Close())
+	wantTicks(1)
+}
+
 func TestClosedRecorderStillAdvancesTheGame(t *testing.T) {
 	w := must(duel().NewWorld(2))
 	r := must(replay.Create(os.DevNull, duel(), w, 2))

@@ -80,7 +80,7 @@ func NewWriter[I comparable](dst io.Writer, game sim.Game[I], players int, opts 
 }
 
 // prepareWriter does everything that can fail, so that Create can call it before it
-// truncates a file.
+// replaces a file.
 func prepareWriter[I comparable](game sim.Game[I], players int, opts []Option) (w *Writer[I], err error) {
 	w = &Writer[I]{settings: settings{rate: 60}}
 	for _, opt := range opts {

@@ -3,10 +3,11 @@ package rollback
 import (
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"strings"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/transport"
 )
 
@@ -51,7 +52,14 @@ func (d *Desync) WriteSaves(ourPath, theirPath string) error {
 		if data == nil {
 			return fmt.Errorf("rollback: nothing to write to %s: %w", path, d.diffErr)
 		}
-		return os.WriteFile(path, data, 0o666)
+		file, err := atomicfile.Create(path, func(dst io.Writer) error {
+			_, err := dst.Write(data)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return file.Close()
 	}
 	return errors.Join(write(ourPath, d.ours), write(theirPath, d.theirs))
 }

@@ -53,7 +53,8 @@ func (m Match) local() (local member.Set, err error) {
 type Key struct{ secret *seal.Key }
 
 // NewKey stretches text that the players share into a key. To slow guessing it
-// takes tens of milliseconds and 19 MiB, so keep the key for the next match.
+// takes tens of milliseconds and 19 MiB, unless the text was used recently. In a
+// browser it takes longer, and lets the page run unless a callback has called it.
 // Empty text gives the zero Key, which New refuses.
 func NewKey(text string) Key {
 	if text == "" {

@@ -3,9 +3,9 @@ package save
 import (
 	"errors"
 	"io"
-	"os"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/evolve"
 	"github.com/biota/biota/internal/plan"
@@ -31,7 +31,7 @@ func ReadFile(path string, w *biota.World, opts ...Option) (Report, error) {
 }
 
 func fromFile[T any](path string, read func(io.Reader) (T, error)) (result T, err error) {
-	f, err := os.Open(path)
+	f, err := atomicfile.Open(path)
 	if err != nil {
 		return result, wrapError("", err)
 	}

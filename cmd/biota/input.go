@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/savejson"
 )
@@ -60,7 +60,7 @@ type input struct {
 func (f *readFlags) open(cmd *cobra.Command, path string, use func(*input) error) error {
 	src, name, size := cmd.InOrStdin(), "standard input", int64(-1)
 	if path != "-" {
-		file, err := os.Open(path)
+		file, err := atomicfile.Open(path)
 		if err != nil {
 			return err
 		}

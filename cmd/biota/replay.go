@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/replay"
@@ -56,7 +57,7 @@ func (in *input) replay(use func(*replay.File) error) error {
 func (in *input) seekable() (file *os.File, done func(), err error) {
 	defer in.progress.stop()
 	if in.progress.total >= 0 {
-		file, err = os.Open(in.name)
+		file, err = atomicfile.Open(in.name)
 		return file, func() { file.Close() }, err
 	}
 	if file, err = os.CreateTemp("", "biota-*.replay"); err != nil {

@@ -102,6 +102,15 @@ func TestHandWrittenLevelPlaysToItsEnd(t *testing.T) {
 	}
 }
 
+func TestMisspeltPrizeIsAnErrorWithTheChoices(t *testing.T) {
+	for _, typ := range []string{"Brick", "Capsule"} {
+		_, err := save.Read(strings.NewReader(`{"objects": [{"type": "`+typ+`", "value": {"Prize": "lfie"}}]}`), loadLevel(t, `{"objects": []}`))
+		if want := typ + `.Prize is "lfie": a prize is "wide", "split", "slow" or "life"`; err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func asUTF16(text string, order binary.ByteOrder) string {
 	var b bytes.Buffer
 	_ = binary.Write(&b, order, utf16.Encode([]rune(text))) // a buffer takes everything

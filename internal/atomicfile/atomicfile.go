@@ -18,12 +18,13 @@ import (
 	"time"
 )
 
-// fileSystem is the calls that change the disk, which a test fails in turn.
+// fileSystem is the calls to the disk that a test replaces, or fails in turn.
 type fileSystem struct {
 	create  func(path string, perm fs.FileMode) (file, error)
 	link    func(from, to string) error
 	rename  func(from, to string) error
 	syncDir func(dir string) error
+	exists  func(path string) bool
 }
 
 type file interface {
@@ -36,6 +37,10 @@ var disk = fileSystem{
 		return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	},
 	link: os.Link, rename: rename, syncDir: syncDir,
+	exists: func(path string) bool {
+		_, err := os.Lstat(path)
+		return err == nil
+	},
 }
 
 // Write replaces the file at path with what writeContents writes, and keeps its
@@ -45,11 +50,29 @@ func Write(path, backup string, writeContents func(io.Writer) error) error {
 	return disk.write(path, backup, writeContents)
 }
 
+// Create is [Write] for a file that goes on growing: it returns the new file, open for
+// appending. A pipe or a device is opened and written as it is.
+func Create(path string, writeStart func(io.Writer) error) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		f, err := os.Create(path)
+		if err != nil {
+			return nil, err
+		}
+		if err := writeStart(f); err != nil {
+			f.Close()
+			return nil, err
+		}
+		return f, nil
+	}
+	path = resolveLinks(path)
+	if err := Write(path, "", writeStart); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0) // Windows would not have renamed it while open
+}
+
 func (s fileSystem) write(path, backup string, writeContents func(io.Writer) error) error {
 	path = resolveLinks(path)
-	if backup != "" && samePath(path, resolveLinks(backup)) {
-		return errors.New("its backup has the same path, so none would be kept: give the backup another")
-	}
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -63,6 +86,10 @@ func (s fileSystem) write(path, backup string, writeContents func(io.Writer) err
 	if err != nil {
 		return err
 	}
+	if backup != "" && s.samePath(path, resolveLinks(backup), temp) {
+		os.Remove(temp)
+		return errors.New("on this disk its backup has the same path, so none would be kept: give the backup another")
+	}
 	if old != nil && backup != "" {
 		if err := s.writeBackup(path, resolveLinks(backup), old); err != nil {
 			os.Remove(temp)
@@ -72,13 +99,18 @@ func (s fileSystem) write(path, backup string, writeContents func(io.Writer) err
 	return s.renameAndSync(temp, path)
 }
 
-// samePath does not compare the files, since a backup may be a link to the same one.
-func samePath(a, b string) bool {
-	dirA, nameA := filepath.Split(a)
-	dirB, nameB := filepath.Split(b)
-	infoA, errA := os.Stat(dirA + ".")
-	infoB, errB := os.Stat(dirB + ".")
-	return nameA == nameB && errA == nil && errB == nil && os.SameFile(infoA, infoB)
+// samePath reports whether two paths are one to the disk, which may ignore letter case or
+// how accents are composed. Comparing the files would not do: there may be none yet, or
+// the backup may be a link to the same one. So it looks for path's temporary file under
+// the other spelling.
+func (s fileSystem) samePath(path, other, temp string) bool {
+	cutOff := func(path string) string {
+		_, name := filepath.Split(path)
+		return strings.ToValidUTF8(name[min(len(name), tempNameBytes):], "")
+	}
+	dir, prefix := tempPrefix(path)
+	otherDir, otherPrefix := tempPrefix(other)
+	return strings.EqualFold(cutOff(path), cutOff(other)) && s.exists(otherDir+otherPrefix+strings.TrimPrefix(temp, dir+prefix))
 }
 
 // resolveLinks resolves symbolic links, also one to a file that is yet to be made.
@@ -137,7 +169,7 @@ func (s fileSystem) writeBackup(path, backup string, old fs.FileInfo) error {
 	removeStale(backup)
 	temp := tempName(backup)
 	if s.link(path, temp) != nil { // FAT has no links, and none cross file systems
-		src, err := os.Open(path)
+		src, err := Open(path)
 		if err != nil {
 			return err
 		}
@@ -165,10 +197,13 @@ func (s fileSystem) renameAndSync(temp, path string) error {
 
 const tempSuffix = ".biota-tmp"
 
-// tempPrefix is short enough for any file system, however long the name is.
+// tempNameBytes is how much of a name its temporary file has, so that any file system
+// takes that.
+const tempNameBytes = 100
+
 func tempPrefix(path string) (dir, prefix string) {
 	dir, name := filepath.Split(path)
-	return dir, "." + strings.ToValidUTF8(name[:min(len(name), 100)], "") + "."
+	return dir, "." + strings.ToValidUTF8(name[:min(len(name), tempNameBytes)], "") + "."
 }
 
 func tempName(path string) string {

@@ -61,6 +61,7 @@ func (f *faulty) fileSystem(links bool) fileSystem {
 		},
 		rename:  func(from, to string) error { return f.call("rename", func() error { return disk.rename(from, to) }) },
 		syncDir: func(dir string) error { return f.call("syncDir", func() error { return disk.syncDir(dir) }) },
+		exists:  disk.exists,
 	}
 }
 
@@ -175,4 +176,60 @@ func TestBackupOntoTheFileItselfIsRefused(t *testing.T) {
 		}
 		wantOneOf(t, "slot", "old")
 	}
+}
+
+func TestBackupInAnotherCaseIsRefusedWhereTheDiskIgnoresCase(t *testing.T) {
+	t.Chdir(t.TempDir())
+	caseless := disk
+	caseless.exists = func(path string) bool { return disk.exists(strings.ToLower(path)) }
+	for range 2 { // before there is a save, and after
+		if err := caseless.write("slot1", "Slot1", pieces("new")); err == nil || !strings.Contains(err.Error(), "same path") {
+			t.Errorf("got %v", err)
+		}
+		put(t, "slot1", "old")
+	}
+	if entries, _ := os.ReadDir("."); len(entries) != 1 {
+		t.Errorf("the folder holds %v", entries)
+	}
+	long := strings.Repeat("a", tempNameBytes)
+	put(t, long, "old")
+	if err := caseless.write(long, long+".bak", pieces("new")); err != nil {
+		t.Error(err)
+	}
+	wantOneOf(t, long+".bak", "old")
+}
+
+func TestFileIsReplacedWhileItIsBeingRead(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "slot")
+	put(t, path, "old")
+	f, err := Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	put(t, path, "new")
+	if got, err := io.ReadAll(f); string(got) != "old" {
+		t.Errorf("the reader got %q, %v", got, err)
+	}
+	wantOneOf(t, path, "new")
+}
+
+func TestCreateKeepsTheOldFileUntilTheNewHasItsStart(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "match")
+	put(t, path, "old")
+	if _, err := Create(path, func(io.Writer) error { return errInjected }); !errors.Is(err, errInjected) {
+		t.Errorf("got %v", err)
+	}
+	f, err := Create(path, func(dst io.Writer) error {
+		defer wantOneOf(t, path, "old")
+		return pieces("start")(dst)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantOneOf(t, path, "start")
+	if err := errors.Join(pieces(", more")(f), f.Close()); err != nil {
+		t.Fatal(err)
+	}
+	wantOneOf(t, path, "start, more")
 }

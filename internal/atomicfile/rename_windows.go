@@ -22,12 +22,36 @@ func rename(from, to string) error {
 		if err == nil {
 			return nil
 		}
-		if wait < time.Second && (errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)) {
+		inUse := errors.Is(err, windows.ERROR_SHARING_VIOLATION) || errors.Is(err, windows.ERROR_ACCESS_DENIED)
+		if inUse && renameOverReaders(from, to) == nil {
+			return syncFile(to)
+		}
+		if inUse && wait < time.Second {
 			time.Sleep(wait)
 			err = nil
 		}
 	}
 	return &os.LinkError{Op: "rename", Old: from, New: to, Err: err}
+}
+
+// renameOverReaders replaces a file that [Open] has opened, which MoveFileEx cannot.
+// Root.Rename asks for POSIX semantics, under which the readers keep the old file.
+func renameOverReaders(from, to string) error {
+	dir, err := os.OpenRoot(filepath.Dir(to)) // a temporary file lies beside its target
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	return dir.Rename(filepath.Base(from), filepath.Base(to))
+}
+
+// syncFile stands in for write-through, which that rename lacks.
+func syncFile(path string) error {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
 }
 
 // longPath lifts the limit of 260 characters, as package os does.

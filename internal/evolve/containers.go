@@ -3,6 +3,7 @@ package evolve
 import (
 	"fmt"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
@@ -32,6 +33,7 @@ func (c *converter) list() convertFunc {
 }
 
 func (p *listConverter) convert(in []byte) (rest []byte, f *plan.Fault) {
+	browser.Unwind()
 	prefix := p.src.Len + 1
 	if p.src.Kind == plan.Slice {
 		prefix, in = savefile.Count(in)
@@ -87,6 +89,7 @@ func index(i int) string { return fmt.Sprintf("[%d]", i) }
 func (c *converter) entries() convertFunc {
 	key, elem := c.part("[]", c.src.Key, c.dst.Key, nil), c.part("[]", c.src.Elem, c.dst.Elem, nil)
 	return func(in []byte) (rest []byte, f *plan.Fault) {
+		browser.Unwind()
 		prefix, in := savefile.Count(in)
 		c.out = savefile.AppendCount(c.out, prefix)
 		for range prefix - 1 {
@@ -118,6 +121,7 @@ func (c *converter) pointer() convertFunc {
 	}
 	elem := c.part("", src, dst, inherited)
 	return func(in []byte) ([]byte, *plan.Fault) {
+		browser.Unwind()
 		present := byte(1)
 		if from {
 			present, in = in[0], in[1:]
@@ -139,6 +143,7 @@ func (c *converter) pointer() convertFunc {
 func (c *converter) iface() convertFunc {
 	cases := map[int]convertFunc{}
 	return func(in []byte) ([]byte, *plan.Fault) {
+		browser.Unwind()
 		tag, in := savefile.Count(in)
 		if tag == 0 {
 			c.out = append(c.out, 0)

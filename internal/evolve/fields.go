@@ -3,6 +3,7 @@ package evolve
 import (
 	"slices"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
@@ -62,6 +63,7 @@ func sourceOf(src *savefile.Type, field savefile.Field) int {
 }
 
 func (p *structConverter) convert(in []byte) (rest []byte, f *plan.Fault) {
+	browser.Unwind()
 	start, base := len(p.out), len(p.ends)
 	p.ends = append(p.ends, 0)
 	for i, part := range p.parts {

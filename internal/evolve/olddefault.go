@@ -8,6 +8,7 @@ package evolve
 import (
 	"slices"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
@@ -35,6 +36,7 @@ type oldDefault struct {
 
 // append adds v as a value of type t.
 func (d *oldDefault) append(v savefile.Value, t *savefile.Type) {
+	browser.Unwind()
 	is := func(kind plan.Kind) bool { return v.Type.Kind == kind && t.Kind == kind }
 	switch {
 	case d.err != nil:

@@ -9,6 +9,8 @@ package plan
 import (
 	"math/bits"
 	"unsafe"
+
+	"github.com/biota/biota/internal/browser"
 )
 
 // depthGuard stops a recursive walk that would not end, or would overflow the stack.
@@ -40,6 +42,7 @@ func (g *depthGuard) leave() { g.depth, g.links = g.depth-1, g.links-1 }
 
 // descend is enter for a level that cannot close a cycle, such as an interface.
 func (g *depthGuard) descend() *Fault {
+	browser.Unwind()
 	if g.depth++; g.depth > MaxDepth {
 		return &Fault{Err: ErrTooDeep}
 	}
@@ -49,6 +52,7 @@ func (g *depthGuard) descend() *Fault {
 func (g *depthGuard) ascend() { g.depth-- }
 
 func (g *depthGuard) check(t *Type, p unsafe.Pointer, n int) *Fault {
+	browser.Unwind()
 	here, mark := place{uintptr(p), n, t}, &g.marks[bits.Len(uint(g.links))]
 	switch {
 	case g.depth > MaxDepth:

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 )
 
@@ -40,6 +41,7 @@ func (c *checker) count() (int, *plan.Fault) {
 }
 
 func (c *checker) value(t *Type) *plan.Fault {
+	browser.Unwind()
 	switch {
 	case t.Opaque:
 		_, f := c.take(t.MinSize)

@@ -4,11 +4,17 @@ package savefile
 // goroutine while the Writer fills the next. A job shares no memory with the Writer
 // and waits for nothing, so an abandoned Writer leaks no goroutine. The Writer
 // collects the jobs in file order.
+//
+// A page has no second core, and must be given turns. Its callbacks may change the
+// world, so there the Writer keeps every block until it has the last, and only then
+// compresses them.
 
 import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/biota/biota/internal/browser"
 )
 
 // maxCompressJobs is how many blocks a Writer leaves compressing while it fills the
@@ -41,9 +47,11 @@ type compressJob struct {
 func startCompressing(flags byte, data []byte) *compressJob {
 	p := compressJobs.Get().(*compressJob)
 	p.flags, p.plain = flags, append(p.plain[:0], data...)
-	if flags&flagLast != 0 {
+	switch {
+	case browser.InPage: // writeTo runs it
+	case flags&flagLast != 0:
 		p.run()
-	} else {
+	default:
 		p.done.Go(p.run)
 	}
 	return p
@@ -58,6 +66,10 @@ func (p *compressJob) run() {
 // writeTo waits for the job and adds its block to w, uncompressed unless compression
 // made it shorter.
 func (p *compressJob) writeTo(w *Writer) {
+	if browser.InPage {
+		w.pacer.Yield()
+		p.run()
+	}
 	p.done.Wait()
 	if len(p.frame) < len(p.plain) {
 		w.appendBlock(p.flags|flagCompressed, p.frame, len(p.plain))

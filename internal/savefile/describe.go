@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 )
 
@@ -93,6 +94,7 @@ func (s *Schema) reencodeDefaults(game *plan.Schema) error {
 // whose type is an older version must be zero. If one is not, reencode returns its
 // type.
 func (s *Schema) reencode(b []byte, v Value, t *Type) (_ []byte, older *Decl) {
+	browser.Unwind()
 	switch {
 	case v.IsZero():
 		return t.appendZero(b), nil

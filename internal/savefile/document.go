@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 )
 
@@ -71,12 +72,14 @@ func (t *Table) index(slot uint32, data []byte) {
 	t.Data, t.starts = data, append(t.starts, len(data))
 }
 
-// Read reads and checks one binary save, which [Sniff] has accepted.
+// Read reads and checks one binary save, which [Sniff] has accepted. In a browser it
+// lets the page run meanwhile.
 func Read(src io.Reader, budget *Budget) (*Document, error) {
 	r, err := NewReader(src, budget)
 	if err != nil {
 		return nil, err
 	}
+	r.pacer = new(browser.Pacer)
 	objects, err := r.ReadHead(nil)
 	if err != nil {
 		return nil, err
@@ -102,6 +105,9 @@ func (r *Reader) Document(objects []byte) (*Document, error) {
 		for slot := range t.Live {
 			for at == ends[0] && len(ends) > 1 {
 				ends = ends[1:]
+			}
+			if r.pacer != nil {
+				r.pacer.Step()
 			}
 			c.data = data[at:ends[0]]
 			if f := c.value(t.Type); f != nil {

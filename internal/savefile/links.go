@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/view"
 )
@@ -32,6 +33,7 @@ func (d *Document) LinksFrom(id plan.ID) (links []Link) {
 // does not use [view.Walk], which allocates for each part, because [Document.Links]
 // runs it over every object.
 func (v Value) eachHandle(path *view.Path, visit func(Value)) {
+	browser.Unwind()
 	switch kind := v.Type.Kind; {
 	case !v.Type.Handles || v.PartsAreEmpty() || v.IsNil():
 	case kind == plan.Handle:

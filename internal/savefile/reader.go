@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/biota/biota/internal/browser"
 )
 
 // Reader reads a binary save a chunk at a time. It hands out nothing that has
@@ -17,6 +19,7 @@ type Reader struct {
 
 	src    io.Reader
 	budget *Budget
+	pacer  *browser.Pacer // nil in a load, during which the page must not run the game
 	offset int64
 	sum    runningSum
 	ended  bool

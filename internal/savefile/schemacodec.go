@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 )
 
@@ -145,6 +146,7 @@ func (e *typeEncoder) reference(t *Type, depth int) {
 }
 
 func (e *typeEncoder) definition(t *Type, depth int) {
+	browser.Unwind()
 	code := t.code()
 	e.uvarint(code)
 	switch code {
@@ -233,6 +235,7 @@ func (p *typeParser) reference(depth int) *Type {
 }
 
 func (p *typeParser) definition(t *Type, code, depth int) {
+	browser.Unwind()
 	if code == 0 || depth > MaxTypeDepth {
 		p.fail("has a type that is unknown, or lies too deep")
 		return

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"time"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 )
 
@@ -138,6 +139,7 @@ func (s *Schema) skip(t *Type, data []byte) []byte {
 	if t.Sized {
 		return data[t.MinSize:]
 	}
+	browser.Unwind()
 	n := t.Len
 	if t.Kind == plan.Struct {
 		for i := range t.Fields {

@@ -3,6 +3,8 @@ package savefile
 import (
 	"io"
 	"slices"
+
+	"github.com/biota/biota/internal/browser"
 )
 
 // Writer writes a binary save. For each object that has any bytes, in order,
@@ -15,6 +17,7 @@ type Writer struct {
 	sum      runningSum
 	compress bool
 	jobs     []*compressJob // in file order, so the bytes do not depend on which ends first
+	pacer    browser.Pacer
 	pooled   *[]byte
 	err      error
 }
@@ -97,7 +100,7 @@ func (w *Writer) submitBlock(flags byte, data []byte) {
 		return
 	}
 	w.jobs = append(w.jobs, startCompressing(flags, data))
-	for len(w.jobs) > maxCompressJobs || flags&flagLast != 0 && len(w.jobs) > 0 {
+	for len(w.jobs) > maxCompressJobs && !browser.InPage || flags&flagLast != 0 && len(w.jobs) > 0 {
 		w.jobs[0].writeTo(w)
 		w.jobs = slices.Delete(w.jobs, 0, 1)
 	}

@@ -3,6 +3,7 @@ package savejson
 import (
 	"slices"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
@@ -97,6 +98,7 @@ func (r *schemaReader) reference(n node, depth int) *savefile.Type {
 }
 
 func (r *schemaReader) definition(n node, t *savefile.Type, depth int) {
+	browser.Unwind()
 	if depth > savefile.MaxTypeDepth {
 		r.fail(n, "has types that lie too deep inside one another")
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
@@ -13,6 +14,7 @@ import (
 // value appends the encoding of n to r.out. inherited is its share of the default of
 // the type that holds it, or nil.
 func (r *reader) value(n node, t *savefile.Type, inherited []byte) {
+	browser.Unwind()
 	r.enter(t)
 	if t.Nilable() && r.isNull(n) {
 		r.out = append(r.out, make([]byte, t.MinSize)...)

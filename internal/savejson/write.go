@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/savefile"
 )
 
@@ -16,6 +17,7 @@ import (
 type writer struct {
 	*bufio.Writer
 	scratch []byte
+	pacer   browser.Pacer
 }
 
 func (w *writer) put(s string) { _, _ = w.WriteString(s) }
@@ -64,6 +66,7 @@ func write(dst io.Writer, d *savefile.Document, limit int) error {
 			for slot, state := range t.States {
 				if !state.Live() && state.Gen() > 0 {
 					line()
+					w.pacer.Step()
 					w.quote(t.ID(uint32(slot)).Named(t.Name))
 				}
 			}

@@ -3,6 +3,7 @@ package savejson
 import (
 	"fmt"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
@@ -60,6 +61,7 @@ func (w *schemaWriter) reference(t *savefile.Type) {
 }
 
 func (w *schemaWriter) definition(t *savefile.Type) {
+	browser.Unwind()
 	if t.Basic() >= 0 {
 		w.quote(t.Form())
 		return

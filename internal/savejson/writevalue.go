@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
@@ -22,6 +23,8 @@ func WriteValue(dst io.Writer, v savefile.Value) error {
 }
 
 func (w *writer) value(v savefile.Value) {
+	browser.Unwind()
+	w.pacer.Step()
 	switch t := v.Type; {
 	case v.IsNil():
 		w.put("null")

@@ -3,10 +3,13 @@ package tape
 import (
 	"bytes"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/biota/biota/internal/browser"
 )
 
 // A slow destination blocks the game once this many chunks are queued, which
@@ -94,7 +97,7 @@ func (s *compressor) write(j job) (err error) {
 	case kindKeyframe:
 		s.ops.Reset(&s.payload) // a seek starts here, without the earlier ops
 		s.saves.Reset(&s.payload)
-		if _, err = s.saves.Write(j.data); err == nil {
+		if err = writePaced(s.saves, j.data); err == nil {
 			err = s.saves.Close()
 		}
 	case kindTicks:
@@ -112,4 +115,16 @@ func (s *compressor) write(j job) (err error) {
 		return io.ErrShortWrite
 	}
 	return err
+}
+
+// writePaced writes data in pieces, between which a browser's page can run.
+func writePaced(dst io.Writer, data []byte) error {
+	var pacer browser.Pacer
+	for piece := range slices.Chunk(data, 64<<10) {
+		pacer.Yield()
+		if _, err := dst.Write(piece); err != nil {
+			return err
+		}
+	}
+	return nil
 }

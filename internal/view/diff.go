@@ -10,6 +10,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/biota/biota/internal/browser"
 )
 
 // Differ compares values. Only Report is required.
@@ -60,6 +62,7 @@ func (d *Differ) Diff(a, b Value) { d.compare(make(Path, 0, 4), a, b) }
 
 // compare returns false once the diff should stop.
 func (d *Differ) compare(path Path, a, b Value) bool {
+	browser.Unwind()
 	if a != nil && b != nil && d.Skip != nil && d.Skip(path, a, b) {
 		return true
 	}

@@ -1,6 +1,10 @@
 package view
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/biota/biota/internal/browser"
+)
 
 // MaxText is about where [Format] cuts a compound value, in bytes.
 const MaxText = 160
@@ -11,6 +15,7 @@ const MaxText = 160
 func Format(v Value) string { return string(appendValue(nil, v)) }
 
 func appendValue(b []byte, v Value) []byte {
+	browser.Unwind()
 	if len(b) > MaxText {
 		return append(b, "..."...)
 	}

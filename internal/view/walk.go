@@ -1,5 +1,7 @@
 package view
 
+import "github.com/biota/biota/internal/browser"
+
 // Action tells [Walk] how to go on from a value.
 type Action uint8
 
@@ -24,6 +26,7 @@ type walker struct {
 }
 
 func (w walker) value(v Value, path Path) bool {
+	browser.Unwind()
 	for hops := 0; max(hops, len(path)) <= w.maxDepth; hops, v = hops+1, v.Elem() {
 		if action := w.visit(v, path); action != Enter {
 			return action == Pass

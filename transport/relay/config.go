@@ -29,7 +29,8 @@ type Config struct {
 	Timeout time.Duration
 
 	// Origins lists the hosts whose pages may connect, as [path.Match]
-	// patterns such as "*.example.com". Empty allows every page, which is
+	// patterns such as "*.example.com". One with no port allows any port, and
+	// one with no scheme any scheme. Empty allows every page, which is
 	// safe: the relay has no cookie or login that a page could abuse.
 	Origins []string
 }

@@ -106,7 +106,7 @@ func (r *Relay) accept(w http.ResponseWriter, req *http.Request) {
 	s := &socket{}
 	conn, err := websocket.Accept(hijacker{w, s}, req, &websocket.AcceptOptions{
 		InsecureSkipVerify: len(r.config.Origins) == 0,
-		OriginPatterns:     r.config.Origins,
+		OriginPatterns:     originPatterns(r.config.Origins),
 	})
 	if err != nil {
 		r.refused.Add(1) // Accept has answered with the reason

@@ -210,6 +210,18 @@ func TestPagesConnectFromAnyOriginUnlessSomeAreListed(t *testing.T) {
 		{nil, "null", 101},
 		{[]string{"*.example.com"}, "https://games.example.com", 101},
 		{[]string{"*.example.com"}, "https://games.example.org", 403},
+		{[]string{"localhost"}, "http://localhost:8080", 101},
+		{[]string{"localhost"}, "http://localhost.example.org:8080", 403},
+		{[]string{"localhost:8080"}, "http://localhost:8081", 403},
+		{[]string{"localhost:8080"}, "http://localhost", 403},
+		{[]string{"localhost:*"}, "http://localhost", 101},
+		{[]string{"https://*.example.com/"}, "https://a.example.com:8443", 101},
+		{[]string{"https://*.example.com"}, "http://a.example.com:8443", 403},
+		{[]string{"example.com:443"}, "https://example.com", 101},
+		{[]string{"example.com:443"}, "http://example.com", 403},
+		{[]string{"[::1]"}, "http://[::1]:8080", 101},
+		{[]string{"[::1]:8080"}, "http://[::1]:8080", 101},
+		{[]string{"[::1]:8080"}, "http://[::1]:8081", 403},
 	} {
 		t.Run(c.page, func(t *testing.T) {
 			r := startRelay(t, Config{Origins: c.origins})

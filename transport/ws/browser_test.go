@@ -4,6 +4,7 @@ package ws
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -18,7 +19,8 @@ import (
 	"github.com/biota/biota/transport/relay"
 )
 
-func TestABrowserPlaysThroughTheRelay(t *testing.T) {
+// All that needs a real browser shares one page, since building it is most of the cost.
+func TestInABrowser(t *testing.T) {
 	chromium, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatal(err)
@@ -30,7 +32,28 @@ func TestABrowserPlaysThroughTheRelay(t *testing.T) {
 	r, url := serve(t, relay.Config{Members: 2, Timeout: time.Hour})
 	proxy := newProxy(t, url)
 	native := join(t, Config{URL: url, Room: "room", Name: "native", Key: "secret"})
-	browse(t, chromium, servePage(t, proxy.url))
+	_, strictURL := serve(t, relay.Config{Origins: []string{"127.0.0.1"}})
+	deaf := newProxy(t, strictURL)
+	deaf.ignoreNext()
+	reports := make(chan string, 8)
+	browse(t, chromium, servePage(t, proxy.url, deaf.url, reports))
+
+	t.Run("plays through the relay", func(t *testing.T) { playWithPage(t, r, proxy, native) })
+	for _, check := range []string{"gets past an unanswered handshake, from a listed host", "deep values work", "long work gives the page turns"} {
+		t.Run(check, func(t *testing.T) {
+			select {
+			case report := <-reports:
+				if t.Log(report); !strings.HasPrefix(report, "ok") {
+					t.Fail()
+				}
+			case <-time.After(2 * time.Minute):
+				t.Fatal("the page did not report")
+			}
+		})
+	}
+}
+
+func playWithPage(t *testing.T, r *relay.Relay, proxy *proxy, native *Conn) {
 	ask := func(request, reply string) {
 		t.Helper()
 		tt.Send(t, native, "page", request)
@@ -51,7 +74,7 @@ func TestABrowserPlaysThroughTheRelay(t *testing.T) {
 }
 
 // servePage serves testdata/page from an origin other than the relay's.
-func servePage(t *testing.T, relayURL string) string {
+func servePage(t *testing.T, relayURL, deafURL string, reports chan<- string) string {
 	wasm := filepath.Join(t.TempDir(), "page.wasm")
 	build := exec.Command("go", "build", "-o", wasm, "./testdata/page")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
@@ -64,14 +87,23 @@ func servePage(t *testing.T, relayURL string) string {
 	}
 	files := map[string]string{"/page.wasm": wasm, "/exec.js": filepath.Join(strings.TrimSpace(string(root)), "lib/wasm/wasm_exec.js")}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		if req.Method == http.MethodPost {
+			report, _ := io.ReadAll(req.Body)
+			reports <- string(report)
+			return
+		}
 		if file, ok := files[req.URL.Path]; ok {
 			http.ServeFile(w, req, file)
 			return
 		}
 		fmt.Fprintf(w, `<!doctype html><script src="exec.js"></script><script>
-			var relay = %q, go = new Go();
+			var relay = %q, deafRelay = %q, go = new Go();
+			var sockets = 0;
+			WebSocket = class extends WebSocket { constructor(url) { super(url); sockets++; } };
+			function report(text) { return fetch("report", {method: "POST", body: text}); }
+			onerror = onunhandledrejection = e => report("the page died: " + (e.reason || e));
 			WebAssembly.instantiateStreaming(fetch("page.wasm"), go.importObject).then(r => go.run(r.instance));
-			</script>`, relayURL)
+			</script>`, relayURL, deafURL)
 	}))
 	t.Cleanup(server.Close)
 	return server.URL

@@ -6,8 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"golang.org/x/crypto/argon2"
-
+	"github.com/biota/biota/internal/stretch"
 	"github.com/biota/biota/transport"
 	"github.com/biota/biota/transport/internal/frame"
 )
@@ -57,5 +56,5 @@ func (c *Config) room() string {
 	if c.Key == "" {
 		return c.Room
 	}
-	return hex.EncodeToString(argon2.IDKey([]byte(c.Key), []byte("biota relay room:"+c.Room), 2, 19<<10, 1, 16))
+	return hex.EncodeToString(stretch.Key(c.Key, "biota relay room:"+c.Room, 16))
 }

@@ -10,8 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/coder/websocket"
-
 	"github.com/biota/biota/transport"
 	"github.com/biota/biota/transport/internal/frame"
 	"github.com/biota/biota/transport/internal/queue"
@@ -55,7 +53,7 @@ func (c *Conn) run() {
 // link is one connection to the relay.
 type link struct {
 	*Conn
-	socket       *websocket.Conn
+	socket       *socket
 	received     atomic.Bool   // a frame has arrived since the watchdog last looked
 	heartbeatDue chan struct{} // signalled when a heartbeat needs an answer
 }
@@ -77,11 +75,11 @@ func (c *Conn) connect(hello *frame.Frame) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
 	var goroutines sync.WaitGroup
-	goroutines.Go(func() { ended <- l.read(readContext(ctx)) })
+	goroutines.Go(func() { ended <- l.read() })
 	goroutines.Go(func() { l.write(ctx, hello) })
 	err = l.watchdog(ended)
 	cancel()
-	closeSocket(socket)
+	socket.close()
 	goroutines.Wait()
 	return err
 }
@@ -113,11 +111,10 @@ func (l *link) watchdog(ended <-chan error) error {
 	return fmt.Errorf("the relay has been silent for %v", silenceTimeout)
 }
 
-func (l *link) read(ctx context.Context) error {
-	in := &frame.Reader{Conn: l.socket}
+func (l *link) read() error {
 	var throttled uint64
 	for {
-		f, err := in.Read(ctx)
+		f, err := l.socket.read()
 		l.received.Store(true)
 		switch {
 		case errors.Is(err, frame.ErrMalformed):
@@ -149,7 +146,7 @@ func (l *link) read(ctx context.Context) error {
 // write sends the Hello, then packets and heartbeats. It ignores errors: read
 // notices a broken connection too, and may first receive the relay's refusal.
 func (l *link) write(ctx context.Context, hello *frame.Frame) {
-	send := func(b []byte) bool { return l.socket.Write(context.Background(), websocket.MessageBinary, b) == nil }
+	send := func(b []byte) bool { return l.socket.write(b) == nil }
 	buf := hello.Append(nil)
 	send(buf)
 	for open := true; open; {

@@ -16,6 +16,7 @@ type proxy struct {
 	epoch  int // connections from earlier ones pass nothing
 	conns  []net.Conn
 	target string
+	ignore bool // the next connection is never answered
 }
 
 func newProxy(t *testing.T, relayURL string) *proxy {
@@ -27,6 +28,9 @@ func newProxy(t *testing.T, relayURL string) *proxy {
 	t.Cleanup(func() { l.Close(); p.disconnect() })
 	go func() {
 		for client, err := l.Accept(); err == nil; client, err = l.Accept() {
+			if p.ignores(client) {
+				continue
+			}
 			server, err := net.Dial("tcp", p.target)
 			if err != nil {
 				client.Close()
@@ -57,6 +61,21 @@ func (p *proxy) forward(from, to net.Conn, epoch int) {
 			return
 		}
 	}
+}
+
+func (p *proxy) ignoreNext() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.ignore = true
+}
+
+func (p *proxy) ignores(client net.Conn) (ignored bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if ignored, p.ignore = p.ignore, false; ignored {
+		p.conns = append(p.conns, client)
+	}
+	return ignored
 }
 
 func (p *proxy) freeze() {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"errors"
+
 	"github.com/biota/biota"
 	"github.com/biota/biota/fixed"
 )
@@ -15,6 +17,16 @@ const (
 	Slow  Prize = "slow"  // the balls lose the speed that they gained
 	Life  Prize = "life"
 )
+
+// UnmarshalText is how a hand-written level's prizes are read, so a misspelt one is an error.
+func (p *Prize) UnmarshalText(text []byte) error {
+	switch prize := Prize(text); prize {
+	case "", Wide, Split, Slow, Life:
+		*p = prize
+		return nil
+	}
+	return errors.New(`a prize is "wide", "split", "slow" or "life", or "" for none`)
+}
 
 const (
 	capsuleReach = 14 * fixed.One

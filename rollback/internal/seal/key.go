@@ -9,8 +9,9 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"golang.org/x/crypto/argon2"
 	"golang.org/x/crypto/chacha20poly1305"
+
+	"github.com/biota/biota/internal/stretch"
 )
 
 // The first byte of a packet.
@@ -32,8 +33,7 @@ type Key [32]byte
 // Stretch turns typed text into a key, at a cost that slows guessing. Peers
 // share nothing before they have the key, so the salt is fixed.
 func Stretch(text string) Key {
-	const passes, kibibytes, lanes = 2, 19 << 10, 1
-	return Key(argon2.IDKey([]byte(text), []byte("biota rollback key"), passes, kibibytes, lanes, 32))
+	return Key(stretch.Key(text, "biota rollback key", len(Key{})))
 }
 
 // RandomKey returns a key that nobody else has.
