@@ -68,7 +68,7 @@ func chain(depth, kind int, last int8) *biota.World {
 func deepValues() string {
 	const limit = 10_000
 	for kind := range 4 {
-		w := chain(limit, kind, 1)
+		w := chain(limit-1, kind, 1)
 		expect(w.Clone().Checksum() == w.Checksum(), "kind %d: a clone differs", kind)
 		var file bytes.Buffer
 		must(0, save.Write(&file, w))

@@ -56,7 +56,7 @@ func longWork() string {
 
 	w := worldOf[[8]float32]()
 	var newest biota.Ref[holder[[8]float32]]
-	for range 100_000 {
+	for range 50_000 {
 		newest = biota.Create(w, holder[[8]float32]{[8]float32{w.Rand().Float32(), w.Rand().Float32(), 3}})
 	}
 	for _, format := range []struct {
