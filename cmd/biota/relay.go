@@ -60,7 +60,7 @@ Only this machine can reach it unless --listen says otherwise.`,
 	f.IntVar(&config.PacketRate, "max-packet-rate", config.PacketRate, "packets a second from one member")
 	f.IntVar(&config.ByteRate, "max-byte-rate", config.ByteRate, "bytes a second from one member")
 	f.DurationVar(&config.Timeout, "timeout", config.Timeout, "how long a connection may stay silent")
-	f.StringSliceVar(&config.Origins, "origin", nil, "let in only pages from this `host`, such as \"*.example.com\"; may be repeated (default any)")
+	f.StringSliceVar(&config.Origins, "origin", nil, "let in only pages from this `host`, such as \"*.example.com\", on any port unless one is given; may be repeated (default any)")
 	return cmd
 }
 
