@@ -1,7 +1,6 @@
 package biota
 
 import (
-	"fmt"
 	"unsafe"
 
 	"github.com/biota/biota/internal/plan"
@@ -46,7 +45,7 @@ func Spawn[T any](dst, src *World, root Ref[T]) Ref[T] {
 func (w *World) Merge(src *World) (map[ID]ID, error) {
 	copies, err := w.core.Merge(&src.core)
 	if err != nil {
-		return nil, fmt.Errorf("biota: Merge: %w", err)
+		return nil, callError("Merge", err)
 	}
 	ids := make(map[ID]ID, len(copies))
 	for from, to := range copies {

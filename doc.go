@@ -15,7 +15,7 @@
 //   - Keep objects alive: [CreateOwned], [Own], [AnyOwn], [Ref.Disown]. Ask why
 //     one is: [World.Owners], [World.Leaks], [World.Collect].
 //   - Go back in time: [World.Snapshot], [World.Restore], [World.Predict],
-//     [Ref.At], [World.Changes].
+//     [Ref.At], [World.Changes]. Go forward again: [World.Patch], [World.Apply].
 //   - Draw and play sounds: [World.Interpolate], [Emit], [Events].
 //   - Compare: [World.Checksum], [Diff].
 //   - Find misuse: [Checked].
@@ -26,7 +26,8 @@
 // written or destroyed meanwhile. The boundaries are [World.Sweep],
 // [World.EndTick], [World.Collect], [World.Snapshot], [World.Restore],
 // [World.Predict], [World.Clone], [World.Checksum], [Diff], [World.Merge],
-// [World.Interpolate], [World.Reset], saving and loading. Keep handles across
+// [World.Interpolate], [World.Reset], [World.Patch], [World.Apply],
+// [World.CopyFrom], saving and loading. Keep handles across
 // them, not pointers.
 //
 // A boundary panics inside a hook, and so does a loop that goes on after one. A

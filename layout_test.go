@@ -30,7 +30,7 @@ func importsOf(t *testing.T, pkg string) []string {
 func TestTheRootPackageCompilesOnlyItsHashBesideItself(t *testing.T) {
 	for _, pkg := range importsOf(t, ".") {
 		// The last two are how the hash finds the processor's features.
-		allowed := []string{module + "/internal/blocks", module + "/internal/browser", module + "/internal/graph", module + "/internal/plan", module + "/internal/view", module + "/internal/store", "github.com/zeebo/xxh3", "github.com/klauspost/cpuid/v2", "golang.org/x/sys/cpu"}
+		allowed := []string{module + "/internal/blocks", module + "/internal/browser", module + "/internal/graph", module + "/internal/plan", module + "/internal/view", module + "/internal/store", module + "/internal/fileerr", "github.com/zeebo/xxh3", "github.com/klauspost/cpuid/v2", "golang.org/x/sys/cpu"}
 		if !slices.Contains(allowed, pkg) {
 			t.Errorf("the root package compiles %s", pkg)
 		}

@@ -41,6 +41,8 @@ type lockstep struct {
 	past   []moment
 	floor  int // how many moments are from before the running prediction
 	depth  int
+
+	patches []keptPatch
 }
 
 type moment struct {
@@ -105,6 +107,10 @@ func (l *lockstep) actions() map[string]func(*rapid.T) {
 		"draw":            l.draw,
 		"checksum":        l.checksum,
 		"replace":         l.replace,
+
+		"keep a patch":  l.keepPatch,
+		"apply a patch": l.applyPatch,
+		"copy from":     l.copyFrom,
 
 		"look up":               l.lookUp,
 		"look up again":         l.lookUp,
@@ -432,6 +438,7 @@ func (l *lockstep) predict(t *rapid.T) {
 	l.depth++
 	actions := l.actions()
 	delete(actions, "replace")
+	delete(actions, "copy from")
 	names := make([]string, 0, len(actions))
 	for name := range actions {
 		names = append(names, name)

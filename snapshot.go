@@ -22,12 +22,7 @@ func (w *World) Snapshot() Snapshot { return Snapshot{w.core.Snapshot("Snapshot"
 //
 // It returns an error and changes nothing if s has ended, is another world's, or
 // is from before a running [World.Predict].
-func (w *World) Restore(s Snapshot) error {
-	if err := w.core.Restore(s.core); err != nil {
-		return fmt.Errorf("biota: Restore: %w", err)
-	}
-	return nil
-}
+func (w *World) Restore(s Snapshot) error { return callError("Restore", w.core.Restore(s.core)) }
 
 // Valid reports whether s has not ended.
 func (s Snapshot) Valid() bool { return s.core.Valid() }

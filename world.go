@@ -122,6 +122,14 @@ func (w *World) DestroyAll(keep ...ID) {
 // no snapshots or services. It copies every object. It is a boundary.
 func (w *World) Clone() *World { return wrap(w.core.Clone()) }
 
+// CopyFrom makes w what src.Clone would return, in the memory that w already has. It runs no
+// hooks, and w keeps its options and services. w's snapshots end. It is a boundary of both.
+//
+// It returns an error and changes nothing if the schemas differ, if a destroyed object awaits
+// the sweep in either world, if w is inside [World.Predict] or [World.Interpolate], or if an
+// object cannot be copied.
+func (w *World) CopyFrom(src *World) error { return callError("CopyFrom", w.core.CopyFrom(&src.core)) }
+
 // SetService keeps v beside the world's state, under its type T. A service is
 // never copied, restored, hashed or saved.
 func SetService[T any](w *World, v T) {

@@ -1,6 +1,7 @@
 package biota_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -251,4 +252,34 @@ func TestReseedIsUndoneByARestoreAndForgottenByReset(t *testing.T) {
 	w.Reseed(3)
 	w.Reset()
 	equal(t, w.Rand().Uint64(), first(1))
+}
+
+func TestCopyFromKeepsServicesAndMemoryAndEndsSnapshots(t *testing.T) {
+	w, src := newWorld(t), newWorld(t)
+	for range 5000 {
+		biota.Create(src, Mote{A: 1})
+	}
+	item := biota.Create(src, Item{})
+	biota.SetService(w, script{create: func(*Item, biota.ID) { t.Error("a hook ran") }, load: func(*Item, biota.ID) { t.Error("a hook ran") }})
+	s := w.Snapshot()
+	succeeds(t, w.CopyFrom(src))
+	equal(t, s.Valid() || biota.Service[script](w).load == nil, false)
+	first := func() *Mote {
+		for _, m := range biota.All[Mote](w).Read() {
+			return m
+		}
+		return nil
+	}
+	at := first()
+	item.Write(w).N = 4
+	succeeds(t, errors.Join(w.CopyFrom(src), w.CopyFrom(w)))
+	equal(t, first(), at)
+	equal(t, w.Checksum(), src.Checksum())
+
+	loop := new(Link)
+	loop.Next = loop
+	biota.All[Node](src).Build(func(n *Node) { n.Chain = loop })
+	before, s := w.Checksum(), w.Snapshot()
+	fails(t, w.CopyFrom(src), "Node.Chain", "cycle")
+	equal(t, w.Checksum() == before && s.Valid(), true)
 }

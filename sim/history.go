@@ -14,6 +14,10 @@ type History struct {
 	ring  []biota.Snapshot
 	first int // the index in ring of the oldest snapshot
 	len   int
+
+	keepsRedo bool
+	redo      []biota.Patch // the rewound ticks, the next one last
+	redoFrom  uint64        // the checksum of the state that the next one starts from
 }
 
 // NewHistory returns a history of w that keeps up to the given number of ticks.
@@ -34,7 +38,11 @@ func (h *History) Record() {
 	if h.world.Predicting() {
 		return
 	}
-	s := h.world.Snapshot()
+	h.push(h.world.Snapshot())
+	h.redo = nil
+}
+
+func (h *History) push(s biota.Snapshot) {
 	if h.Len() == len(h.ring) {
 		h.dropOldest()
 	}
@@ -64,7 +72,14 @@ func (h *History) Ago(n int) biota.Snapshot {
 // that was. Inside a prediction it cannot go back past the prediction's start,
 // and returns 0 if asked to. It is a boundary.
 func (h *History) Rewind(n int) int {
-	n = min(n, h.Len())
+	if n = min(n, h.Len()); h.keepsRedo {
+		return h.rewindKeeping(n)
+	}
+	return h.restore(n)
+}
+
+// restore goes back n ticks at once, or none.
+func (h *History) restore(n int) int {
 	s := h.Ago(n)
 	if !s.Valid() || h.world.Restore(s) != nil {
 		return 0
@@ -74,8 +89,9 @@ func (h *History) Rewind(n int) int {
 	return n
 }
 
-// Clear releases all the snapshots.
+// Clear releases all the snapshots, and forgets the ticks that were rewound.
 func (h *History) Clear() {
+	h.redo = nil
 	for h.len > 0 {
 		h.dropOldest()
 	}

@@ -36,7 +36,7 @@ func (b *builder) buildContainer(t *Type) bool {
 	if !ok {
 		return false
 	}
-	t.Kind, t.Deep, t.container = kind, true, new(containerType)
+	t.Kind, t.Deep, t.Containers, t.container = kind, true, true, new(containerType)
 	params := mark.Type.Elem()
 	if kind == SortedMap {
 		t.Key = b.build(params.In(0))

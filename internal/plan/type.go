@@ -38,6 +38,7 @@ type Type struct {
 	// What it may hold at any depth. An interface may hold anything.
 	Handles, Owns, Blends bool
 	Defs                  bool // it holds a Def, outside any interface
+	Containers            bool // it is or holds a Grid, List or SortedMap, outside any interface
 
 	serial      int            // indexes a schema's tables; never reaches state
 	ptrWord     unsafe.Pointer // the runtime's type word for *T
@@ -203,21 +204,22 @@ func (t *Type) describeHandle() bool {
 	return true
 }
 
-// propagateFlags passes Deep, Handles, Owns, Blends and Defs from each type to the types
+// propagateFlags passes Deep, Handles, Owns, Blends, Defs and Containers from each type to the types
 // that contain it. It repeats until nothing changes, since types may be recursive.
 func (b *builder) propagateFlags() {
 	for again := true; again; {
 		again = false
 		for _, t := range b.order {
-			before := [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs}
+			before := [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs, t.Containers}
 			for part := range t.Parts {
 				t.Deep = t.Deep || part.Deep
 				t.Handles = t.Handles || part.Handles
 				t.Owns = t.Owns || part.Owns
 				t.Blends = t.Blends || part.Blends && !t.Kind.IsContainer()
 				t.Defs = t.Defs || part.Defs
+				t.Containers = t.Containers || part.Containers
 			}
-			again = again || before != [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs}
+			again = again || before != [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs, t.Containers}
 		}
 	}
 }

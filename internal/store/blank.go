@@ -31,6 +31,9 @@ func (t *Table) withSlack(n int) int {
 	return n + min(max(n, pageSlots), t.memory.blockPages*pageSlots)
 }
 
+// slotOverhead is what a slot is charged for its header, a count while loading, bitmaps and slack.
+const slotOverhead = 10
+
 // Footprint returns the most memory that a table of so many slots takes, given the
 // first slot and the length of each run of live objects, in order. It leaves out
 // what the objects point at.
@@ -38,7 +41,7 @@ func (t *Table) Footprint(slots int, live iter.Seq2[int, int]) int64 {
 	if slots == 0 || t.singleton {
 		return 0
 	}
-	overhead := int64(10) // a header, a count while loading, bitmaps and slack
+	overhead := int64(slotOverhead)
 	if t.memory.separate() {
 		overhead += 10 // an address
 	}

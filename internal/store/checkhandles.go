@@ -1,50 +1,59 @@
 package store
 
 import (
-	"fmt"
 	"unsafe"
 
 	"github.com/biota/biota/internal/plan"
 )
 
-// CheckHandles returns an error for the first handle that no run of this world
-// could have made: one of the wrong type, or ahead of its slot's generation.
-func (w *World) CheckHandles() error {
-	type pair struct {
-		handle *plan.Type
-		number int
-	}
-	accepted := map[pair]bool{} // checking an interface is slow
-	schema := w.Schema()
-	walker := plan.HandleWalker{Visit: func(handle *plan.Type, at *ID) *plan.Fault {
-		id := *at
-		if id == 0 {
-			return nil
-		}
-		d := schema.DeclOf(id)
-		if d == nil {
-			return plan.Faultf("holds the handle %v, of a type that does not exist", id)
-		}
-		if !handle.Poly || !accepted[pair{handle, d.Number}] {
-			if !handle.Accepts(d) {
-				return plan.Faultf("holds the handle %s, of the wrong type: it must lead to a %s", id.Named(d.Name), handle.Target)
-			}
-			if handle.Poly {
-				accepted[pair{handle, d.Number}] = true
-			}
-		}
-		if gen := w.tables[d.Number].State(id.Slot()) & GenMask; id.Gen() > gen || id.Gen() == 0 {
-			return plan.Faultf("holds the handle %s, which is ahead of its slot's generation, %d: it is from another world, or from a future that was rolled back", id.Named(d.Name), gen)
-		}
+// handleCheck refuses a handle that no run of its world could have made: one of the wrong
+// type, or ahead of its slot's generation.
+type handleCheck struct {
+	world    *World
+	accepted map[handleTarget]bool // checking an interface is slow
+}
+
+type handleTarget struct {
+	handle *plan.Type
+	number int
+}
+
+// check is a Visit for a [plan.HandleWalker].
+func (c *handleCheck) check(handle *plan.Type, at *ID) *plan.Fault {
+	id := *at
+	if id == 0 {
 		return nil
-	}}
+	}
+	d := c.world.Schema().DeclOf(id)
+	if d == nil {
+		return plan.Faultf("holds the handle %v, of a type that does not exist", id)
+	}
+	if target := (handleTarget{handle, d.Number}); !handle.Poly || !c.accepted[target] {
+		if !handle.Accepts(d) {
+			return plan.Faultf("holds the handle %s, of the wrong type: it must lead to a %s", id.Named(d.Name), handle.Target)
+		}
+		if handle.Poly {
+			c.accepted[target] = true
+		}
+	}
+	if gen := c.world.tables[d.Number].State(id.Slot()) & GenMask; id.Gen() > gen || id.Gen() == 0 {
+		return plan.Faultf("holds the handle %s, which is ahead of its slot's generation, %d: it is from another world, or from a future that was rolled back", id.Named(d.Name), gen)
+	}
+	return nil
+}
+
+func newHandleCheck(w *World) *handleCheck { return &handleCheck{w, map[handleTarget]bool{}} }
+
+// CheckHandles returns an error for the first handle that [handleCheck] refuses.
+func (w *World) CheckHandles() error {
+	walker := plan.HandleWalker{Visit: newHandleCheck(w).check}
 	for t := range w.Tables {
 		if !t.typ.Handles || t.fixedHandlesPass() {
 			continue
 		}
 		for slot := range t.Live {
 			if f := walker.Walk(t.typ, t.At(slot)); f != nil {
-				return fmt.Errorf("%w (in %s)", t.errorOf(f), schema.FormatID(t.ID(slot)))
+				return t.errorIn(slot, f)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"encoding/binary"
+	"math/rand/v2"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -55,15 +56,59 @@ func (h *tableHashes) OnTable(t *Table, change TableChange) {
 // Checksum hashes the state.
 func (w *World) Checksum() uint64 {
 	must("Checksum", w.BeginRead("Checksum"))
-	var sum uint64
-	for t := range w.Tables {
+	sum, err := w.checksum.ofState()
+	if err != nil {
+		panic("biota: " + err.Error())
+	}
+	return sum
+}
+
+// ofState is Checksum for use within a boundary.
+func (c *checksum) ofState() (uint64, error) {
+	sum, err := c.sum()
+	return finishChecksum(c.world.tick, &c.world.pcg, sum), err
+}
+
+// sum brings every term up to date, and adds them.
+func (c *checksum) sum() (sum uint64, err error) {
+	for t := range c.world.Tables {
 		if t.pages() > 0 {
-			sum += w.checksum.sumOf(t)
+			part, f := c.sumOf(t)
+			if f != nil {
+				return 0, t.errorOf(f)
+			}
+			sum += part
 		}
 	}
-	hi, lo := w.RandState()
+	return sum, nil
+}
+
+// sumInPast turns what sum has just returned into what it would have at a snapshot.
+func (c *checksum) sumInPast(sum uint64, past []pastTable) (uint64, error) {
+	h := &c.job.hashers[0]
+	h.encoder.Schema = c.world.Schema()
+	for _, p := range past {
+		t := p.table
+		for slots := p.slots; len(slots) > 0; {
+			even := slots[0].slot &^ 1
+			pair := [2]slotContents{t.present(even), t.present(even + 1)}
+			for ; len(slots) > 0 && slots[0].slot&^1 == even; slots = slots[1:] {
+				pair[slots[0].slot&1] = slots[0]
+			}
+			sum += h.termOf(t, pair) - c.hashesOf(t).terms[even/2]
+		}
+		if f := h.fault; f != nil {
+			h.fault = nil
+			return 0, t.errorOf(f)
+		}
+	}
+	return sum, nil
+}
+
+func finishChecksum(tick uint64, pcg *rand.PCG, sum uint64) uint64 {
+	hi, lo := wordsOf(pcg)
 	var all [32]byte
-	for i, word := range [...]uint64{w.tick, hi, lo, sum} {
+	for i, word := range [...]uint64{tick, hi, lo, sum} {
 		binary.LittleEndian.PutUint64(all[8*i:], word)
 	}
 	return xxh3.Hash(all[:])
@@ -78,7 +123,7 @@ func (c *checksum) hashesOf(t *Table) *tableHashes {
 }
 
 // sumOf brings a table's terms up to date, and returns their sum.
-func (c *checksum) sumOf(t *Table) uint64 {
+func (c *checksum) sumOf(t *Table) (uint64, *plan.Fault) {
 	h := c.hashesOf(t)
 	if h == nil {
 		h = new(tableHashes)
@@ -91,7 +136,7 @@ func (c *checksum) sumOf(t *Table) uint64 {
 		}
 	}
 	if len(h.stale.pages) == 0 {
-		return h.sum
+		return h.sum, nil
 	}
 	h.terms = lengthen(h.terms, len(t.headers)/2)
 	c.job.table, c.job.hashes = t, h
@@ -103,9 +148,10 @@ func (c *checksum) sumOf(t *Table) uint64 {
 	}
 	fault := cmp.Or(a.fault, b.fault)
 	a.added, b.added, a.fault, b.fault, c.job.hashes = 0, 0, nil, nil, nil
-	t.panicOn(fault)
-	h.stale.clear()
-	return h.sum
+	if fault == nil {
+		h.stale.clear()
+	}
+	return h.sum, fault
 }
 
 // hashJob brings a table's stale terms up to date. Its parts are the stale pages.
@@ -167,34 +213,38 @@ func (h *hasher) rehash(t *Table, terms []uint64, slots []uint32) {
 	}
 }
 
-// term hashes an even slot and the next. Slots that were never used count for
-// nothing, since how many a table has is not state.
+// term hashes an even slot and the next.
 func (h *hasher) term(t *Table, slot uint32) uint64 {
 	a, b := t.headers[slot]&stateMask, t.headers[slot+1]&stateMask
-	if a == Dead && b == Dead {
+	if (a|b)&Dead == 0 && !t.memory.separate() && t.typ.IsEncoded(t.At(slot), 2) {
+		return xxh3.HashSeed(plan.Bytes(t.At(slot), 2*t.typ.Size), termSeed(t, slot, a, b))
+	}
+	return h.termOf(t, [2]slotContents{t.present(slot), t.present(slot + 1)})
+}
+
+// termOf is term for any contents. Slots that were never used count for nothing, since how
+// many a table has is not state.
+func (h *hasher) termOf(t *Table, pair [2]slotContents) uint64 {
+	if pair[0].state == Dead && pair[1].state == Dead {
 		return 0
 	}
+	h.buf = h.buf[:0]
+	for _, s := range pair {
+		if s.state&Dead != 0 {
+			continue
+		}
+		// Of several faults it keeps that of the lowest slot, so that timing cannot choose.
+		var f *plan.Fault
+		if h.buf, f = h.encoder.AppendForChecksum(h.buf, t.typ, s.value); f != nil && (h.fault == nil || s.slot < h.faultSlot) {
+			h.fault, h.faultSlot = f, s.slot
+		}
+	}
+	return xxh3.HashSeed(h.buf, termSeed(t, pair[0].slot, pair[0].state, pair[1].state))
+}
+
+func termSeed(t *Table, slot, a, b uint32) uint64 {
 	var head [16]byte
 	binary.LittleEndian.PutUint64(head[:], uint64(t.base)|uint64(slot)<<plan.SlotShift)
 	binary.LittleEndian.PutUint64(head[8:], uint64(a)|uint64(b)<<32)
-	seed := xxh3.Hash(head[:])
-	if (a|b)&Dead == 0 && !t.memory.separate() && t.typ.IsEncoded(t.At(slot), 2) {
-		return xxh3.HashSeed(plan.Bytes(t.At(slot), 2*t.typ.Size), seed)
-	}
-	h.buf = h.buf[:0]
-	if a&Dead == 0 {
-		h.encode(t, slot)
-	}
-	if b&Dead == 0 {
-		h.encode(t, slot+1)
-	}
-	return xxh3.HashSeed(h.buf, seed)
-}
-
-// encode keeps the fault of the lowest slot, so that timing cannot choose it.
-func (h *hasher) encode(t *Table, slot uint32) {
-	var f *plan.Fault
-	if h.buf, f = h.encoder.AppendForChecksum(h.buf, t.typ, t.At(slot)); f != nil && (h.fault == nil || slot < h.faultSlot) {
-		h.fault, h.faultSlot = f, slot
-	}
+	return xxh3.Hash(head[:])
 }

@@ -2,14 +2,14 @@ package store
 
 import (
 	"iter"
+	"slices"
 	"unsafe"
 
 	"github.com/biota/biota/internal/plan"
 )
 
 // events holds what was emitted in the running tick and in the one that ended last,
-// in a queue for each type of event. A world never removes a queue, so its snapshots
-// have theirs at the same indexes.
+// in a queue for each type of event.
 type events struct {
 	queues []queue
 	words  []unsafe.Pointer // of each queue's type
@@ -58,6 +58,9 @@ func (e *events) rotate() {
 func (e *events) copyFrom(src *events) {
 	if e.empty() && src.empty() {
 		return
+	}
+	if n := min(len(e.words), len(src.words)); !slices.Equal(e.words[:n], src.words[:n]) {
+		*e = events{} // CopyFrom has brought another world's queues
 	}
 	e.order.set(&src.order)
 	for i := range max(len(e.queues), len(src.queues)) {

@@ -169,6 +169,13 @@ func (h *history) removeAll() {
 	}
 }
 
+// releaseAll releases every snapshot.
+func (h *history) releaseAll() {
+	for h.newest != nil {
+		Snapshot{h.newest, h.newest.seq}.Release()
+	}
+}
+
 // oldestSeq returns the seq of the oldest snapshot, or of the next if there is none.
 func (h *history) oldestSeq() uint64 {
 	seq := h.lastSeq + 1

@@ -51,6 +51,7 @@ func NewLayout(regs []Registration, catalogs ...*plan.Catalog) (*Layout, error) 
 	for i := range regs {
 		if r := &regs[i]; r.Role != plan.Value {
 			l.types[r.Number] = r
+			r.zeroValue = sync.OnceValue(r.Type.New)
 			l.anyOwns, l.anyOnLoad = l.anyOwns || r.Owns, l.anyOnLoad || r.OnLoad != nil
 			*l.entry(r.Type.Word()) = wordEntry{r.Type.Word(), r.Number}
 		}

@@ -49,6 +49,13 @@ func (p Putter) Put(number int, slot, state uint32, value unsafe.Pointer) {
 	}
 }
 
+// Write returns a live object, to be changed in place.
+func (p Putter) Write(number int, slot uint32) unsafe.Pointer {
+	t := &p.world.tables[number]
+	t.BeforeWrite(slot)
+	return t.At(slot)
+}
+
 func (p Putter) putState(t *Table, slot, old, state uint32) {
 	change := ChangingState
 	if old&Dead != 0 && state&Dead == 0 {

@@ -17,6 +17,7 @@ type Registration struct {
 
 	owned []plan.OwnedRun // where its Own handles are; nil if finding them takes a walk
 
+	zeroValue func() unsafe.Pointer // returns one that nobody may change
 	alloc     func(n int) unsafe.Pointer
 	moveTyped func(dst, src unsafe.Pointer, n int)
 	zero      func(p unsafe.Pointer, n int)

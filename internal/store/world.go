@@ -52,6 +52,7 @@ type World struct {
 	checker    *checker     // finds misuse; nil unless Checked
 	indexes    indexes      // those that follow this world
 	parallel   parallelLoop // the one that is running
+	patches    *patcher     // nil before the first
 	blender    blender      // what a running Interpolate has changed
 
 	copier  plan.Copier // for the values that enter the world
@@ -146,8 +147,12 @@ func (w *World) Rand() *rand.Rand {
 
 // RandState returns the high and low words of the PCG behind [World.Rand].
 func (w *World) RandState() (hi, lo uint64) {
+	return wordsOf(&w.pcg)
+}
+
+func wordsOf(pcg *rand.PCG) (hi, lo uint64) {
 	var buf [20]byte
-	b, _ := w.pcg.AppendBinary(buf[:0]) // cannot fail
+	b, _ := pcg.AppendBinary(buf[:0]) // cannot fail
 	return binary.BigEndian.Uint64(b[4:]), binary.BigEndian.Uint64(b[12:])
 }
 
