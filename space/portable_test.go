@@ -42,7 +42,7 @@ func TestResultsAreFrozen(t *testing.T) {
 		moved, bumps := Slide(walkers[i%len(walkers)].Moved(m.hair()).Rotated(angle), m.vec(), tiles.near)
 		fmt.Fprintln(h, moved, bumps)
 	}
-	if got, want := fmt.Sprintf("%016x", h.Sum64()), "9a094c17eb2656ae"; got != want {
+	if got, want := fmt.Sprintf("%016x", h.Sum64()), "d5feed1dee01c44b"; got != want {
 		t.Errorf("the digest is %s, want %s", got, want)
 	}
 }

@@ -176,18 +176,29 @@ func (m *mover[H]) search(find finder[H], move fixed.Vec2) {
 }
 
 // firstHit returns the wall that cuts a move shortest, which is good until the next
-// search, or nil and a Time of 1. Of walls that are hit at once, it takes the one that
-// is least in the way.
+// search, or nil and a Time of 1.
 func (m *mover[H]) firstHit(find finder[H], move fixed.Vec2) (first impact, w *wall[H]) {
 	m.search(find, move)
 	first.Time = fixed.One
 	for i := range m.walls {
 		hit, ok := cast(&m.shape, move, &m.walls[i].shape, gentlest)
-		if ok && (hit.Time < first.Time || w != nil && hit.Time == first.Time && dot(move, first.Normal).less(dot(move, hit.Normal))) {
+		if ok && (hit.Time < first.Time || w != nil && hit.Time == first.Time && m.prefers(hit.Hit, first.Hit, move)) {
 			first, w = hit, &m.walls[i]
 		}
 	}
 	return first, w
+}
+
+// prefers compares two hits at one time. It takes the wall that is least in the way, and
+// then the one nearest the shape's middle: the tile underfoot, not the one at a corner.
+func (m *mover[H]) prefers(hit, other Hit, move fixed.Vec2) bool {
+	if order := dot(move, hit.Normal).compare(dot(move, other.Normal)); order != 0 {
+		return order > 0
+	}
+	b := m.shape.bounds()
+	middle := b.lo.Add(b.hi).Scale(fixed.Half).Add(move.Scale(hit.Time))
+	d, e := hit.Point.Sub(middle), other.Point.Sub(middle)
+	return dot(d, d).less(dot(e, e))
 }
 
 // advance makes the share of a move that comes before its first hit, and returns it.

@@ -142,6 +142,38 @@ func TestSlideInCornersOnSlopesAndThroughGaps(t *testing.T) {
 	}
 }
 
+func TestABoxInACaveBumpsOnlyFacesThatShow(t *testing.T) {
+	r := seeded(17)
+	for i := range 60 * *rounds {
+		var cave level
+		solid, cells := map[vec]bool{}, []vec(nil)
+		for y := -6.0; y <= 6; y++ {
+			for x := -6.0; x <= 6; x++ {
+				if max(x*x, y*y) == 36 || (x != 0 || y != 0) && r.IntN(4) == 0 {
+					cave, cells, solid[at(x, y)] = append(cave, boxAt(x, y, x+1, y+1)), append(cells, at(x, y)), true
+				}
+			}
+		}
+		m := maker{r, one << r.IntN(3), i%2 == 0}
+		s := Box(vec{}, []vec{at(1, 1), at(0.5, 1), at(0.7, 0.9)}[i%3])
+		for range 100 {
+			move := m.vec()
+			moved, bumps := cave.slide(t, s, move)
+			var blocked vec
+			for _, b := range bumps {
+				if !onAxis(b.Normal) || solid[cells[b.With].Add(b.Normal)] {
+					t.Fatalf("%v, slid by %v, bumped a hidden face: %v", s, move, bumps)
+				}
+				blocked = blocked.Add(vec{X: b.Normal.X.Abs(), Y: b.Normal.Y.Abs()})
+			}
+			if lost := move.Sub(moved); blocked.X == 0 && lost.X.Abs() > one/256 || blocked.Y == 0 && lost.Y.Abs() > one/256 {
+				t.Fatalf("%v, slid by %v, moved by only %v: %v", s, move, moved, bumps)
+			}
+			s = s.Moved(moved)
+		}
+	}
+}
+
 func TestSlideNeverLeavesAClosedRoom(t *testing.T) {
 	r := seeded(10)
 	for i := range 150 * *rounds {
