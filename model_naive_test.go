@@ -36,6 +36,8 @@ type (
 		Fans  map[biota.Own[Mote]]int
 		Chain *Link
 		Main  Part
+		Breed biota.Def[breed]
+		Tally map[biota.Def[breed]]int
 	}
 	Ledger struct {
 		Born, Died []biota.ID
@@ -86,8 +88,16 @@ func (n *Node) OnDestroy(w *biota.World, self biota.ID) {
 	}
 }
 
+type breed struct{ Legs int }
+
+var (
+	breeds    = biota.NewCatalog[breed]("Breeds")
+	breedDefs = []biota.Def[breed]{{}, breeds.Add("spider", breed{8}), breeds.Add("ant", breed{6})}
+)
+
 func modelSchema() *biota.Schema {
 	s := biota.NewSchema()
+	biota.RegisterCatalog(s, breeds)
 	biota.Register[Node](s, "Node")
 	biota.Register[Mote](s, "Mote")
 	biota.RegisterSingleton[Ledger](s, "Ledger")
@@ -116,6 +126,7 @@ func copyLink(l *Link) *Link {
 
 func copyNode(n Node) Node {
 	n.Kids, n.Bag, n.Fans = slices.Clone(n.Kids), maps.Clone(n.Bag), maps.Clone(n.Fans)
+	n.Tally = maps.Clone(n.Tally)
 	for k, p := range n.Bag {
 		n.Bag[k] = copyPart(p)
 	}

@@ -199,6 +199,7 @@ func (l *lockstep) edit(t *rapid.T) func(*Node) {
 		func(n *Node) { n.Bag = withEntry(n.Bag, key, copyPart(part)) },
 		func(n *Node) { delete(n.Bag, key); delete(n.Fans, mote.Own()) },
 		func(n *Node) { n.Fans = withEntry(n.Fans, mote.Own(), k) },
+		func(n *Node) { n.Tally, n.Breed = withEntry(n.Tally, n.Breed, k), breedDefs[k%3] },
 		func(n *Node) { n.Chain = &Link{k, n.Chain} },
 		func(n *Node) {
 			for link := n.Chain; link != nil; link = link.Next {

@@ -91,7 +91,7 @@ func TestVerifyJudgesReplays(t *testing.T) {
 	whole := replayBytes(t)
 	flipped, newer := bytes.Clone(whole), bytes.Clone(whole)
 	flipped[len(whole)/2] ^= 4
-	newer[8]++
+	newer[8] = tape.Version + 1
 	binary.LittleEndian.PutUint32(newer[12:], crc32.Checksum(newer[:12], crc32.MakeTable(crc32.Castagnoli)))
 	var forged bytes.Buffer
 	w := tape.NewWriter(&forged, tape.Header{TickRate: 60})

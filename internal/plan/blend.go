@@ -7,7 +7,9 @@ package plan
 // as slices of different lengths, are left as they are.
 
 import (
+	"cmp"
 	"math"
+	"reflect"
 	"unsafe"
 )
 
@@ -61,10 +63,10 @@ func (b *Blender) value(t *Type, live, old unsafe.Pointer, how Blend) {
 	}
 	switch t.Kind {
 	case Int, Uint, Float, Fixed:
-		if how.Angle && !t.canBeAngle() {
+		if how.inRadians() && !t.canBeRadians() {
 			return
 		}
-		b.number(t, live, old, how.Angle)
+		b.number(t, live, old, how)
 	case Struct:
 		for i := range t.Fields {
 			if f := &t.Fields[i]; !f.Skip {
@@ -123,12 +125,12 @@ func (b *Blender) field(f *Field, live, old unsafe.Pointer, around Blend) {
 	b.value(f.Type, live, old, f.Blend)
 }
 
-func (t *Type) canBeAngle() bool { return t.Kind == Float || t.Kind == Fixed }
+func (t *Type) canBeRadians() bool { return t.Kind == Float || t.Kind == Fixed }
 
-func (b *Blender) number(t *Type, live, old unsafe.Pointer, angle bool) {
+func (b *Blender) number(t *Type, live, old unsafe.Pointer, how Blend) {
 	jump := t.subtract(live, old)
-	if angle {
-		jump = math.Remainder(jump, 2*math.Pi)
+	if how.Angle {
+		jump = math.Remainder(jump, cmp.Or(how.Turn, 2*math.Pi))
 	}
 	if b.measuring {
 		b.distance += jump * jump
@@ -147,6 +149,8 @@ func (b *Blender) number(t *Type, live, old unsafe.Pointer, angle bool) {
 	// Going from the old number keeps it exact at alpha 0.
 	to, from, by := t.Value(live), t.Value(old), jump*b.Alpha
 	switch {
+	case how.Turn > 0:
+		t.setAngle(to, from, by, how.Turn)
 	case to.CanFloat():
 		to.SetFloat(from.Float() + by)
 	case t.Kind == Fixed:
@@ -155,6 +159,44 @@ func (b *Blender) number(t *Type, live, old unsafe.Pointer, angle bool) {
 		to.SetInt(from.Int() + roundWrapping(by))
 	default:
 		to.SetUint(from.Uint() + uint64(roundWrapping(by)))
+	}
+}
+
+// setAngle sets to to from+by, brought into [0, turn). A signed number that is too
+// narrow for that gets the same angle a turn lower. One that cannot hold the angle at
+// all is left as it is.
+func (t *Type) setAngle(to, from reflect.Value, by, turn float64) {
+	var angle float64
+	round := math.Round
+	switch {
+	case t.Kind == Float && t.Width == 4:
+		angle, round = from.Float(), func(x float64) float64 { return float64(float32(x)) }
+	case t.Kind == Float:
+		angle, round = from.Float(), func(x float64) float64 { return x }
+	case t.Kind == Fixed:
+		angle, by, turn = float64(from.Int()), by*fixedOne, turn*fixedOne
+	case t.Kind == Int:
+		angle = float64(from.Int())
+	default:
+		angle = float64(from.Uint())
+	}
+	if angle = math.Mod(angle+by, turn); angle < 0 {
+		angle += turn
+	}
+	if angle = round(angle); angle >= turn {
+		angle = 0
+	}
+	switch half := math.Ldexp(1, 8*int(t.Size)-1); {
+	case t.Kind == Float:
+		to.SetFloat(angle)
+	case t.Kind == Uint:
+		if angle < 2*half {
+			to.SetUint(uint64(angle))
+		}
+	case angle < half:
+		to.SetInt(int64(angle))
+	case round(angle-turn) >= -half:
+		to.SetInt(int64(round(angle - turn)))
 	}
 }
 
@@ -190,12 +232,12 @@ func (t *Type) subtract(pa, pb unsafe.Pointer) float64 {
 }
 
 // canBlend reports whether a tag on a field of type t would cover any number.
-func (t *Type) canBlend(angle bool, seen map[*Type]bool) bool {
+func (t *Type) canBlend(radians bool, seen map[*Type]bool) bool {
 	switch t.Kind {
 	case Float, Fixed, Interface:
 		return true
 	case Int, Uint:
-		return !angle
+		return !radians
 	case Refused, Bool, Complex, String, Def, Time, Handle, Map, Grid, List, SortedMap:
 		return false
 	case Array, Struct, Slice, Pointer:
@@ -205,7 +247,7 @@ func (t *Type) canBlend(angle bool, seen map[*Type]bool) bool {
 	}
 	seen[t] = true
 	for part := range t.Parts {
-		if part.canBlend(angle, seen) {
+		if part.canBlend(radians, seen) {
 			return true
 		}
 	}

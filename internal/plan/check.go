@@ -16,8 +16,10 @@ import (
 // checker gathers the faults of a schema.
 type checker struct {
 	*Schema
-	faults []error
-	seen   map[*Type]bool // within one registered type
+	faults  []error
+	seen    map[*Type]bool // within one registered type
+	module  string         // that of the registered type
+	foreign *foreignField  // set while inside another module's type
 }
 
 func (c *checker) fault(where, format string, args ...any) {
@@ -40,7 +42,7 @@ func (s *Schema) check(decls []*Decl) []error {
 			c.fault(d.Name, "is registered as %s: register the struct type itself, not a pointer or an interface", d.Type.Go)
 			continue
 		}
-		c.seen = map[*Type]bool{}
+		c.seen, c.module = map[*Type]bool{}, moduleOf(d.Type.Go.PkgPath())
 		c.value(d.Name, d.Type)
 		c.options(d)
 		if d.Role != Value {
@@ -112,18 +114,18 @@ func (c *checker) options(d *Decl) {
 }
 
 func (c *checker) value(path string, t *Type) {
-	if c.refusePtrOwner(path, t.Go) {
+	if c.refusePtrOwner(path, t.Go) || c.refuseIdentity(path, t.Go) {
 		return
 	}
-	if t.Kind == Struct || t.Elem != nil && t.Go.Name() != "" && !t.Kind.IsContainer() {
-		if c.seen[t] {
-			return
-		}
-		c.seen[t] = true
+	if t.Kind == Struct {
+		defer c.enterStruct(path, t)()
+	}
+	if (t.Kind == Struct || t.Elem != nil && t.Go.Name() != "" && !t.Kind.IsContainer()) && !c.firstVisit(t) {
+		return
 	}
 	switch t.Kind {
 	case Refused:
-		c.fault(path, "is a %s, which cannot be copied or saved: tag the field `biota:\"-\"`, or keep it in a service", t.Go)
+		c.unstorable(path, "a "+t.Go.Kind().String(), "is a %s, which cannot be copied or saved: tag the field `biota:\"-\"`, or keep it in a service", t.Go)
 	case Handle:
 		c.handle(path, t)
 	case Def:
@@ -136,7 +138,7 @@ func (c *checker) value(path string, t *Type) {
 		c.value(path+"[]", t.Elem)
 	case Map:
 		if why := keyProblem(t.Key); why != "" {
-			c.fault(path, "has a key that holds %s, which has no stable order or equality: key it by an integer, a string or a handle", why)
+			c.unstorable(path, "a map whose key holds "+why, "has a key that holds %s, which has no stable order or equality: key it by an integer, a string or a handle", why)
 		} else {
 			c.value(path+"[key]", t.Key)
 		}
@@ -186,8 +188,8 @@ func (c *checker) fields(path string, t *Type) {
 			}
 			names[old] = true
 		}
-		if f.Blend.On && !f.Type.canBlend(f.Blend.Angle, map[*Type]bool{}) {
-			c.fault(at, "is a %s, which has no number to blend: remove the tag (lerp takes any real number; angle, floats and fixed.Num)", f.goType)
+		if f.Blend.On && !f.Type.canBlend(f.Blend.inRadians(), map[*Type]bool{}) {
+			c.fault(at, "is a %s, which has no number to blend: remove the tag (lerp takes any real number; angle, floats and fixed.Num, and integers too with a length, as in angle=360)", f.goType)
 		}
 		c.value(at, f.Type)
 	}

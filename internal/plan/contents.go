@@ -70,8 +70,10 @@ func (h *contentsHasher) value(b []byte, t *Type, p unsafe.Pointer) (_ []byte, f
 	switch kind := t.Kind; {
 	case t.Go.Kind() == reflect.Func:
 		return b, nil
+	case kind == Refused && isIdentity(t.Go):
+		return h.identity(b, t, p)
 	case kind == Refused:
-		return nil, Faultf("is a %s, which cannot be compared between machines: %s", t.Go, contentsRemedy)
+		return nil, incomparable(t)
 	case kind == Def && h.encoder.Schema.CatalogOf(t) == nil:
 		return nil, noCatalog(t)
 	case t.Go == reflect.TypeFor[Catalog]():
@@ -99,6 +101,26 @@ func (h *contentsHasher) value(b []byte, t *Type, p unsafe.Pointer) (_ []byte, f
 		return h.value(appendText(b, h.typeName(dynamic)), dynamic, value)
 	}
 	return h.encoder.Append(b, t, p)
+}
+
+func incomparable(t *Type) *Fault {
+	return Faultf("is a %s, which cannot be compared between machines: %s", t.Go, contentsRemedy)
+}
+
+// identity goes by an interned value, and by the text of the others, since their fields
+// differ between machines.
+func (h *contentsHasher) identity(b []byte, t *Type, p unsafe.Pointer) ([]byte, *Fault) {
+	if isInterned(t.Go) {
+		return h.value(b, Of(t.Go.Field(0).Type), p)
+	}
+	if t.Value(p).IsNil() {
+		return append(b, 0), nil
+	}
+	text, ok := identityText(t.Value(p))
+	if !ok {
+		return nil, incomparable(t)
+	}
+	return appendText(append(b, 1), text), nil
 }
 
 func (h *contentsHasher) elements(b []byte, t *Type, p unsafe.Pointer, n int) (_ []byte, f *Fault) {

@@ -13,7 +13,7 @@ type Kind uint8
 // The exhaustive linter requires a switch over a Kind to name every one, so it
 // lists the places that a new kind must be added to.
 const (
-	Refused   Kind = 0 // a func, chan or unsafe pointer
+	Refused   Kind = 0 // a func, chan or unsafe pointer, or a pointer of identity.go
 	Bool      Kind = 1
 	Int       Kind = 2
 	Uint      Kind = 3

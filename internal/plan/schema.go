@@ -199,6 +199,9 @@ func (s *Schema) Same(other *Schema) bool {
 }
 
 func (s *Schema) unregistered(dynamic *Type) *Fault {
+	if remedy := identityRemedy(dynamic.Go); remedy != "" {
+		return Faultf("holds %s", identityFault(dynamic.Go, remedy))
+	}
 	named := dynamic.Go
 	if dynamic.Kind == Pointer {
 		named = dynamic.Elem.Go

@@ -20,7 +20,16 @@ type Tag struct {
 type Blend struct {
 	On    bool
 	Angle bool
+	Turn  float64 // the length of an Angle's full turn; 0 for radians, which integers cannot hold
 	Max   float64 // a longer jump is not blended; 0 for no limit
+}
+
+func (b Blend) inRadians() bool { return b.Angle && b.Turn == 0 }
+
+// parseLength reads a finite number above 0.
+func parseLength(text string) (float64, bool) {
+	v, err := strconv.ParseFloat(text, 64)
+	return v, err == nil && v > 0 && !math.IsInf(v, 0)
 }
 
 func parseTag(all reflect.StructTag) (tag Tag) {
@@ -41,16 +50,22 @@ func parseTag(all reflect.StructTag) (tag Tag) {
 			tag.Blend.On = true
 		case word == "angle":
 			tag.Blend.On, tag.Blend.Angle = true, true
+		case key == "angle":
+			turn, ok := parseLength(value)
+			if !ok {
+				tag.fault = fmt.Sprintf("has the tag %q: give the length of a full turn as a number above 0, as in angle=360", word)
+			}
+			tag.Blend.On, tag.Blend.Angle, tag.Blend.Turn = true, true, turn
 		case key == "was" && value != "":
 			tag.Was = append(tag.Was, value)
 		case key == "lerp" && valued:
-			limit, err := strconv.ParseFloat(value, 64)
-			if err != nil || !(limit > 0) || math.IsInf(limit, 0) {
+			limit, ok := parseLength(value)
+			if !ok {
 				tag.fault = fmt.Sprintf("has the tag %q: give the longest jump to blend as a number above 0, as in lerp=50", word)
 			}
 			tag.Blend.On, tag.Blend.Max = true, limit
 		default:
-			tag.fault = fmt.Sprintf("has the unknown tag %q: use -, was=Old, lerp, lerp=MAX or angle", word)
+			tag.fault = fmt.Sprintf("has the unknown tag %q: use -, was=Old, lerp, lerp=MAX, angle or angle=TURN", word)
 		}
 	}
 	if tag.Skip && (tag.Blend.On || tag.Was != nil) {

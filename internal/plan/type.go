@@ -112,6 +112,9 @@ func (b *builder) build(g reflect.Type) *Type {
 	t.direct = isDirect(g)
 	b.fresh[g] = t
 	b.order = append(b.order, t)
+	if isIdentity(g) {
+		return t // as Refused
+	}
 
 	switch g.Kind() {
 	case reflect.Bool:
