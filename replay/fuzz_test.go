@@ -43,9 +43,15 @@ func exercise(t *testing.T, data []byte) {
 		t.Fatalf("%d keyframes of %d", keyframes, info.Keyframes)
 	}
 
+	spells, _ := magic(1, "fire", "frost", "ice=frost")
+	exercisePlayer(t, f, duel())
+	exercisePlayer(t, f, spells)
+}
+
+func exercisePlayer[I comparable](t *testing.T, f *replay.File, game sim.Game[I]) {
+	info := f.Info()
 	// This Step works with any world and any number of players.
-	game := duel()
-	game.Step = func(w *biota.World, _ []sim.Input[Pad]) { w.Rand().Uint64() }
+	game.Step = func(w *biota.World, _ []sim.Input[I]) { w.Rand().Uint64() }
 	p, err := replay.NewPlayer(f, game, must(game.NewWorld(0)), replay.AnyVersion(), replay.Loading(save.MaxBytes(8<<20)))
 	if err != nil {
 		return
@@ -75,6 +81,7 @@ func fuzzSeed(t testing.TB) []byte {
 
 func FuzzFile(f *testing.F) {
 	f.Add(fuzzSeed(f))
+	f.Add(magicReplay(f))
 	f.Fuzz(exercise)
 }
 
@@ -87,7 +94,11 @@ func FuzzChunkContents(f *testing.F) {
 		f.Fatal("the seed does not survive being stripped and wrapped")
 	}
 	f.Add(bare)
-	f.Fuzz(func(t *testing.T, bare []byte) { exercise(t, wrap(bare)) })
+	f.Add(strip(magicReplay(f)))
+	f.Fuzz(func(t *testing.T, bare []byte) {
+		exercise(t, wrapAs(1, bare))
+		exercise(t, wrapAs(2, bare))
+	})
 }
 
 var le = binary.LittleEndian
@@ -126,11 +137,13 @@ func strip(file []byte) (bare []byte) {
 }
 
 // wrap is the inverse of strip, for any bytes.
-func wrap(bare []byte) []byte {
+func wrap(bare []byte) []byte { return wrapAs(1, bare) }
+
+func wrapAs(format uint32, bare []byte) []byte {
 	withCRC := func(b []byte) []byte {
 		return le.AppendUint32(slices.Clip(b), crc32.Checksum(b, crc32.MakeTable(crc32.Castagnoli)))
 	}
-	file := withCRC(le.AppendUint32([]byte(tape.Magic), 1))
+	file := withCRC(le.AppendUint32([]byte(tape.Magic), format))
 	for len(bare) >= 3 {
 		kind, n := bare[0], min(int(le.Uint16(bare[1:])), len(bare)-3)
 		payload, data := split(kind, bare[3:][:n])

@@ -19,7 +19,8 @@ var kinds = []error{save.ErrEmpty, save.ErrForeign, save.ErrCut, save.ErrDamaged
 // fuzzReaders gives each input, once wrapped, to games of several schemas and to
 // the tools.
 func fuzzReaders(f *testing.F, wrap func([]byte) []byte) {
-	schemas := []*biota.Schema{zooSchema(), version3(), cellSchema()}
+	shops, _ := shopSchema("axe", "bow", "sword=bow", "wand=")
+	schemas := []*biota.Schema{shops, zooSchema(), version3(), cellSchema()}
 	f.Fuzz(func(t *testing.T, input []byte) {
 		file := wrap(input)
 		for _, s := range schemas {
@@ -64,12 +65,14 @@ func useAsTheToolsDo(t *testing.T, doc *savefile.Document) {
 func FuzzBinary(f *testing.F) {
 	f.Add(write(f, zoo(f), save.WithMeta(fixtureMeta)))
 	f.Add(write(f, zoo(f), save.Compress()))
+	f.Add(write(f, firstShop(f)))
 	fuzzReaders(f, func(file []byte) []byte { return file })
 }
 
 func FuzzBinaryBehindTheChecksum(f *testing.F) {
 	f.Add(bodyOf(write(f, zoo(f))))
 	f.Add(bodyOf(write(f, firstGame(f))))
+	f.Add(bodyOf(write(f, firstShop(f))))
 	f.Add([]byte(cells + "\x02\x14\x0a\x01\x01\x00\x00\x01\x00\x00\x04\x00"))
 	fuzzReaders(f, func(body []byte) []byte { return frame(1, noMeta, body) })
 }
@@ -77,6 +80,7 @@ func FuzzBinaryBehindTheChecksum(f *testing.F) {
 func FuzzJSON(f *testing.F) {
 	f.Add(write(f, zoo(f), save.JSON(), save.WithMeta(fixtureMeta)))
 	f.Add(write(f, firstGame(f), save.JSON()))
+	f.Add(write(f, firstShop(f), save.JSON()))
 	f.Add([]byte(handWritten))
 	f.Add([]byte(`/* old */ {"versions": {"Sword": 1}, "objects": [{"type": "Sword", "value": {"Damage": 8,},},], "free": ["Hero#2.3"]} //`))
 	fuzzReaders(f, func(file []byte) []byte { return file })

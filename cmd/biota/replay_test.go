@@ -165,3 +165,15 @@ func TestExtractRefusesWhatItCannotDoAndLosesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestCommandsReadAReplayWithCatalogs(t *testing.T) {
+	const path = "../../internal/compat/testdata/catalogs/kitchen.replay"
+	replayRun(t, 0, "replay, format 1", "show", replayPath(t, replayBytes(t)))
+	replayRun(t, 0, "replay, format 2", "show", path)
+	replayRun(t, 0, `catalog "Dishes", hash`, "show", path)
+	replayRun(t, 0, `"Icons"`, "show", path, "--json")
+	replayRun(t, 0, "", "verify", path)
+	end := filepath.Join(t.TempDir(), "end.biota")
+	replayRun(t, 0, "", "extract", path, end)
+	replayRun(t, 0, `"curry"`, "show", end, "Kitchen")
+}
