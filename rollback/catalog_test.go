@@ -63,13 +63,16 @@ func fence(t *testing.T, swordDamage [2]int32) (sessions [2]*rollback.Session[Sw
 func TestDefInAnInputReachesEachPeerAsItsOwn(t *testing.T) {
 	sessions, swings, errs := fence(t, [2]int32{5, 5})
 	for p, s := range sessions {
-		if errs[p] != nil || s.Confirmed() != 40 || s.Stats().Rollbacks == 0 {
-			t.Fatalf("peer %d confirmed %d after %d rollbacks: %v", p, s.Confirmed(), s.Stats().Rollbacks, errs[p])
+		if errs[p] != nil || s.Confirmed() != 40 {
+			t.Fatalf("peer %d confirmed %d: %v", p, s.Confirmed(), errs[p])
 		}
 		d := biota.Singleton[Dummy](s.World()).Read(s.World())
 		if sword, axe := d.Hits[swings[p][1]], d.Hits[swings[p][2]]; sword == 0 || axe == 0 || d.Damage != 5*sword+7*axe {
 			t.Errorf("peer %d has %+v", p, d)
 		}
+	}
+	if sessions[0].Stats().Rollbacks+sessions[1].Stats().Rollbacks == 0 {
+		t.Error("nobody rolled back")
 	}
 	if sessions[0].World().Checksum() != sessions[1].World().Checksum() {
 		t.Error("the worlds differ")

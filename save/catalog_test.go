@@ -182,8 +182,8 @@ func TestMigrationTakesAndGivesDefs(t *testing.T) {
 func TestHandWrittenLevelNamesEntries(t *testing.T) {
 	s, find := shopSchema("axe", "sword")
 	level := func(value string) []byte { return []byte(`{"objects": [{"type": "Shop", "value": ` + value + `}]}`) }
-	w, _ := load(t, s, level(`{"Sign": "axe", "Window": ["", null], "Stock": {"sword": 4}}`))
-	if got := only[Shop[WareDef]](t, w); got.Sign != find("axe") || !slices.Equal(got.Window, []WareDef{{}, {}}) || got.Stock[find("sword")] != 4 {
+	w, _ := load(t, s, level(`{"Sign": "axe", "Window": ["", "axe"], "Stock": {"sword": 4}}`))
+	if got := only[Shop[WareDef]](t, w); got.Sign != find("axe") || !slices.Equal(got.Window, []WareDef{{}, find("axe")}) || got.Stock[find("sword")] != 4 {
 		t.Errorf("it loads as %+v", got)
 	}
 	_, err := save.Read(bytes.NewReader(level(`{"Sign": "`+strings.Repeat("x", 10_000)+`"}`)), w)

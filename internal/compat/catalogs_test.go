@@ -83,14 +83,14 @@ func kitchenGame() (game sim.Game[Order], orders [][]sim.Input[Order]) {
 	}}, orders
 }
 
-const kitchenChecksum uint64 = 0xC0
+const kitchenChecksum uint64 = 0x84a27af016e4309f
 
 func TestFormat2ReplayPlays(t *testing.T) {
 	file, err := replay.Open(catalogsFolder + "kitchen.replay")
 	must(t, err)
 	defer file.Close()
 	must(t, file.Verify())
-	if got := maps.Collect(file.Catalogs()); file.Format() != 2 || !maps.Equal(got, map[string]uint64{"Dishes": 0xD0, "Icons": 0xE0}) {
+	if got := maps.Collect(file.Catalogs()); file.Format() != 2 || !maps.Equal(got, map[string]uint64{"Dishes": 0x6720de5a09bdd069, "Icons": 0x2c6f1d1f1760ea70}) {
 		t.Errorf("it has format %d and the catalogs %x", file.Format(), got)
 	}
 	game, orders := kitchenGame()
