@@ -10,7 +10,7 @@ import (
 )
 
 // Game is a game's rules. I is what one player does in one tick; to be recorded
-// or sent it may hold only booleans, numbers, handles, arrays and structs.
+// or sent it may hold only booleans, numbers, handles, Defs, arrays and structs.
 type Game[I comparable] struct {
 	// Name and Version identify the game in replays and to peers.
 	// Raise Version when Step changes what it does.
