@@ -5,11 +5,7 @@ import (
 	"github.com/biota/biota/internal/view"
 )
 
-const (
-	maxChain = 12
-	// The field that holds a handle is looked for among this many of an object's values.
-	maxLookedAt = 20_000
-)
+const maxChain = 12
 
 // link is an object, and the field in which it holds another.
 type link struct {
@@ -52,15 +48,6 @@ func (r *request) describeLinks(links []*link) error {
 		if s, ok := m.now.(*worldSource); ok && l.to.owns {
 			l.Stack = s.world.OwnerStack(l.from, l.to.id)
 		}
-		left := maxLookedAt
-		view.Walk(m.now.value(l.from), maxDepth, func(v view.Value, path view.Path) view.Action {
-			if left--; v.Kind() == view.Handle && handleOf(v) == l.to {
-				l.Path, left = shortPath(path), 0
-			}
-			if left == 0 {
-				return view.Stop
-			}
-			return view.Enter
-		})
+		r.examine(m, m.now.value(l.from), nil, func(object, _ view.Value) { l.Path = pathToHandle(object, l.to) }, nil)
 	})
 }

@@ -43,7 +43,7 @@ type fieldChange struct {
 }
 
 func (r *request) changes() (changeList, error) {
-	c := comparison{list: changeList{Counts: map[string]int{}, Objects: []objectChange{}}, kind: r.form.Get("kind")}
+	c := comparison{request: r, list: changeList{Counts: map[string]int{}, Objects: []objectChange{}}, kind: r.form.Get("kind")}
 	var err error
 	c.offset, err = r.offset()
 	for !c.done && err == nil {
@@ -56,6 +56,7 @@ func (r *request) changes() (changeList, error) {
 			c.resume(m, deadlineTimer{deadline: deadline})
 			return nil
 		})
+		c.count()
 	}
 	c.list.Drifted = r.drifted
 	return c.list, err
@@ -74,13 +75,25 @@ func (r *request) catchUp(dropped string) (statePair, error) {
 
 // comparison goes through the slots of two states, over several visits.
 type comparison struct {
-	list   changeList
-	kind   string // the only one to list, if any
-	offset int
+	request *request
+	list    changeList
+	kind    string // the only one to list, if any
+	offset  int
 
 	names []string // of the types that are left
 	slot  uint32
 	done  bool
+
+	// The changes of this visit. Whether a large object has changed is known only afterwards,
+	// so the next change's place in the list lies between earliest and latest.
+	found            []*foundChange
+	earliest, latest int
+}
+
+type foundChange struct {
+	kind  string
+	entry *objectChange // nil if it cannot fall on the page
+	none  bool          // the object turned out to be the same
 }
 
 // side is one type in one state. Its number is 0 if the state lacks the type.
@@ -119,7 +132,7 @@ func (c *comparison) resume(m statePair, timer deadlineTimer) {
 	for ; len(c.names) > 0 && m.before != nil; c.names, c.slot = c.names[1:], 0 {
 		before, now := newSide(m.before, c.names[0]), newSide(m.now, c.names[0])
 		for slots := uint32(max(before.slots(), now.slots())); c.slot < slots; {
-			c.compare(before, now, c.slot)
+			c.compare(m, before, now, c.slot)
 			if c.slot++; timer.expired() {
 				return
 			}
@@ -151,53 +164,102 @@ func otherChange[T comparable](what string, was, now T) []fieldChange {
 	return []fieldChange{{what, display{Kind: kindNames[view.Other], Text: fmt.Sprint(was)}, display{Kind: kindNames[view.Other], Text: fmt.Sprint(now)}}}
 }
 
-func (c *comparison) compare(before, now side, slot uint32) {
+func (c *comparison) compare(m statePair, before, now side, slot uint32) {
 	oldID, oldState := before.at(slot)
 	id, state := now.at(slot)
 	wasLive, isLive := oldState&store.Dead == 0, state&store.Dead == 0
 	switch {
 	case wasLive && isLive && id.Gen() == oldID.Gen():
-		was, is := before.value(oldID), now.value(id)
-		if oldState == state && !differs(is, was) {
-			return
-		}
-		if o := c.add("modified", now, id); o != nil {
-			o.Fields = otherChange("owned by the world", oldState&store.WorldOwned != 0, state&store.WorldOwned != 0)
-			differences(is, was, func(path view.Path, is, was view.Value) bool {
-				if o.More = len(o.Fields) == maxFieldChanges; !o.More {
-					o.Fields = append(o.Fields, fieldChange{shortPath(path), showOrAbsent(before, was), showOrAbsent(now, is)})
-				}
-				return !o.More
-			})
-		}
+		c.compareObject(m, id, now.value(id), before.value(oldID),
+			otherChange("owned by the world", oldState&store.WorldOwned != 0, state&store.WorldOwned != 0))
 	case wasLive || isLive:
 		if wasLive {
-			if o := c.add("destroyed", before, oldID); o != nil {
-				o.Fields = []fieldChange{{"", show(before, before.value(oldID)), absent}}
+			if o := c.add("destroyed", before, oldID, true).entry; o != nil {
+				o.Fields = []fieldChange{{"", show(before.value(oldID)), absent}}
+				o.markDead(m)
 			}
 		}
 		if isLive {
-			if o := c.add("created", now, id); o != nil {
-				o.Fields = []fieldChange{{"", absent, show(now, now.value(id))}}
+			if o := c.add("created", now, id, true).entry; o != nil {
+				o.Fields = []fieldChange{{"", absent, show(now.value(id))}}
+				o.markDead(m)
 			}
 		}
 	case oldState != state && before.number != 0 && now.number != 0:
 		// An object came and went, which decides the next one's handle.
-		if o := c.add("reused", now, id); o != nil {
+		if o := c.add("reused", now, id, true).entry; o != nil {
 			o.Fields = otherChange("free slot's generation", oldID.Gen(), id.Gen())
 		}
 	}
 }
 
-// add counts a change, and returns its entry if that falls on the page.
-func (c *comparison) add(kind string, s source, id plan.ID) *objectChange {
+// compareObject takes an object that both states have, and any change that is in no field.
+func (c *comparison) compareObject(m statePair, id plan.ID, is, was view.Value, others []fieldChange) {
+	certain := len(others) > 0
+	if !certain {
+		if sameAddress(is, was) {
+			return
+		}
+		if certain = !isLarge(is) && !isLarge(was); certain && !differs(is, was) {
+			return
+		}
+	}
+	change := c.add("modified", m.now, id, certain)
+	o := change.entry
+	if o == nil {
+		if !certain {
+			c.request.examine(m, is, was, func(is, was view.Value) { change.none = !differs(is, was) }, nil)
+		}
+		return
+	}
+	o.Fields = others
+	c.request.examine(m, is, was, func(is, was view.Value) {
+		differences(is, was, func(path view.Path, is, was view.Value) bool {
+			if o.More = len(o.Fields) == maxFieldChanges; !o.More {
+				o.Fields = append(o.Fields, fieldChange{shortPath(path), showOrAbsent(was), showOrAbsent(is)})
+			}
+			return !o.More
+		})
+		change.none = len(o.Fields) == 0
+	}, o.markDead)
+}
+
+func (o *objectChange) markDead(m statePair) {
+	for i := range o.Fields {
+		o.Fields[i].Was.markDead(m.before)
+		o.Fields[i].Now.markDead(m.now)
+	}
+}
+
+// add notes a change, or if it is not certain an object that may have changed.
+func (c *comparison) add(kind string, s source, id plan.ID, certain bool) *foundChange {
+	change := &foundChange{kind: kind}
+	c.found = append(c.found, change)
+	if c.kind != "" && c.kind != kind {
+		return change
+	}
+	if c.latest >= c.offset && c.earliest < c.offset+pageRows {
+		change.entry = &objectChange{objectLabel: describe(s, id), Kind: kind}
+	}
+	if c.latest++; certain {
+		c.earliest++
+	}
+	return change
+}
+
+// count moves a visit's changes to the list, once they are all certain.
+func (c *comparison) count() {
 	list := &c.list
-	if list.Counts[kind]++; c.kind != "" && c.kind != kind {
-		return nil
+	for _, change := range c.found {
+		if change.none {
+			continue
+		}
+		if list.Counts[change.kind]++; c.kind != "" && c.kind != change.kind {
+			continue
+		}
+		if list.Total++; list.Total > c.offset && len(list.Objects) < pageRows {
+			list.Objects = append(list.Objects, *change.entry)
+		}
 	}
-	if list.Total++; list.Total <= c.offset || len(list.Objects) == pageRows {
-		return nil
-	}
-	list.Objects = append(list.Objects, objectChange{objectLabel: describe(s, id), Kind: kind})
-	return &list.Objects[len(list.Objects)-1]
+	c.found, c.earliest, c.latest = c.found[:0], list.Total, list.Total
 }

@@ -26,6 +26,10 @@ type operand struct {
 	duration    *exactNumber // in nanoseconds
 	time        *time.Time
 
+	// The catalog in which it was last looked up, and what it is there.
+	catalog *plan.Catalog
+	entry   *plan.CatalogEntry
+
 	// The names that it has been compared with, and whether it was one of them.
 	names     []string
 	nameFound bool
@@ -118,6 +122,8 @@ func (o *operand) compareValue(s source, v view.Value, op string) (bool, error) 
 	switch shown := kind.ViewKind(); {
 	case o.lower == "nil" && (v.Kind() == view.Nil || mayBeNil(v)) && !isOrdering(op):
 		return equality(v.Kind() == view.Nil, op, "")
+	case kind == plan.Def && !isOrdering(op):
+		return o.compareDef(v, op)
 	case shown == view.Handle:
 		return o.compareHandle(s, v, op)
 	case v.Kind().HasParts() && strings.IndexAny(o.text, "{[") == 0:
@@ -172,6 +178,23 @@ func (o *operand) compareHandle(s source, v view.Value, op string) (bool, error)
 		return false, o.isNot("a handle", "nil, dead or one such as Critter#12.1")
 	}
 	return equality(strings.EqualFold(v.Text(), o.text), op, "a handle")
+}
+
+// compareDef takes an entry's name in any case, or an alias.
+func (o *operand) compareDef(v view.Value, op string) (bool, error) {
+	m, _ := inMemory(v)
+	if catalog := m.Schema.CatalogOf(m.Type); o.catalog != catalog {
+		entries := catalog.Entries()
+		entry, _ := catalog.Find(o.text)
+		if i := slices.IndexFunc(entries, func(e *plan.CatalogEntry) bool { return strings.EqualFold(e.Name, o.text) }); entry == nil && i >= 0 {
+			entry = entries[i]
+		}
+		if entry == nil && o.text != "" && o.lower != "nil" {
+			return false, fmt.Errorf("is a Def, and %w", notInCatalog(catalog, o.text))
+		}
+		o.catalog, o.entry = catalog, entry
+	}
+	return equality(plan.DefAt(m.At) == o.entry, op, "")
 }
 
 // compareNumber takes a number to equal what a table shows for it, too. Its order is exact.

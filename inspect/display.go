@@ -16,6 +16,13 @@ var kindNames = [...]string{
 	view.Other: "other", view.Struct: "struct", view.Slice: "list", view.Map: "map",
 }
 
+func kindName(v view.Value) string {
+	if v.Kind() == view.String && storedKind(v) == plan.Def {
+		return "def"
+	}
+	return kindNames[v.Kind()]
+}
+
 // display is a value as the page prints it, on one line.
 type display struct {
 	Kind string `json:"kind"`
@@ -24,6 +31,7 @@ type display struct {
 	Dead bool   `json:"dead,omitempty"` // a handle whose object is gone
 	Owns bool   `json:"owns,omitempty"`
 	cut  bool
+	id   plan.ID // of a handle
 }
 
 // Where text is cut, in bytes.
@@ -32,21 +40,38 @@ const (
 	maxFullText  = 4096
 )
 
-// show gives v exactly if it has no parts, and otherwise in brief.
-func show(s source, v view.Value) display {
-	out := display{Kind: kindNames[v.Kind()]}
+// show gives v exactly if it has no parts, and otherwise in brief. It leaves Dead to markDead.
+func show(v view.Value) display {
+	out := display{Kind: kindName(v)}
 	switch kind := v.Kind(); {
 	case kind.HasParts():
 		out.Text = summary(v, 0)
+	case kind == view.String && storedKind(v) == plan.Def:
+		out.Text = defText(v.Text())
 	case kind == view.String:
 		out.Text, out.cut = quote(v.Text(), maxFullText), len(v.Text()) > maxFullText
 	case kind == view.Handle:
 		h := handleOf(v)
-		out.Text, out.Owns, out.Dead = v.Text(), h.owns, !isAlive(s, h.id)
+		out.Text, out.Owns, out.id = v.Text(), h.owns, h.id
 	default:
 		out.Text, out.Name = v.Text(), constantName(v)
 	}
 	return out
+}
+
+// markDead notes whether a handle's object is gone from s. Either may be nil.
+func (d *display) markDead(s source) {
+	if d != nil && d.id != 0 && s != nil {
+		d.Dead = !isAlive(s, d.id)
+	}
+}
+
+// defText is a Def's name, in quotes only if an edit would misread it without them.
+func defText(name string) string {
+	if quoted := strconv.Quote(name); name == "nil" || name != strings.TrimSpace(name) || len(quoted) != len(name)+2 {
+		return quoted
+	}
+	return name
 }
 
 // summary is short, and costs little whatever v's size.
@@ -56,10 +81,14 @@ func summary(v view.Value, depth int) string {
 		return cmp.Or(constantName(v), round(v.Text()))
 	case k == view.Number:
 		return round(v.Text())
+	case k == view.String && storedKind(v) == plan.Def:
+		return defText(prefix(v.Text(), maxBriefText))
 	case k == view.String:
 		return quote(v.Text(), maxBriefText)
 	case !k.HasParts():
 		return v.Text()
+	case isGrid(v):
+		return view.PartAt(v, 0).Text() + " × " + view.PartAt(v, 1).Text() + " cells"
 	case k == view.Map:
 		return plural(v.Len(), "entry", "entries")
 	case k == view.Slice && (v.Len() > 4 || depth > 0):

@@ -14,4 +14,4 @@ package inspect
 // To read the source, start with source.go, which gives a live world, a snapshot and
 // a file one interface, and value.go, which does the same for the values in them.
 // handler.go lists the requests, and each has a file. They reach the world only
-// through queue.go.
+// through queue.go, and walk a large container only through large.go.

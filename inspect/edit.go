@@ -3,15 +3,10 @@ package inspect
 import (
 	"errors"
 	"fmt"
-	"math"
 	"net/http"
-	"reflect"
-	"strconv"
 	"strings"
-	"time"
 	"unsafe"
 
-	"github.com/biota/biota/fixed"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/view"
 )
@@ -89,10 +84,11 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 			}
 		}
 	case plan.Array, plan.Slice:
-		list := t.Value(p)
-		if index, rest, ok := cutIndex(path, list.Len()); ok {
-			return e.set(t.Elem, list.Index(index).Addr().UnsafePointer(), rest)
+		if index, rest, ok := cutIndex(e.source.resolve(t, p), path); ok {
+			return e.set(t.Elem, t.Value(p).Index(index).Addr().UnsafePointer(), rest)
 		}
+	case plan.Grid, plan.List, plan.SortedMap:
+		return e.setElement(t, p, path)
 	case plan.Map:
 		for _, entry := range t.Entries(p) {
 			if rest, ok := strings.CutPrefix(path, view.Step{Key: e.source.resolve(t.Key, entry.Key)}.String()); ok {
@@ -102,7 +98,7 @@ func (e editor) set(t *plan.Type, p unsafe.Pointer, path string) error {
 			}
 		}
 	case plan.Refused, plan.Def, plan.Bool, plan.Int, plan.Uint, plan.Float, plan.Complex, plan.Fixed, plan.String,
-		plan.Time, plan.Handle, plan.Pointer, plan.Interface, plan.Grid, plan.List, plan.SortedMap:
+		plan.Time, plan.Handle, plan.Pointer, plan.Interface:
 	}
 	return errNoField
 }
@@ -116,79 +112,46 @@ func isEditable(v view.Value) bool {
 	return !kind.HasParts() && kind != view.Pointer && kind != view.Interface
 }
 
-func (e editor) parse(t *plan.Type, p unsafe.Pointer) error {
-	v, text, width := t.Value(p), strings.TrimSpace(e.text), 8*int(t.Size)
-	var parsed any
-	var err error
-	var want string
-	switch t.Kind {
-	case plan.Bool:
-		want = "true or false"
-		parsed, err = strconv.ParseBool(text)
-	case plan.Int:
-		want = fmt.Sprintf("a whole number from %d to %d", int64(math.MinInt64)>>(64-width), int64(math.MaxInt64)>>(64-width))
-		parsed, err = strconv.ParseInt(text, base(text), width)
-		if err != nil && t.Go == reflect.TypeFor[time.Duration]() {
-			want = "a duration such as 1.5s, or a whole number of nanoseconds"
-			parsed, err = time.ParseDuration(text)
+// setElement changes one element or entry of a container, by way of a copy of it. The path
+// goes on from the container, or from a Grid's Cells.
+func (e editor) setElement(t *plan.Type, p unsafe.Pointer, path string) error {
+	c, draft := plan.Container{Type: t, At: p}, t.Elem.New()
+	if t.Kind == plan.SortedMap {
+		key, rest, err := cutKey(&plan.View{Schema: e.source.world.Schema(), Type: t, At: p}, path)
+		if err != nil {
+			return err
 		}
-	case plan.Uint:
-		want = fmt.Sprintf("a whole number from 0 to %d", uint64(math.MaxUint64)>>(64-width))
-		parsed, err = strconv.ParseUint(text, base(text), width)
-	case plan.Float:
-		want = fmt.Sprintf("a number that fits a float%d", width)
-		parsed, err = strconv.ParseFloat(text, width)
-	case plan.Complex:
-		want = "a complex number, such as 1+2i"
-		parsed, err = strconv.ParseComplex(text, width)
-	case plan.Fixed:
-		want = "a decimal number between -2147483648 and 2147483648"
-		parsed, err = fixed.Parse(text)
-	case plan.Time:
-		want = "a time such as 2030-01-31T12:00:00Z"
-		var at time.Time
-		at, err = time.Parse(time.RFC3339Nano, text)
-		parsed = at.UTC()
-	case plan.String:
-		want, parsed = "a whole Go string literal: close the quotes, or leave both out", e.text
-		if strings.HasPrefix(text, `"`) {
-			parsed, err = strconv.Unquote(text)
+		if c.Find(key) == nil {
+			return errNoField
 		}
-	case plan.Handle:
-		return e.parseHandle(t, (*plan.ID)(p), text)
-	case plan.Refused, plan.Def, plan.Array, plan.Struct, plan.Slice, plan.Map, plan.Pointer, plan.Interface,
-		plan.Grid, plan.List, plan.SortedMap:
-		return fmt.Errorf("a %s cannot be typed in: edit a number, string, bool, time or handle within it", goTypeName(t))
-	}
-	if err != nil {
-		return fmt.Errorf("%s is not %s", quote(e.text, maxBriefText), want)
-	}
-	v.Set(reflect.ValueOf(parsed).Convert(t.Go))
-	return nil
-}
-
-// base allows 0x and 0b, but does not take 010 for 8.
-func base(number string) int {
-	if strings.ContainsAny(number, "xXbB") {
-		return 0
-	}
-	return 10
-}
-
-func (e editor) parseHandle(t *plan.Type, to *plan.ID, text string) error {
-	if text == "nil" {
-		*to = 0
-		return nil
-	}
-	id, err := parseID(e.source, text)
-	switch {
-	case err != nil:
+		t.Elem.Value(draft).Set(t.Elem.Value(c.Find(key)))
+		err = e.set(t.Elem, draft, rest)
+		c.Put(key, draft)
 		return err
-	case !t.Accepts(e.source.world.Schema().DeclOf(id)):
-		return fmt.Errorf("%s is of the wrong type for a %s", text, goTypeName(t))
-	case !isAlive(e.source, id):
-		return fmt.Errorf("%s is not alive: give a live object, or nil", text)
 	}
-	*to = id
+	list := e.source.resolve(t, p)
+	if t.Kind == plan.Grid {
+		if path == ".Width" || path == ".Height" {
+			return errors.New("a grid's size cannot be edited")
+		}
+		list, path = cellsOf(list), strings.TrimPrefix(path, ".Cells")
+	}
+	index, rest, ok := cutIndex(list, path)
+	if !ok {
+		return errNoField
+	}
+	t.Elem.Value(draft).Set(t.Elem.Value(c.Get(index)))
+	err := e.set(t.Elem, draft, rest)
+	c.Set(index, draft)
+	return err
+}
+
+func (e editor) parse(t *plan.Type, p unsafe.Pointer) error {
+	if err := parseValue(e.source.world.Schema(), t, p, e.text); err != nil || t.Kind != plan.Handle {
+		return err
+	}
+	if id := *(*plan.ID)(p); id != 0 && !isAlive(e.source, id) {
+		return fmt.Errorf("%s is not alive: give a live object, or nil", nameOf(e.source, id))
+	}
 	return nil
 }

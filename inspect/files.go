@@ -149,6 +149,11 @@ func (t *fileTimeline) at(key uint64) (m statePair, err error) {
 		m.beforeName = t.entries[other].label
 		m.before, err = t.load(other)
 	}
+	if m.before != nil {
+		now, before := t.loaded[i], t.loaded[other]
+		now.sameSchema = now.doc.Schema.Equal(before.doc.Schema)
+		before.sameSchema = now.sameSchema
+	}
 	return m, err
 }
 

@@ -15,6 +15,7 @@ type fileSource struct {
 	objectTypes []objectType
 	tables      []*savefile.Table
 	slots       []slotBits
+	sameSchema  bool // as the save that it is now compared with
 }
 
 func newFileSource(doc *savefile.Document) *fileSource {
@@ -63,10 +64,10 @@ func (s *fileSource) state(number int, slot uint32) uint32 {
 }
 
 func (s *fileSource) value(id plan.ID) view.Value {
-	return resolve(s.doc.TableOf(id).At(id.Slot()).View(), nil)
+	return resolve(s.doc.TableOf(id).At(id.Slot()).ViewForDiff(s.sameSchema), nil)
 }
 
-func (s *fileSource) handles(dst []handle, id plan.ID) []handle {
+func (s *fileSource) handles(dst []handle, id plan.ID, _ bool) []handle {
 	for _, l := range s.doc.LinksFrom(id) {
 		dst = append(dst, handle{l.To, l.Strong})
 	}

@@ -3,6 +3,7 @@ package inspect
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -16,15 +17,15 @@ type filter struct {
 	terms    []*term
 }
 
-// matches reports whether an object passes every term. The error is for a term that
-// no object of the type can pass or fail.
-func (f filter) matches(s source, id plan.ID, object view.Value) (bool, error) {
+// passes makes the tests that read one field of an object, and so cost little. The error is
+// for a term that no object of the type can pass or fail.
+func (f filter) passes(s source, object view.Value) (bool, error) {
 	all := true
 	for _, t := range f.terms {
-		if !all && (t.understood || t.op == "") {
+		if t.op == "" || !all && t.understood {
 			continue
 		}
-		ok, err := t.matches(s, id, object)
+		ok, err := t.passes(s, object)
 		if err != nil {
 			return false, f.explain(err)
 		}
@@ -32,6 +33,24 @@ func (f filter) matches(s source, id plan.ID, object view.Value) (bool, error) {
 	}
 	return all, nil
 }
+
+// looksForText reports whether the search has a term that passes leaves to holdsText.
+func (f filter) looksForText() bool { return slices.ContainsFunc(f.terms, (*term).isText) }
+
+// holdsText may walk the whole object, whose handle is name.
+func (f filter) holdsText(name string, object view.Value) bool {
+	for _, t := range f.terms {
+		if !t.isText() || t.op == "" && strings.Contains(t.text, "#") && t.within(name) {
+			continue
+		}
+		if v, _, _ := follow(object, t.path); v == nil || !t.foundIn(v) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *term) isText() bool { return t.op == "" || t.op == ":" }
 
 func (f filter) explain(err error) error {
 	if missing, ok := errors.AsType[*missingField](err); ok {
@@ -54,15 +73,12 @@ func (f filter) finish() (hint string, err error) {
 	return hint, nil
 }
 
-func (t *term) matches(s source, id plan.ID, object view.Value) (ok bool, err error) {
-	if t.op == "" {
-		return strings.Contains(t.text, "#") && t.within(nameOf(s, id)) || t.foundIn(object), nil
-	}
+func (t *term) passes(s source, object view.Value) (ok bool, err error) {
 	v, dynamic, err := follow(object, t.path)
 	switch {
 	case v == nil:
 	case t.op == ":":
-		ok = t.foundIn(v)
+		ok = true
 	default:
 		if ok, err = t.compare(s, v, t.op); err != nil {
 			ok, err = t.op == "!=", fmt.Errorf("%s %w", t.path, err)
@@ -83,50 +99,58 @@ func (t *term) matches(s source, id plan.ID, object view.Value) (ok bool, err er
 
 func (t *term) within(text string) bool { return strings.Contains(strings.ToLower(text), t.lower) }
 
-// foundIn looks in v's strings, in the names of its constants and of what its interfaces
-// hold, and unless the term is textOnly in all its other values too.
+// foundIn looks in v's strings, in the names of its constants, its Defs and what its
+// interfaces hold, and unless the term is textOnly in all its other values too.
 func (t *term) foundIn(v view.Value) (found bool) {
-	if m, ok := inMemory(v); ok && t.textOnly {
-		return v.DynamicType() != "" && t.within(v.DynamicType()) || t.foundInText(m)
+	declared := v.(*resolved).declared
+	if m, ok := declared.(*plan.View); ok {
+		return t.foundInMemory(m.Schema, m.Type, m.At)
 	}
 	// This runs for every object, so it resolves each part on the stack, not the heap.
-	view.Walk(v.(*resolved).declared, maxDepth, func(declared view.Value, _ view.Path) view.Action {
+	view.Walk(declared, maxDepth, func(declared view.Value, _ view.Path) view.Action {
 		var part resolved
 		kind := part.set(declared, nil).Kind()
+		found = t.within(part.DynamicType()) || !kind.HasParts() && (kind == view.String || !t.textOnly) && t.withinValue(kind, part.Text())
 		switch {
-		case t.within(part.DynamicType()):
-			found = true
+		case found:
+			return view.Stop
 		case kind.HasParts():
 			return view.Enter
-		case kind == view.Number && !t.textOnly:
-			text := part.Text()
-			m, live := part.Value.(*plan.View)
-			found = t.within(text) || t.within(round(text)) || live && t.within(nameInMemory(m))
-		case kind == view.String || !t.textOnly:
-			found = t.within(part.Text())
-		}
-		if found {
-			return view.Stop
 		}
 		return view.Pass
 	})
 	return found
 }
 
-// foundInText is foundIn for a textOnly term and a value in memory. It is several
-// times as fast, since it skips whatever can hold no text.
-func (t *term) foundInText(m *plan.View) (found bool) {
+// withinValue looks in a number as a table shows it, too.
+func (t *term) withinValue(kind view.Kind, text string) bool {
+	return t.within(text) || kind == view.Number && t.within(round(text))
+}
+
+// foundInMemory is several times as fast as a walk through views, and skips whatever can
+// hold no match.
+func (t *term) foundInMemory(schema *plan.Schema, root *plan.Type, at unsafe.Pointer) (found bool) {
+	var part plan.View
 	// A pointer cycle only cuts the search short.
-	_ = m.Schema.Visit(m.Type, m.At, func(typ *plan.Type, p unsafe.Pointer, _ *plan.Path) bool {
-		if found || !traitsOf(typ).text {
+	_ = schema.Visit(root, at, func(typ *plan.Type, p unsafe.Pointer, _ *plan.Path) bool {
+		if found || t.textOnly && !traitsOf(typ).text {
 			return false
 		}
-		if part := (plan.View{Schema: m.Schema, Type: typ, At: p}); part.Kind() == view.String {
-			found = t.within(part.Text())
-		} else if part.Kind() == view.Interface {
+		part = plan.View{Schema: schema, Type: typ, At: p}
+		switch kind := part.Kind(); {
+		case typ.Kind == plan.List:
+			// Visit leaves out blocks of zeros. If zero matches, this loop ends at the first.
+			if c := (plan.Container{Type: typ, At: p}); t.foundInMemory(schema, typ.Elem, typ.ArrayType().Zero()) {
+				for i := 0; i < c.Len() && !found; i++ {
+					found = t.foundInMemory(schema, typ.Elem, c.Get(i))
+				}
+				return false
+			}
+		case kind == view.Interface:
 			found = t.within(part.DynamicType())
-		} else if part.Kind() == view.Number {
-			found = t.within(nameInMemory(&part))
+		case kind.HasParts() || kind == view.Pointer:
+		default:
+			found = kind == view.Number && t.within(nameInMemory(&part)) || (kind == view.String || !t.textOnly) && t.withinValue(kind, part.Text())
 		}
 		return !found
 	})

@@ -2,18 +2,17 @@ package inspect
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/view"
 )
 
-const (
-	pageParts = 50
-	// Past this many nodes, only what the page asks for is unfolded.
-	maxUnfolded = 400
-)
+// Past this many nodes, only what the page asks for is unfolded.
+const maxUnfolded = 400
 
 // objectReply is one object's fields. For one that has just gone they are those
 // that it had.
@@ -41,15 +40,19 @@ type node struct {
 	From  int     `json:"from,omitempty"`
 	Open  bool    `json:"open,omitempty"`
 	Parts []*node `json:"parts,omitempty"`
+
+	Columns int    `json:"columns,omitempty"` // the width of the grid whose cells the parts are
+	Sought  bool   `json:"sought,omitempty"`  // the page jumped to this part
+	Message string `json:"message,omitempty"` // about a jump that did not find its part
 }
 
 var absent = display{Kind: "absent", Text: "absent"}
 
-func showOrAbsent(s source, v view.Value) display {
+func showOrAbsent(v view.Value) display {
 	if v == nil {
 		return absent
 	}
-	return show(s, v)
+	return show(v)
 }
 
 func (r *request) object() (out objectReply, err error) {
@@ -61,29 +64,47 @@ func (r *request) object() (out objectReply, err error) {
 		now, before := find(m.now, id), m.findBefore(id)
 		out = objectReply{objectLabel: describe(m.now, id), Before: m.beforeName}
 		_, last := r.timeline.span()
-		t := tree{statePair: m, request: r, editable: r.readOnly == "" && r.key == last}
+		t := tree{form: r.form, editable: r.readOnly == "" && r.key == last}
 		switch {
 		case now == nil && before == nil:
 			return nil
 		case now == nil:
-			t.now, t.editable, now, before = m.before, false, before, nil
+			t.editable, now, before = false, before, nil
 		default:
 			out.New = m.before != nil && before == nil
 		}
-		out.Fields = t.build(view.Pair{A: now, B: before}, before != nil, "", 0)
+		r.examine(m, now, before, func(now, before view.Value) {
+			out.Fields = t.build(view.Pair{A: now, B: before}, before != nil, "", 0)
+		}, func(m statePair) {
+			if out.Dead {
+				m.now = m.before
+			}
+			out.Fields.markDead(m)
+		})
 		return nil
 	})
 	return out, err
 }
 
-// tree unfolds an object as far as is useful. The page overrules that with the
-// paths in open and shut, and turns a long list's pages with from.
+func (n *node) markDead(m statePair) {
+	n.display.markDead(m.now)
+	n.Was.markDead(m.before)
+	for _, part := range n.Parts {
+		part.markDead(m)
+	}
+}
+
+// tree unfolds an object as far as is useful. The page overrules that with the paths in
+// open and shut. It turns a long list's pages with from, and jumps to a part with seek,
+// whose list's path is in the parameter in.
 type tree struct {
-	statePair
-	request  *request
+	form     url.Values
 	editable bool
 	nodes    int
 }
+
+// Parts this deep stay folded.
+const foldedDepth = 3
 
 // build makes the node for a pair of a value and its earlier self. compared is false
 // where there is nothing to compare with, so that a missing B means nothing.
@@ -91,10 +112,10 @@ func (t *tree) build(pair view.Pair, compared bool, path string, depth int) *nod
 	t.nodes++
 	now, before := pair.A, pair.B
 	embedded := path == "" || isEmbedded(view.Part{Step: pair.Step, Value: cmp.Or(now, before)})
-	n := &node{display: showOrAbsent(t.now, now), Path: path, Embedded: embedded}
+	n := &node{display: showOrAbsent(now), Path: path, Embedded: embedded}
 	n.Changed = compared && differs(now, before)
-	if compared = compared && view.Alike(now, before); n.Changed && (!compared || !now.Kind().HasParts()) {
-		n.Was = new(showOrAbsent(t.before, before))
+	if compared = n.Changed && view.Alike(now, before); n.Changed && (!compared || !now.Kind().HasParts()) {
+		n.Was = new(showOrAbsent(before))
 	}
 	if now == nil {
 		return n
@@ -105,33 +126,52 @@ func (t *tree) build(pair view.Pair, compared bool, path string, depth int) *nod
 		return n
 	}
 	n.Len = now.Len()
-	form := t.request.form
-	small := embedded || depth < 3 && n.Len <= 8 && t.nodes < maxUnfolded
-	if n.Open = slices.Contains(form["open"], path) || small && !slices.Contains(form["shut"], path); !n.Open {
+	if now.Kind() == view.Slice {
+		n.Columns = view.Columns(now)
+	}
+	small := embedded || depth < foldedDepth && n.Len <= 8 && t.nodes < maxUnfolded
+	if n.Open = slices.Contains(t.form["open"], path) || small && !slices.Contains(t.form["shut"], path); !n.Open {
 		return n
 	}
-	if !compared {
+	// In grids of different widths, one index is two different cells.
+	if !compared || now.Kind() == view.Slice && before.Len() > 0 && n.Columns != view.Columns(before) {
 		before = nil
 	}
 	if !embedded {
 		depth++
 	}
-	n.From = t.start(path, n.Len)
-	for child := range new(view.Differ).Pairs(now, before, n.From) {
-		if now.Kind() != view.Struct && len(n.Parts) == pageParts {
-			break
+	t.addParts(n, now, before, depth)
+	return n
+}
+
+func (t *tree) addParts(n *node, now, before view.Value, depth int) {
+	sought := -1
+	if i := slices.Index(t.form["in"], n.Path); i >= 0 && i < len(t.form["seek"]) && now.Kind() != view.Struct && n.Len > 0 {
+		sought, n.Message = seek(now, t.form["seek"][i])
+	}
+	if n.From = sought; sought < 0 {
+		n.From = t.start(n.Path, n.Len)
+	}
+	for _, child := range pageOf(now, before, n.From) {
+		step, childDepth := child.String(), depth
+		isSought := child.A != nil && child.Index == sought
+		if isSought {
+			childDepth = min(depth, foldedDepth-1)
+		} else if n.Len > pageParts && now.Kind() != view.Struct {
+			childDepth = foldedDepth // so that a page is one line for each
 		}
-		step := child.String()
-		c := t.build(child, compared, path+step, depth)
-		c.Label = prefix(strings.TrimPrefix(step, "."), maxFullText)
+		c := t.build(child, before != nil, n.Path+step, childDepth)
+		c.Label, c.Sought = prefix(strings.TrimPrefix(step, "."), maxFullText), isSought && n.Message == ""
+		if storedKind(now) == plan.Grid {
+			c.Editable, c.Type = false, "" // its fields are a view of it, and not the game's own
+		}
 		n.Parts = append(n.Parts, c)
 	}
-	return n
 }
 
 // start returns the first part to show, from a parameter such as from=100.Items.
 func (t *tree) start(path string, length int) int {
-	for _, text := range t.request.form["from"] {
+	for _, text := range t.form["from"] {
 		if digits, ok := strings.CutSuffix(text, path); ok {
 			if from, err := strconv.Atoi(digits); err == nil && from >= 0 && from < length {
 				return from

@@ -10,6 +10,7 @@ import (
 
 	"github.com/biota/biota/internal/graph"
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/view"
 )
 
 type edge struct{ from, to plan.ID }
@@ -34,14 +35,22 @@ func (c *chunkedList[T]) add(v T) {
 	*last = append(*last, v)
 }
 
-// ownership scans the world. If weak is not nil, it is told of each weak handle.
+// ownership scans the world. If weak is not nil, it is told of each weak handle, in
+// no fixed order.
 func (r *request) ownership(weak func(edge)) (*ownership, error) {
 	var edges chunkedList[edge]
 	var worldOwned chunkedList[plan.ID]
 	var found []handle
 	want := func(t objectType) bool { return t.owns || weak != nil && t.handles }
 	err := r.scan(want, func(s source, id plan.ID, isWorldOwned bool) bool {
-		found = s.handles(found[:0], id)
+		ownedOnly := weak == nil
+		if world, live := s.(*worldSource); !ownedOnly && live && world.reader.containers && isLarge(s.value(id)) {
+			ownedOnly = true
+			r.examine(statePair{}, s.value(id), nil, func(object, _ view.Value) {
+				eachWeakHandle(object, func(to plan.ID) { weak(edge{id, to}) })
+			}, nil)
+		}
+		found = s.handles(found[:0], id, ownedOnly)
 		owner := false
 		for _, h := range found {
 			if h.owns && isAlive(s, h.id) {

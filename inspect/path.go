@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/biota/biota/internal/plan"
@@ -73,7 +71,7 @@ func field(v view.Value, name string) view.Value {
 	// A search calls this for every object, so only the field that is found is resolved.
 	r := v.(*resolved)
 	if found := findField(r.Value, name); found != nil {
-		return resolve(found, r.comparer)
+		return resolve(found, r.live)
 	}
 	return nil
 }
@@ -100,14 +98,6 @@ func cutField(path string) (name, rest string) {
 		return path[:i], path[i:]
 	}
 	return path, ""
-}
-
-// cutIndex splits a path after its first index, which must be below n.
-func cutIndex(path string, n int) (index int, rest string, ok bool) {
-	digits, rest, closed := strings.Cut(path, "]")
-	digits, opened := strings.CutPrefix(digits, "[")
-	index, err := strconv.Atoi(digits)
-	return index, rest, opened && closed && err == nil && index >= 0 && index < n
 }
 
 // descend returns the part of v at a path such as Bag["gems"][2].X, or nil.
@@ -166,8 +156,13 @@ func stepProblem(v view.Value, path string) string {
 	case name != "":
 		return fmt.Sprintf("has no field %s: choose one of its items first, in square brackets", name)
 	case kind != view.Map:
-		if _, _, ok := cutIndex(path, math.MaxInt); !ok {
-			return "is a list: its index is a whole number from 0 up"
+		if m := indexStep.FindStringSubmatch(path); m == nil || m[2] != "" && v.Kind() != view.Nil && v.Len() > 0 && view.Columns(v) == 0 {
+			return "is a list or a grid: its index is a whole number from 0 up, and a grid's is x,y"
+		}
+	}
+	if m, ok := asSortedMap(v); ok {
+		if _, _, err := cutKey(m, path); err != nil {
+			return fmt.Sprint("has no such key: ", err)
 		}
 	}
 	return ""
@@ -187,12 +182,25 @@ func fieldNames(v view.Value) string {
 
 // followStep returns the part of v that the path's first step names, or nil.
 func followStep(v view.Value, path string) (next view.Value, rest string) {
+	if m, ok := asSortedMap(v); ok {
+		key, rest, err := cutKey(m, path)
+		if err != nil {
+			return nil, ""
+		}
+		if at := (plan.Container{Type: m.Type, At: m.At}).Find(key); at != nil {
+			return resolve(&plan.View{Schema: m.Schema, Type: m.Type.Elem, At: at}, v.(*resolved).live), rest
+		}
+		return nil, ""
+	}
 	switch v.Kind() {
 	case view.Struct:
+		if path[0] == '[' && isGrid(v) {
+			return cellsOf(v), path
+		}
 		name, rest := cutField(path)
 		return field(v, name), rest
 	case view.Array, view.Slice:
-		if index, rest, ok := cutIndex(path, v.Len()); ok {
+		if index, rest, ok := cutIndex(v, path); ok {
 			return view.PartAt(v, index), rest
 		}
 	case view.Map:

@@ -52,15 +52,25 @@ func (r *request) relations() (out relationsReply, err error) {
 		return out, err
 	}
 	var targets []plan.ID
+	var referrers chunkedList[plan.ID]
+	var last plan.ID
 	o, err := r.ownership(func(e edge) {
 		if e.to == id {
-			out.Referrers.add(e.from, handle{id: id})
+			if e.from != last {
+				referrers.add(e.from)
+			}
+			last = e.from
 		} else if e.from == id && len(targets) < maxFan && !slices.Contains(targets, e.to) {
 			targets = append(targets, e.to)
 		}
 	})
 	if err != nil {
 		return out, err
+	}
+	sorted := slices.Concat(referrers...)
+	slices.Sort(sorted)
+	for _, from := range sorted {
+		out.Referrers.add(from, handle{id: id})
 	}
 	for _, e := range edgesFrom(o.ownedBy, id) {
 		out.Owners.add(e.to, handle{id, true})

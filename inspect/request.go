@@ -23,6 +23,9 @@ type request struct {
 	oldest  bool   // or else the oldest, which a running game drops before the page could name it
 	visited bool
 	drifted bool // the history dropped it, and later visits saw a newer one
+
+	later  postponed
+	reader *reader // for postponed work, if there has been any
 }
 
 func newRequest(in *Inspector, w http.ResponseWriter, r *http.Request) (*request, error) {
@@ -65,15 +68,11 @@ func (r *request) chooseKey() {
 	r.visited = true
 }
 
-// visitWorld calls f with the request's states, on the game's goroutine. A panic in
-// f is sent to the browser as an error, so that it does not end the game.
+// visitWorld calls f with the request's states, on the game's goroutine. It then
+// does the work that f has postponed.
 func (r *request) visitWorld(f func(m statePair, deadline time.Time) error) error {
-	return r.queue.do(r.ctx, func(deadline time.Time) (err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = errorWithStatus(http.StatusInternalServerError, "the world cannot be read: %v", cause)
-			}
-		}()
+	err := r.queue.do(r.ctx, func(deadline time.Time) (err error) {
+		defer recoverAsError(&err)
 		r.chooseKey()
 		m, err := r.timeline.at(r.key)
 		if err != nil {
@@ -81,6 +80,10 @@ func (r *request) visitWorld(f func(m statePair, deadline time.Time) error) erro
 		}
 		return f(m, deadline)
 	})
+	if err != nil {
+		return err
+	}
+	return r.runPostponed()
 }
 
 // visitOnce is visitWorld for work that is short whatever the world's size.

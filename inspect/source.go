@@ -25,9 +25,10 @@ type source interface {
 	// state is as [store.Table.State], for any slot.
 	state(number int, slot uint32) uint32
 
-	// value and handles take an object that is live. handles leaves out the nil ones.
+	// value and handles take an object that is live. handles leaves out the nil ones, and
+	// with ownedOnly it may leave out the weak ones, and enters no container.
 	value(id plan.ID) view.Value
-	handles(dst []handle, id plan.ID) []handle
+	handles(dst []handle, id plan.ID, ownedOnly bool) []handle
 }
 
 type objectType struct {
@@ -102,8 +103,13 @@ var idSyntax = regexp.MustCompile(`(?s)^(.+)#(\d+)\.(\d+)$`)
 
 // parseID is the inverse of nameOf. The object need not be alive.
 func parseID(s source, text string) (plan.ID, error) {
+	return parseIDWith(text, func(name string) int { return typeNumber(s, name) })
+}
+
+// parseIDWith takes a function that returns 0 for an unknown type.
+func parseIDWith(text string, numberOf func(typeName string) int) (plan.ID, error) {
 	if m := idSyntax.FindStringSubmatch(text); m != nil {
-		number := typeNumber(s, m[1])
+		number := numberOf(m[1])
 		if number == 0 {
 			return 0, errNoType(m[1])
 		}

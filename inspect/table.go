@@ -74,7 +74,7 @@ func (r *request) table() (tablePage, error) {
 			return nil
 		}
 		for slot := range live.after(offset) {
-			if id, _ := idInSlot(m.now, number, slot); page.add(m, id) == pageRows {
+			if id, _ := idInSlot(m.now, number, slot); r.addRow(&page, m, id) == pageRows {
 				break
 			}
 		}
@@ -87,7 +87,7 @@ func (r *request) table() (tablePage, error) {
 	if err != nil {
 		return page, err
 	}
-	err = r.visitEach(len(ids), func(m statePair, i int) { page.add(m, ids[i]) })
+	err = r.visitEach(len(ids), func(m statePair, i int) { r.addRow(&page, m, ids[i]) })
 	return page, err
 }
 
@@ -99,34 +99,50 @@ func (p *tablePage) setColumns(sample view.Value) {
 	}
 }
 
-// add appends an object's row, if it is still there, and counts the rows.
-func (p *tablePage) add(m statePair, id plan.ID) int {
+// addRow appends an object's row, if it is still there, and counts the rows.
+func (r *request) addRow(p *tablePage, m statePair, id plan.ID) int {
 	now, before := find(m.now, id), m.findBefore(id)
 	if now == nil {
 		return len(p.Rows)
 	}
-	out := row{ID: nameOf(m.now, id), New: m.before != nil && before == nil, Cells: make([]cell, 0, len(p.Columns))}
-	var former map[string]view.Value
-	if before != nil && !identical(before, now) {
-		former = map[string]view.Value{}
-		for path, f := range fields(before) {
-			former[path] = f.Value
-		}
-	}
-	for path, f := range fields(now) {
-		if len(out.Cells) == len(p.Columns) {
+	cells := make([]cell, 0, len(p.Columns))
+	for _, f := range fields(now) {
+		if len(cells) == len(p.Columns) {
 			break
 		}
-		c := cell{Changed: former != nil && differs(f.Value, former[path])}
-		if c.Kind = kindNames[f.Value.Kind()]; f.Value.Kind() == view.Handle {
-			c.display = show(m.now, f.Value)
-		} else {
-			c.Text, c.Name = summary(f.Value, 0), constantName(f.Value)
-		}
-		out.Cells = append(out.Cells, c)
+		cells = append(cells, newCell(m.now, f.Value))
 	}
-	p.Rows = append(p.Rows, out)
+	if before != nil && !sameAddress(now, before) {
+		r.examine(m, now, before, func(now, before view.Value) { markChanged(cells, now, before) }, nil)
+	}
+	p.Rows = append(p.Rows, row{ID: nameOf(m.now, id), New: m.before != nil && before == nil, Cells: cells})
 	return len(p.Rows)
+}
+
+func newCell(s source, v view.Value) (c cell) {
+	if v.Kind() == view.Handle {
+		c.display = show(v)
+		c.markDead(s)
+	} else {
+		c.Kind, c.Text, c.Name = kindName(v), summary(v, 0), constantName(v)
+	}
+	return c
+}
+
+func markChanged(cells []cell, now, before view.Value) {
+	if identical(now, before) {
+		return
+	}
+	former := map[string]view.Value{}
+	for path, f := range fields(before) {
+		former[path] = f.Value
+	}
+	for path, f := range fields(now) {
+		if len(cells) == 0 {
+			break
+		}
+		cells[0].Changed, cells = differs(f.Value, former[path]), cells[1:]
+	}
 }
 
 // hit is an object that a search found.
@@ -150,15 +166,25 @@ func (r *request) search(page *tablePage, f filter, sortBy string, offset int) (
 		}
 		object := s.value(id)
 		var ok bool
-		if ok, bad = f.matches(s, id, object); ok {
-			h := hit{id: id}
-			if sortBy != "" {
-				by, _, _ := follow(object, sortBy)
-				h.key = newSortKey(by)
-			}
-			hits = append(hits, h)
+		if ok, bad = f.passes(s, object); !ok {
+			return bad == nil
 		}
-		return bad == nil
+		h := hit{id: id}
+		if sortBy != "" {
+			by, _, _ := follow(object, sortBy)
+			h.key = newSortKey(by)
+		}
+		if !f.looksForText() {
+			hits = append(hits, h)
+			return true
+		}
+		name := nameOf(s, id)
+		r.examine(statePair{}, object, nil, func(object, _ view.Value) {
+			if f.holdsText(name, object) {
+				hits = append(hits, h)
+			}
+		}, nil)
+		return true
 	})
 	if err = cmp.Or(err, bad); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package inspect
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,16 +23,29 @@ type resolved struct {
 	view.Value             // after following pointers and interfaces
 	declared    view.Value // before following them
 	kind        view.Kind
-	dynamicType string         // of the first interface on the way
-	comparer    *plan.Comparer // nil for a value in a file
+	dynamicType string  // of the first interface on the way
+	live        *reader // nil for a value in a file
 }
 
-func resolve(declared view.Value, comparer *plan.Comparer) view.Value {
-	return new(resolved).set(declared, comparer)
+// reader is what one goroutine needs to read values in memory.
+type reader struct {
+	comparer   plan.Comparer
+	containers bool // the schema has some
 }
 
-func (v *resolved) set(declared view.Value, comparer *plan.Comparer) *resolved {
-	*v = resolved{Value: declared, declared: declared, kind: declared.Kind(), comparer: comparer}
+func newReader(schema *plan.Schema) *reader {
+	r := new(reader)
+	r.comparer.Schema = schema
+	r.containers = slices.ContainsFunc(slices.Concat(schema.Objects, schema.Values), func(d *plan.Decl) bool { return traitsOf(d.Type).containers })
+	return r
+}
+
+func resolve(declared view.Value, live *reader) view.Value {
+	return new(resolved).set(declared, live)
+}
+
+func (v *resolved) set(declared view.Value, live *reader) *resolved {
+	*v = resolved{Value: declared, declared: declared, kind: declared.Kind(), live: live}
 	for hops := 0; v.kind == view.Pointer || v.kind == view.Interface; hops++ {
 		if hops == plan.MaxDepth { // a cycle of nothing but pointers
 			v.kind = view.Nil
@@ -74,18 +88,43 @@ func (v *resolved) Parts(from int) iter.Seq[view.Part] {
 		}
 		for part := range v.Value.Parts(from) {
 			if fields != nil {
-				part.Value = fields[part.Index].set(part.Value, v.comparer)
+				part.Value = fields[part.Index].set(part.Value, v.live)
 			} else {
-				part.Value = resolve(part.Value, v.comparer)
+				part.Value = resolve(part.Value, v.live)
 			}
 			if part.Key != nil {
-				part.Key = resolve(part.Key, v.comparer)
+				part.Key = resolve(part.Key, v.live)
 			}
 			if !yield(part) {
 				return
 			}
 		}
 	}
+}
+
+// LinesUp implements [view.Indexed], like the next method, so that a diff passes over
+// what two values share.
+func (v *resolved) LinesUp(other view.Value) bool {
+	return v.Value.(view.Indexed).LinesUp(other.(*resolved).Value)
+}
+
+func (v *resolved) NextDifference(other view.Value, from int) (view.Pair, bool) {
+	pair, ok := v.Value.(view.Indexed).NextDifference(other.(*resolved).Value, from)
+	return v.resolvePair(pair), ok
+}
+
+// DifferentEntries implements [view.Sorted].
+func (v *resolved) DifferentEntries(other view.Value, yield func(view.Pair) bool) bool {
+	return v.Value.(view.Sorted).DifferentEntries(other.(*resolved).Value, func(pair view.Pair) bool { return yield(v.resolvePair(pair)) })
+}
+
+func (v *resolved) resolvePair(pair view.Pair) view.Pair {
+	for _, part := range [...]*view.Value{&pair.Key, &pair.A, &pair.B} {
+		if *part != nil {
+			*part = resolve(*part, v.live)
+		}
+	}
+	return pair
 }
 
 // String is never cut short, since the page sends paths back to name a map's entry.
@@ -121,8 +160,32 @@ func kindOfType(v view.Value) plan.Kind {
 
 // mayBeNil reports whether nil is a value of the type that v was declared with.
 func mayBeNil(v view.Value) bool {
-	kind := kindOfType(v.(*resolved).declared).ViewKind()
-	return kind == view.Handle || kind == view.Slice || kind == view.Map || kind == view.Pointer || kind == view.Interface
+	kind := kindOfType(v.(*resolved).declared)
+	return kind == plan.Def || slices.Contains([]view.Kind{view.Handle, view.Slice, view.Map, view.Pointer, view.Interface}, kind.ViewKind())
+}
+
+// isGrid reports whether v is a Grid, or in a save has the form of one. It then shows as a
+// struct of [plan.GridFields].
+func isGrid(v view.Value) bool {
+	if saved, ok := v.(*resolved).Value.(*savefile.View); ok {
+		return saved.IsGrid()
+	}
+	return storedKind(v) == plan.Grid
+}
+
+func cellsOf(grid view.Value) view.Value { return view.PartAt(grid, len(plan.GridFields)-1) }
+
+// asSortedMap returns v if it is a biota.Map in memory, whose keys can be looked up.
+func asSortedMap(v view.Value) (*plan.View, bool) {
+	m, ok := inMemory(v)
+	return m, ok && m.Type.Kind == plan.SortedMap
+}
+
+// sameAddress reports whether a and b are one value in memory, as an object is at two ticks
+// between which it was not written.
+func sameAddress(a, b view.Value) bool {
+	x, ok := a.(*resolved).declared.(*plan.View)
+	return ok && *x == *b.(*resolved).declared.(*plan.View)
 }
 
 func timeOf(v view.Value) time.Time {
@@ -148,11 +211,11 @@ func identical(a, b view.Value) bool {
 		if m.Type != other.Type || m.At == other.At {
 			return m.Type == other.Type
 		}
-		same, _ := x.comparer.Equal(m.Type, m.At, other.At)
+		same, _ := x.live.comparer.Equal(m.Type, m.At, other.At)
 		return same
 	}
 	saved, other := x.Value.(*savefile.View), y.Value.(*savefile.View)
-	return saved.Type == other.Type && bytes.Equal(saved.Data, other.Data)
+	return saved.SameSchema() && bytes.Equal(saved.Data, other.Data)
 }
 
 // differences calls report with the smallest parts in which two values differ,

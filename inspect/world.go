@@ -19,14 +19,14 @@ type worldTimeline struct {
 	world       *store.World
 	history     *sim.History // may be nil
 	objectTypes []objectType
-	comparer    plan.Comparer
+	reader      *reader
 	recent      map[store.Snapshot]*worldSource // each knows which slots were live
 }
 
 func newWorldTimeline(w *biota.World, history *sim.History) *worldTimeline {
 	core := bridge.Store(w)
 	t := &worldTimeline{world: core, history: history, recent: map[store.Snapshot]*worldSource{}}
-	t.comparer.Schema = core.Schema()
+	t.reader = newReader(core.Schema())
 	for _, d := range core.Schema().Objects {
 		t.objectTypes = append(t.objectTypes, objectType{name: d.Name, singleton: d.Role == plan.Singleton, handles: d.Type.Handles, owns: d.Owns})
 	}
@@ -140,9 +140,10 @@ func (s *worldSource) bytes(number int) int64 {
 		return t.Bytes()
 	}
 	var reach int64
+	meter := plan.Meter{Schema: s.world.Schema(), Rough: true}
 	for i := range n {
 		slot, _ := t.Nth(i * t.Len() / n)
-		reach += s.world.Schema().Reach(typ, t.At(slot))
+		reach += meter.Reach(typ, t.At(slot))
 	}
 	return t.Bytes() + reach*int64(t.Len())/int64(n)
 }
@@ -155,11 +156,11 @@ func (s *worldSource) place(id plan.ID) (*plan.Type, unsafe.Pointer) {
 func (s *worldSource) value(id plan.ID) view.Value { return s.resolve(s.place(id)) }
 
 func (s *worldSource) resolve(t *plan.Type, p unsafe.Pointer) view.Value {
-	return resolve(&plan.View{Schema: s.world.Schema(), Type: t, At: p}, &s.comparer)
+	return resolve(&plan.View{Schema: s.world.Schema(), Type: t, At: p}, s.reader)
 }
 
-func (s *worldSource) handles(dst []handle, id plan.ID) []handle {
-	s.found = dst
+func (s *worldSource) handles(dst []handle, id plan.ID, ownedOnly bool) []handle {
+	s.found, s.walker.OwnedOnly = dst, ownedOnly
 	_ = s.walker.Walk(s.place(id)) // a pointer cycle only cuts the list short
 	dst, s.found = s.found, nil
 	return dst

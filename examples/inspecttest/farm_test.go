@@ -3,6 +3,7 @@
 package inspecttest
 
 import (
+	"fmt"
 	"math"
 	"sync"
 	"testing"
@@ -35,6 +36,27 @@ type Goat struct {
 	Kids   []biota.Own[Goat]
 }
 
+type Crop struct{ Days int }
+
+var (
+	crops = biota.NewCatalog[Crop]("Crops")
+	kale  = crops.Add("kale", Crop{60})
+	wheat = crops.Add("wheat", Crop{120})
+)
+
+type Plot struct {
+	Crop  biota.Def[Crop]
+	Water uint8
+}
+
+// Land has a million cells.
+type Land struct {
+	Best     biota.Def[Crop]
+	Plots    biota.Grid[Plot]
+	Visitors biota.List[biota.Ref[Goat]]
+	Harvests biota.Map[string, int]
+}
+
 // farm is a small game whose history has every tenth tick. It has two inspectors, of
 // which the second cannot pause it.
 type farm struct {
@@ -49,6 +71,8 @@ func newFarmWorld(t *testing.T) *biota.World {
 	t.Helper()
 	s := biota.NewSchema()
 	biota.Register[Goat](s, "Goat")
+	biota.RegisterCatalog(s, crops)
+	biota.RegisterSingleton[Land](s, "Land")
 	w, err := biota.NewWorld(s)
 	if err != nil {
 		t.Fatal(err)
@@ -63,9 +87,24 @@ func newFarmWorld(t *testing.T) *biota.World {
 	return w
 }
 
+func land(w *biota.World) *Land { return biota.Singleton[Land](w).Write(w) }
+
+func plantLand(w *biota.World) {
+	l := land(w)
+	l.Best, l.Plots = wheat, biota.NewGrid[Plot](1024, 1024)
+	l.Plots.Set(700, 900, Plot{kale, 3})
+	for goat := range biota.All[Goat](w).Read() {
+		l.Visitors.Push(goat)
+	}
+	for day := range 500 {
+		l.Harvests.Set(fmt.Sprintf("day %03d", day), day*day)
+	}
+}
+
 func startFarm(t *testing.T) *farm {
 	t.Helper()
 	f := &farm{w: newFarmWorld(t)}
+	plantLand(f.w)
 	history := sim.NewHistory(f.w, 5)
 	step := func() error {
 		if f.w.Tick()%10 == 0 {

@@ -27,6 +27,7 @@ func onTheFarm(t *testing.T, tab context.Context) {
 		{"KeysWalkTheGraph", keysWalkTheGraph},
 		{"StoppedGameShowsNoStaleFields", stoppedGameShowsNoStaleFields},
 		{"TimelineKeysNameOneTick", timelineKeysNameOneTick},
+		{"CellIsFoundEditedAndRewound", cellIsFoundEditedAndRewound},
 		{"EveryViewFitsAPhone", everyViewFitsAPhone},
 		{"HomeWorksInAGameThatCannotBePaused", homeWorksWithoutControls},
 	} {
@@ -150,6 +151,61 @@ func timelineKeysNameOneTick(p page, f *farm) {
 	if tick := f.tick(); tick != oldest+20 {
 		p.t.Errorf("ten ticks after a rewind to %d, the game is at %d", oldest+10, tick)
 	}
+}
+
+// jump unfolds a list or a map of the chosen object, and goes to one of its parts.
+func (p page) jump(path, to string) {
+	p.t.Helper()
+	p.click(field(path) + " button.label")
+	p.click(fmt.Sprintf("[data-pages=%q] .jump", path))
+	p.press(to + kb.Enter)
+}
+
+// The game is paused, so that each edit falls in a known tick.
+func cellIsFoundEditedAndRewound(p page, f *farm) {
+	const crop = ".Plots.Cells[700,900].Crop"
+	f.do(func() { f.paused = true })
+	p.shows("#state", "Paused")
+	p.press(">")
+	p.click("#sidebar [data-type=Land]")
+	p.shows("tbody", "wheat1024 × 1024 cells")
+	p.paste("kale Plots[700,900].Water=3")
+	p.lists("0")
+
+	p.jump(".Harvests", "day 321")
+	p.shows(".field.sought", `["day 321"]103041`)
+	p.click(`.tree [aria-label="Later items"]`)
+	p.shows(`[data-pages=".Harvests"]`, "372–421 of 500")
+	p.click(field(".Harvests") + " button.label")
+	p.until("!" + element(".jump"))
+	p.jump(".Plots.Cells", "700,900")
+	p.shows(".field.sought", "[700,900]")
+	p.shows(`[data-pages=".Plots.Cells"]`, "922,301–922,350 of 1,048,576")
+
+	p.edit(crop, "weat")
+	p.shows("#fields .fault", "give one of nil, kale, wheat")
+	p.shoot("cell")
+	p.press(kb.Escape)
+	p.edit(crop, "wheat")
+	p.shows(field(crop)+" .was", "was kale")
+	p.press("2")
+	p.shows(`.change[data-row^="Land"]`, "Plots.Cells[700,900].Cropkalewheat")
+	p.shoot("cell-changes")
+	p.do(chromedp.EmulateViewport(375, 700))
+	p.shoot("phone-cell")
+	p.do(chromedp.EmulateViewport(1440, 860))
+
+	p.press(",")
+	p.shows("#state", "In the past")
+	p.press("r")
+	p.shows("#state", "Paused")
+	p.shows(field(crop)+" .editable", "kale")
+	p.press(">")
+	f.do(func() {
+		if plot := land(f.w).Plots.Get(700, 900); plot != (Plot{kale, 3}) {
+			p.t.Errorf("after the rewind the plot is %v", plot)
+		}
+	})
 }
 
 func everyViewFitsAPhone(p page, _ *farm) {

@@ -177,14 +177,19 @@ func viewsOfFiles(t *testing.T, tab context.Context) {
 	p.click("#timeline .tabs a")
 	p.shows(field(".Shield")+" .was", "theirs.json has 77")
 
-	goats := filepath.Join(dir, "goats.biota")
-	if err := save.WriteFile(goats, newFarmWorld(t)); err != nil {
+	goats, farm := filepath.Join(dir, "goats.biota"), newFarmWorld(t)
+	plantLand(farm)
+	if err := save.WriteFile(goats, farm); err != nil {
 		t.Fatal(err)
 	}
 	p = open(t, tab, serve(t, goats, ours)+"#kind=destroyed")
 	p.click(`.change[data-row="Goat#1.1"] .handle`)
 	p.shows("#fields", "It is only in goats.biota")
 	p.shows(field(".Name"), "Billy")
+	p.click(`.change[data-row="Land#0.1"] .handle`)
+	p.jump(".Plots.Cells", "700,900")
+	p.shows(field("[700,900].Crop"), `"kale"`)
+	p.shoot("saved-cell")
 
 	p = open(t, tab, serve(t, recording)+"#view=table&type=Critter")
 	p.shows("#state", "Replay")

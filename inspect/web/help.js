@@ -25,11 +25,12 @@ const searches = [
   ["#12.", "The object in slot 12"],
   ["Health<10", "Also = != <= > >="],
   ["Pos.X>5 Team=2", "Both must hold"],
-  ["State=fleeing", "A constant, by its name"],
+  ["State=fleeing", "A constant or a Def, by its name"],
   ["Wait>1.5s", "A duration, or a time"],
   ["Name:mo", "Text in one field"],
   ["Target=dead", "A handle whose object is gone"],
   ["Target!=nil", "A field that is set"],
+  ["Tiles[3,4]=1", "A cell, an element or an entry"],
   ["Bullets>3", "The length of a list or map"],
   ["Brain=Hunter", "What an interface holds"],
 ];

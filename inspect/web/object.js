@@ -30,7 +30,9 @@ function load({ object: id, at }, signal) {
   const states = [...foldsOf(id)];
   const paths = (open) => states.filter(([, state]) => state.open === open).map(([path]) => path);
   const from = states.filter(([, state]) => state.from).map(([path, state]) => state.from + path);
-  return get("object", { id, at, open: paths(true), shut: paths(false), from }, signal);
+  const jumps = states.filter(([, state]) => state.seek);
+  const seek = { in: jumps.map(([path]) => path), seek: jumps.map(([, state]) => state.seek) };
+  return get("object", { id, at, open: paths(true), shut: paths(false), from, ...seek }, signal);
 }
 
 const hasParts = (node) => node.len > 0 || node.parts;
@@ -41,15 +43,21 @@ const isStill = () => !game.status.live || game.status.paused || game.status.at 
 function turner(id, node) {
   const from = node.from ?? 0;
   const turn = (to) => () => fold(id, node.path, { open: true, from: to });
-  return h("div.pager", null,
+  const hint = node.columns ? "Go to x,y" : node.kind === "map" ? "Go to key" : "Go to index";
+  const onkeydown = (event) => {
+    if (event.key === "Enter" && !event.isComposing) fold(id, node.path, { open: true, from, seek: event.target.value.trim() });
+    if (event.key === "Escape") event.target.blur();
+  };
+  return h("div.pager", { "data-pages": node.path },
+    h("input.jump", { value: foldsOf(id).get(node.path)?.seek ?? "", placeholder: hint, "aria-label": `${hint} in ${node.label}`, spellcheck: "false", autocomplete: "off", onkeydown }),
     h("span", null, `${count(from + 1)}–${count(Math.min(from + pageRows, node.len))} of ${count(node.len)}`),
-    iconButton("left", "Earlier items", turn(from - pageRows), { disabled: from === 0 }),
+    iconButton("left", "Earlier items", turn(Math.max(from - pageRows, 0)), { disabled: from === 0 }),
     iconButton("right", "Later items", turn(from + pageRows), { disabled: from + pageRows >= node.len }));
 }
 
 function content(id, node) {
   if (node.open && node.kind === "struct") return h("span.value.dynamic", null, node.note);
-  if (node.open) return h("span.note", null, node.kind === "map" ? plural(node.len ?? 0, "key") : plural(node.len ?? 0, "item"));
+  if (node.open || node.columns) return h("span.note", null, plural(node.len ?? 0, node.kind === "map" ? "key" : node.columns ? "cell" : "item"));
   return [
     node.editable ? editable(id, node, panel) : exactValue(node),
     node.kind !== "struct" && node.note && h("span.note", null, node.note),
@@ -62,15 +70,16 @@ function field(object, node, depth) {
     return h("div.base", { key: node.path }, h("h3", null, node.label), node.parts?.map((part) => field(object, part, depth)));
   }
   const label = hasParts(node)
-    ? h("button.label", { "aria-expanded": String(Boolean(node.open)), onclick: () => fold(id, node.path, { open: !node.open }) }, icon("right"), node.label)
+    ? h("button.label", { title: node.label, "aria-expanded": String(Boolean(node.open)), onclick: () => fold(id, node.path, { open: !node.open }) }, icon("right"), node.label)
     : h("span.label", { title: node.label }, node.label);
   return h("div.branch", { key: node.path },
-    h("div.field", { "data-path": node.path, class: { changed: node.changed && (!node.open || node.was) }, style: `--depth: ${depth}` },
+    h("div.field", { "data-path": node.path, class: { sought: node.sought, changed: node.changed && (!node.open || node.was) }, style: `--depth: ${depth}` },
       label, h("span.content", null, content(id, node)), h("span.type", { title: node.type }, node.type),
       node.was && isStill() && h("span.was", null, game.status.pair ? `${before} has ` : "was ", value(node.was))),
     editError(id, node),
-    node.parts?.map((part) => field(object, part, depth + 1)),
-    node.open && node.kind !== "struct" && node.len > pageRows && turner(id, node));
+    node.open && node.kind !== "struct" && (node.len > pageRows || node.from || node.message) && turner(id, node),
+    node.message && h("p.notice", { role: "status" }, node.message),
+    node.parts?.map((part) => field(object, part, depth + 1)));
 }
 
 function body(object) {

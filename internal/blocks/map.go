@@ -118,6 +118,23 @@ func (m *Map) Find(key unsafe.Pointer) unsafe.Pointer {
 	return nil
 }
 
+// Rank counts the keys that are less than key.
+func (m *Map) Rank(key unsafe.Pointer) (rank int) {
+	if m == nil || m.root == nil {
+		return 0
+	}
+	t, n := m.typ, m.root
+	for range m.height {
+		row := t.childFor(n, key)
+		for i := range row {
+			rank += (*t.child(n, i)).entries
+		}
+		n = *t.child(n, row)
+	}
+	row, _ := t.rowFor(n, key)
+	return rank + row
+}
+
 // own makes the node at link one that may be changed.
 func (m *Map) own(link **node, level int) *node {
 	old := *link

@@ -181,6 +181,9 @@ func (c Container) PopFront(n int) {
 // Find returns the value of a SortedMap's key, or nil.
 func (c Container) Find(key unsafe.Pointer) unsafe.Pointer { return c.tree().Find(key) }
 
+// Rank counts the keys of a SortedMap that are less than key.
+func (c Container) Rank(key unsafe.Pointer) int { return c.tree().Rank(key) }
+
 // Put adds a key to a SortedMap or changes its value, and reports whether it is new.
 func (c Container) Put(key, value unsafe.Pointer) (added bool) {
 	if c.tree() == nil {

@@ -10,6 +10,9 @@ import (
 // for the first value that has it.
 type Meter struct {
 	Schema *Schema
+	// Rough bounds the work for each container, by sampling those that are long. It then
+	// does not notice the blocks that they share.
+	Rough  bool
 	blocks blocks.Meter
 }
 
@@ -48,9 +51,12 @@ func (m *Meter) Reach(t *Type, p unsafe.Pointer) (size int64) {
 }
 
 func (m *Meter) container(c Container) (size int64) {
+	if m.Rough && c.Len() > roughSamples {
+		return c.estimate()
+	}
 	addStrings := func(t *Type, first unsafe.Pointer, n int) {
 		for i := 0; t.Pointers && i < n; i++ {
-			size += m.Reach(t, t.At(first, i))
+			size += t.stringBytes(t.At(first, i))
 		}
 	}
 	before := m.blocks.Bytes

@@ -44,7 +44,7 @@ func (v *visitor) value(t *Type, p unsafe.Pointer) (f *Fault) {
 	case Struct:
 		for i := 0; i < len(t.Fields) && f == nil; i++ {
 			if field := &t.Fields[i]; !field.Skip {
-				f = v.step(view.Step{Field: field.Name}, field.Type, unsafe.Add(p, field.Offset))
+				f = v.step(view.Step{Field: field.Name, Embedded: field.Embedded}, field.Type, unsafe.Add(p, field.Offset))
 			}
 		}
 	case Array:

@@ -113,7 +113,7 @@ func (d *differ) tables(a, b *Table) {
 // objects compares two objects field by field.
 func (d *differ) objects(a, b Value) {
 	if !d.sameSchema || !bytes.Equal(a.Data, b.Data) {
-		d.values.Diff(&View{Value: a, sameSchema: d.sameSchema}, &View{Value: b, sameSchema: d.sameSchema})
+		d.values.Diff(a.ViewForDiff(d.sameSchema), b.ViewForDiff(d.sameSchema))
 	}
 }
 

@@ -13,10 +13,27 @@ type View struct {
 	Value
 	isPart     bool // of a struct, list or map
 	sameSchema bool // it is being compared with a value of an equal schema
+	columns    int  // of the grid whose Cells it is
 }
 
 // View returns v for package view.
 func (v Value) View() *View { return &View{Value: v} }
+
+// ViewForDiff is [Value.View] for a value that will be compared with one in another save.
+// If their schemas are equal, a diff passes over equal bytes.
+func (v Value) ViewForDiff(sameSchema bool) *View { return &View{Value: v, sameSchema: sameSchema} }
+
+// SameSchema returns what [Value.ViewForDiff] was given.
+func (v *View) SameSchema() bool { return v.sameSchema }
+
+// part returns the view of one of v's parts.
+func (v *View) part(value Value) View {
+	part := View{Value: value, isPart: true, sameSchema: v.sameSchema}
+	if value.Type.Kind == plan.Slice {
+		part.columns, _ = v.gridWidth()
+	}
+	return part
+}
 
 // Kind implements [view.Value].
 func (v *View) Kind() view.Kind {
@@ -54,8 +71,9 @@ func (v *View) Parts(from int) iter.Seq[view.Part] {
 			} else {
 				value = new(View)
 			}
-			*value = View{part.Value, true, v.sameSchema}
-			if !yield(view.Part{Step: part.viewStep(), Value: value}) {
+			*value = v.part(part.Value)
+			step := part.viewStep()
+			if step.Columns = v.columns; !yield(view.Part{Step: step, Value: value}) {
 				return
 			}
 		}
@@ -63,7 +81,7 @@ func (v *View) Parts(from int) iter.Seq[view.Part] {
 }
 
 // Elem implements [view.Value].
-func (v *View) Elem() view.Value { return &View{v.Value.Elem(), false, v.sameSchema} }
+func (v *View) Elem() view.Value { return v.Value.Elem().ViewForDiff(v.sameSchema) }
 
 // DynamicType implements [view.Value].
 func (v *View) DynamicType() string {
@@ -93,10 +111,53 @@ func (v *View) NextDifference(other view.Value, from int) (pair view.Pair, ok bo
 		}
 		if i >= from && !bytes.Equal(a.Data, b.Data) {
 			step := view.Step{Index: i, Field: v.Type.Fields[i].Name}
-			return view.Pair{Step: step, A: &View{a, true, true}, B: &View{b, true, true}}, true
+			return view.Pair{Step: step, A: new(v.part(a)), B: new(o.part(b))}, true
 		}
 	}
 	return pair, false
+}
+
+// DifferentEntries implements [view.Sorted], for two slices under one schema. It makes views
+// only of the elements whose bytes differ.
+func (v *View) DifferentEntries(other view.Value, yield func(view.Pair) bool) bool {
+	if !v.sameSchema || v.Type.Kind != plan.Slice || v.PartsAreEmpty() {
+		return false
+	}
+	o := other.(*View)
+	lenA, lenB := v.Len(), o.Len()
+	_, restA := Count(v.Data)
+	_, restB := Count(o.Data)
+	for i := range max(lenA, lenB) {
+		var a, b Value
+		if i < lenA {
+			a, restA = v.cutElement(restA, i == lenA-1)
+		}
+		if i < lenB {
+			b, restB = o.cutElement(restB, i == lenB-1)
+		}
+		if bytes.Equal(a.Data, b.Data) {
+			continue
+		}
+		pair := view.Pair{Step: view.Step{Index: i, Columns: o.columns}}
+		if i < lenA {
+			pair.A, pair.Columns = new(v.part(a)), v.columns
+		}
+		if i < lenB {
+			pair.B = new(o.part(b))
+		}
+		if !yield(pair) {
+			break
+		}
+	}
+	return true
+}
+
+// cutElement does not read the last element, as in [Value.Parts].
+func (v *View) cutElement(data []byte, last bool) (element Value, rest []byte) {
+	if last {
+		return Value{v.Schema, v.Type.Elem, data}, nil
+	}
+	return v.Schema.Cut(v.Type.Elem, data)
 }
 
 func (p Part) viewStep() view.Step {

@@ -1,8 +1,8 @@
 package view
 
 // A diff finds the smallest parts in which two values differ. It walks both at
-// once, pairing fields by name, elements by index and map entries by key, so the
-// two need not have the same type. It reports a pair when one side is absent, when
+// once, pairing fields by name, elements by index, cells by place and map entries by
+// key, so the two need not have the same type. It reports a pair when one side is absent, when
 // the sides are not Alike, or when they have no parts and their texts differ.
 // Nothing inside a reported pair is reported again.
 
@@ -45,7 +45,8 @@ type Indexed interface {
 	NextDifference(other Value, from int) (pair Pair, ok bool)
 }
 
-// Sorted is [Indexed] for a map whose entries are in order.
+// Sorted is [Indexed] for a map whose entries are in order, or a list that can only be
+// read in order.
 type Sorted interface {
 	// DifferentEntries yields, in order, the pairs of entries that may differ, until
 	// yield returns false. It returns false, at once, if it cannot do so for other.
@@ -77,6 +78,9 @@ func (d *Differ) compare(path Path, a, b Value) bool {
 	case d.MaxDepth > 0 && len(path) == d.MaxDepth:
 		return false
 	}
+	if haveOtherWidths(a, b) {
+		return d.comparePairs(path, pairByPlace(a, b))
+	}
 	if indexed, ok := a.(Indexed); ok && indexed.LinesUp(b) {
 		for pair, ok := indexed.NextDifference(b, 0); ok; pair, ok = indexed.NextDifference(b, pair.Index+1) {
 			if !d.compare(append(path, pair.Step), pair.A, pair.B) {
@@ -98,7 +102,11 @@ func (d *Differ) compareParts(path Path, a, b Value) bool {
 			return goOn
 		}
 	}
-	for pair := range d.Pairs(a, b, 0) {
+	return d.comparePairs(path, d.Pairs(a, b, 0))
+}
+
+func (d *Differ) comparePairs(path Path, pairs iter.Seq[Pair]) bool {
+	for pair := range pairs {
 		if !d.compare(append(path, pair.Step), pair.A, pair.B) {
 			return false
 		}
@@ -118,7 +126,7 @@ type Pair struct {
 // them. b is nil, or [Alike] a.
 func (d *Differ) Pairs(a, b Value, from int) iter.Seq[Pair] {
 	return func(yield func(Pair) bool) {
-		if isList(a) {
+		if isList(a) || b == nil && !d.SortEntries {
 			pairByIndex(a, b, from, yield)
 			return
 		}

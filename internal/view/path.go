@@ -11,7 +11,7 @@ type Step struct {
 	Field    string // in a struct
 	Embedded bool   // the field is an embedded struct, which only a value in memory knows
 	Key      Value  // in a map
-	Columns  int    // among the cells of a grid in memory: its width
+	Columns  int    // among the cells of a grid: its width
 }
 
 // String prints the step as Go would, as in .Health, [2] or ["gems"], and that to a
