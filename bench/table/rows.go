@@ -84,6 +84,23 @@ var sections = []section{
 		versusCpp("RollbackLoop", "Rollback, 100% written, in a loop", "the same"),
 		versusCpp("Rollback/100", "Rollback, 100% written, by handle", "the same"),
 	}},
+	{"Indexes and parallel loops", []row{
+		versus("IndexIn/1", "`In`, 1% written, keys unchanged", "refilling a Go map"),
+		versus("IndexIn/100", "The same, all written", "the same"),
+		versus("IndexIn/1-large", "The same, 1% of 1,000,000 written", "the same"),
+		versus("IndexIn/1-rekeyed", "`In`, 1% given new keys", "the same"),
+		versus("IndexIn/100-rekeyed", "The same, all given new keys", "the same"),
+		asSpeedUp(versus("IndexVisit", "Visit the 1% with a status, by index", "a scan")),
+		asSpeedUp(versus("WriteParallel", "`WriteParallel`, about 100 ns of work an object", "the `Write` loop")),
+	}},
+	{"Patches", []row{
+		{work: "Size of a patch with 1,000 changed `int32` fields, each in an array", subject: "MemoryPatchFields/biota"},
+		{work: "The same with one changed cell of a 2048 x 2048 grid", subject: "MemoryPatchCell/biota"},
+		versus("PatchScaling", "`Patch` and `Apply` of 10 objects among 1,000,000", "among 10,000"),
+		asSpeedUp(versus("Patch", "The same among 200,000", "`Clone`")),
+		versus("PatchAll", "`Patch` and `Apply` of all 200,000", "`Clone`"),
+		versus("CopyFrom", "`CopyFrom`", "`Clone`"),
+	}},
 	{"Saves", []row{
 		asSpeedUp(versus("Save/flat-100000", "Save, flat", "gob")),
 		asSpeedUp(versus("Load/flat-100000", "Load, flat", "gob")),
