@@ -59,6 +59,9 @@ func (c *copyCheck) report(at ast.Node, what string, t types.Type, advice string
 }
 
 func (c *copyCheck) assignments(n ast.Node) {
+	if lit, ok := n.(*ast.CompositeLit); ok && c.isOnlyLent(lit) {
+		return
+	}
 	for _, a := range flow.Assignments(c.code, n) {
 		e := ast.Unparen(flow.ElementValue(a.Value))
 		if !holdsContainer(a.From) || !c.isUsed(c.code.AssignedTo(e)) || !c.staysInUse(e, c.code.Access(e)) {
@@ -70,6 +73,16 @@ func (c *copyCheck) assignments(n ast.Node) {
 		}
 		c.report(e, verb+exprText(e), a.From, copyAdvice)
 	}
+}
+
+// isOnlyLent reports whether a literal is part of an argument that its callee does not keep, as in Create.
+func (c *copyCheck) isOnlyLent(e ast.Expr) bool {
+	switch parent := c.code.Parent(e).(type) {
+	case *ast.CompositeLit, *ast.KeyValueExpr, *ast.UnaryExpr:
+		return c.isOnlyLent(parent.(ast.Expr))
+	}
+	call := c.code.PassedTo(e)
+	return call != nil && !c.uses.hasBody(call) && !c.keeps(call, call.ParamIndex(e))
 }
 
 func (c *copyCheck) rangeValue(loop *ast.RangeStmt) {
@@ -181,6 +194,8 @@ func (c *copyCheck) isGivenUp(e ast.Expr) bool {
 		rest, ok := strings.CutPrefix(text, types.ExprString(outer))
 		return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 	}
+	_, looped := c.code.Parent(e).(*ast.RangeStmt)
+	mayDie := !looped && c.code.Global(base) == nil
 	for n := range f.Nodes() {
 		if n.End() < e.End() {
 			continue
@@ -188,7 +203,7 @@ func (c *copyCheck) isGivenUp(e ast.Expr) bool {
 		if slices.ContainsFunc(flow.AssignedBy(n), holds) {
 			return true
 		}
-		if call := c.code.CallAt(n); call != nil && (call.Builtin == "delete" && holds(call.Args[0]) || known.Destroys(call)) {
+		if call := c.code.CallAt(n); call != nil && (call.Builtin == "delete" && holds(call.Args[0]) || mayDie && known.Destroys(call)) {
 			return true
 		}
 	}

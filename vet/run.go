@@ -6,12 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"runtime"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
+
+	"github.com/biota/biota/internal/goversion"
+	"github.com/biota/biota/vet/internal/known"
 )
+
+// builtWith is the Go that built this program. Tests change it.
+var builtWith = runtime.Version()
 
 // Config says how [Run] loads packages. The zero Config is ready to use.
 type Config struct {
@@ -84,6 +91,7 @@ func load(ctx context.Context, config Config, patterns []string) ([]*packages.Pa
 	if len(pkgs) == 0 {
 		return nil, fmt.Errorf("no packages match %q: use a pattern such as ./... inside a Go module", strings.Join(patterns, " "))
 	}
+	acceptNewerStandardLibrary(pkgs)
 	var errs []error
 	for pkg := range packages.Postorder(pkgs) {
 		for _, e := range pkg.Errors {
@@ -95,10 +103,27 @@ func load(ctx context.Context, config Config, patterns []string) ([]*packages.Pa
 		}
 	}
 	if len(errs) > 0 {
-		if err := checkGoVersion(ctx, config.Dir); err != nil {
+		if err := goversion.Check(ctx, config.Dir, builtWith); err != nil {
 			return nil, err
 		}
 		return nil, fmt.Errorf("the packages must build before they can be checked:\n%w", errors.Join(errs[:min(len(errs), 10)]...))
 	}
 	return pkgs, nil
+}
+
+// acceptNewerStandardLibrary drops the standard library's errors for using new features
+// of the language. Package packages checks it at the version of the installed Go, even
+// where the go command switches to a later one. Its types are right all the same.
+func acceptNewerStandardLibrary(pkgs []*packages.Package) {
+	for pkg := range packages.Postorder(pkgs) {
+		if pkg.Module == nil && known.IsStandard(pkg.PkgPath, "") {
+			pkg.Errors = slices.DeleteFunc(pkg.Errors, func(e packages.Error) bool {
+				return e.Kind == packages.TypeError && strings.Contains(e.Msg, " requires go1.")
+			})
+		}
+		pkg.IllTyped = len(pkg.Errors) > 0
+		for _, imported := range pkg.Imports {
+			pkg.IllTyped = pkg.IllTyped || imported.IllTyped
+		}
+	}
 }

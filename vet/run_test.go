@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/go/packages"
 )
 
 func TestTestFilesAreCheckedOnlyOnRequestAndNothingTwice(t *testing.T) {
@@ -45,7 +47,7 @@ func TestAGoThatIsTooNewIsNamedWithTheRemedy(t *testing.T) {
 	real := builtWith
 	defer func() { builtWith = real }()
 	for built, want := range map[string]string{
-		"go1.25.3 X:greenteagc":    "built with go1.25.3: rebuild it with that Go, as in \"GOTOOLCHAIN=" + firstWord(real) + " go install",
+		"go1.25.3 X:greenteagc":    "built with go1.25.3: rebuild it with that Go, as in \"GOTOOLCHAIN=" + strings.Fields(real)[0] + " go install",
 		version.Lang(real) + "rc1": "undefined: missing",
 		"go1.999.0":                "undefined: missing",
 		"devel +abc":               "undefined: missing",
@@ -53,6 +55,26 @@ func TestAGoThatIsTooNewIsNamedWithTheRemedy(t *testing.T) {
 		builtWith = built
 		if _, err := Run(t.Context(), Config{Dir: dir}, "."); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("built with %s, the error is %v, want %q", built, err, want)
+		}
+	}
+}
+
+func TestOnlyTheStandardLibraryMayUseANewerLanguage(t *testing.T) {
+	const tooNew = "generic method requires go1.27 or later"
+	for _, c := range []struct {
+		path, message string
+		module        *packages.Module
+		accepted      bool
+	}{
+		{"math/rand/v2", tooNew, nil, true},
+		{"math/rand/v2", "undefined: x", nil, false},
+		{"game/ai", tooNew, &packages.Module{Path: "game"}, false},
+	} {
+		dep := &packages.Package{PkgPath: c.path, Module: c.module, IllTyped: true, Errors: []packages.Error{{Msg: c.message, Kind: packages.TypeError}}}
+		game := &packages.Package{PkgPath: "game", Module: &packages.Module{Path: "game"}, IllTyped: true, Imports: map[string]*packages.Package{c.path: dep}}
+		acceptNewerStandardLibrary([]*packages.Package{game})
+		if (len(dep.Errors) == 0) != c.accepted || game.IllTyped == c.accepted {
+			t.Errorf("%q in %s leaves the errors %v, and IllTyped %v in its importer", c.message, c.path, dep.Errors, game.IllTyped)
 		}
 	}
 }

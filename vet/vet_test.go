@@ -116,6 +116,13 @@ func TestOnlyFieldsWithUnstableChecksumsAreReported(t *testing.T) {
 func TestOnlyLogicThatChangesACatalogIsReported(t *testing.T) {
 	expectFrom(t, determinismName, "catalog")
 }
+func TestOnlyCopiesThatStayInUseAreReported(t *testing.T) { expectFrom(t, copyName, "copies") }
+func TestOnlyContainersChangedThroughReadAreReported(t *testing.T) {
+	expectFrom(t, readonlyName, "containers")
+}
+func TestIndexFunctionsAndParallelLoopsAreGameLogic(t *testing.T) {
+	expectFrom(t, determinismName, "index")
+}
 func TestOnlyLeakedOrReleasedOwnersAreReported(t *testing.T)    { expectFrom(t, ownerName, "owner") }
 func TestOnlyACommentWithAReasonSilences(t *testing.T)          { expect(t, "ignore") }
 func TestAProgramReportsOnlyWhatItsPackagesMissed(t *testing.T) { expect(t, "app") }

@@ -1,20 +1,30 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/biota/biota/internal/goversion"
 	"github.com/biota/biota/vet"
 )
 
 func init() {
 	// The go command has its own flags for a vet tool, which cobra would refuse.
 	if calledByGoVet(os.Args[1:]) {
+		// go vet shows this error only if it comes in answer to the question of the version.
+		if os.Args[1] == "-V=full" {
+			if err := goversion.Check(context.Background(), "", runtime.Version()); err != nil {
+				fmt.Fprintln(os.Stderr, "biota: vet:", err)
+				os.Exit(2)
+			}
+		}
 		unitchecker.Main(vet.Analyzers()...)
 	}
 	commands = append(commands, vetCommand)

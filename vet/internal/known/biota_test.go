@@ -41,11 +41,7 @@ func declared(t *testing.T, pkgPath string) map[string]string {
 }
 
 // planned are the rows of the table for calls that the library is about to gain.
-var planned = []string{
-	"World.Patch", "World.Apply", "World.CopyFrom", "OpenLog", "Log.Commit", "History.Forward",
-	"Table.ReadParallel", "Table.WriteParallel", "Grid.Set", "Map.Set", "Map.Delete", "List.Set", "List.Push", "List.Pop", "List.PopFront",
-	"IndexOf", "IndexAs", "RefOf",
-}
+var planned = []string{"World.Patch", "World.Apply", "World.CopyFrom", "OpenLog", "Log.Commit", "History.Forward", "IndexOf", "IndexAs"}
 
 func TestTheTableNamesOnlyWhatTheLibraryHas(t *testing.T) {
 	for pkgPath, listed := range apis {

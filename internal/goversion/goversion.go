@@ -1,24 +1,21 @@
-package vet
+// Package goversion checks that biota vet can read the code of the Go that is in use.
+//
+// Vet parses and type-checks with the code that was compiled into it, so it cannot read
+// a later Go than the one that built it. The go command may switch to a later Go for one
+// module, and stay with the installed one for building biota. Rebuilding biota as usual
+// then changes nothing.
+package goversion
 
 import (
 	"context"
 	"fmt"
 	"go/version"
 	"os/exec"
-	"runtime"
 	"strings"
 )
 
-// The checks parse and type-check with the code that was compiled into this program,
-// so they cannot read a later Go than the one that built it. The go command may switch
-// to a later Go for one module, and stay with the installed one for building biota.
-// Rebuilding biota as usual then changes nothing.
-
-// builtWith is the Go that built this program.
-var builtWith = runtime.Version()
-
-// checkGoVersion returns an error if the go command in dir is too new for this program.
-func checkGoVersion(ctx context.Context, dir string) error {
+// Check returns an error if the go command in dir is of a later release than builtWith.
+func Check(ctx context.Context, dir, builtWith string) error {
 	cmd := exec.CommandContext(ctx, "go", "env", "GOVERSION")
 	cmd.Dir = dir
 	// If this fails, the version is invalid and so not newer: the caller has the real error.
