@@ -145,7 +145,7 @@ func TestMisusesOfAnIndexPanicWithTheRemedy(t *testing.T) {
 	panics(t, func() { biota.IndexOf[Item, int](nil) }, "no function")
 	panics(t, func() { biota.IndexOf(func(*Item, func(float32)) {}) }, "float")
 	panics(t, func() { biota.IndexOf(func(*Item, func(time.Time)) {}) }, "time.Time")
-	panics(t, func() { biota.IndexOf(func(*Item, func(biota.Own[Item])) {}) }, "strong handle")
+	panics(t, func() { biota.IndexOf(func(*Item, func(biota.Own[Item])) {}) }, "owning handle")
 	panics(t, func() { biota.IndexAs(func(Item, func(int)) {}) }, "not an interface")
 	panics(t, func() { byN.In(worldOf(t, modelSchema())) }, "not registered")
 }

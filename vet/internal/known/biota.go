@@ -174,7 +174,10 @@ var apis = map[string]map[string]API{
 		"IndexOf": {Runs: IndexFunc, Callback: Pointer{Path: "0/0/"}, TypeArg: NeedsStored},
 		"IndexAs": {Runs: IndexFunc, Callback: Pointer{Path: "0/0/"}, TypeArg: NeedsInterface},
 	},
-	SimPath: {"Game.Advance": endsTick, "History.Record": boundary, "History.Rewind": boundary, "History.Forward": boundary},
+	SimPath: {
+		"Game.Advance": endsTick, "History.Record": boundary, "History.Rewind": boundary, "History.Forward": boundary,
+		"History.Ahead": boundary,
+	},
 	BiotaPath + "/replay": {
 		"Capture": boundary, "Create": boundary, "NewRecorder": boundary, "Recorder.Advance": boundary, "Recorder.Close": boundary,
 		"NewPlayer": boundary, "Player.Step": boundary, "Player.Seek": boundary, "Player.Update": boundary, "Player.Interpolate": boundary,

@@ -41,7 +41,7 @@ func declared(t *testing.T, pkgPath string) map[string]string {
 }
 
 // planned are the rows of the table for calls that the library is about to gain.
-var planned = []string{"World.Patch", "World.Apply", "World.CopyFrom", "OpenLog", "Log.Commit", "History.Forward"}
+var planned = []string{"OpenLog", "Log.Commit"}
 
 func TestTheTableNamesOnlyWhatTheLibraryHas(t *testing.T) {
 	for pkgPath, listed := range apis {
