@@ -1,6 +1,7 @@
 package replay_test
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strconv"
@@ -134,4 +135,38 @@ func TestKeyframeThatLoadsAsAnotherStateIsAnError(t *testing.T) {
 	defer f.Close()
 	_, err := replay.NewPlayer(f, game, w)
 	wantError(t, err, nil, path, "OnLoad")
+}
+
+type loadCounter struct{ loads int }
+
+type counted struct{ N int32 }
+
+func (*counted) OnLoad(w *biota.World, _ biota.ID) { biota.Service[*loadCounter](w).loads++ }
+
+func TestFindingTheFieldsLeavesTheGamesServicesAlone(t *testing.T) {
+	schema, counter := biota.NewSchema(), &loadCounter{}
+	biota.RegisterSingleton[counted](schema, "Counted")
+	game := sim.Game[Pad]{
+		Name: "count", Schema: schema,
+		Setup: func(w *biota.World, _ int) { biota.SetService(w, counter) },
+		Step:  func(*biota.World, []sim.Input[Pad]) {},
+	}
+	var buf bytes.Buffer
+	r := must(replay.NewRecorder(&buf, game, must(game.NewWorld(2)), 2, shortIntervals...))
+	for position := range 150 {
+		check(t, r.Advance(pads(position)))
+	}
+	check(t, r.Close())
+
+	game.Step = func(w *biota.World, _ []sim.Input[Pad]) { biota.Singleton[counted](w).Write(w).N++ }
+	file := must(open(buf.Bytes()))
+	p := must(replay.NewPlayer(file, game, must(game.NewWorld(2))))
+	before := counter.loads
+	var err error
+	for err == nil {
+		err = p.Step()
+	}
+	if wantError(t, err, nil, "Counted.N"); counter.loads != before {
+		t.Errorf("OnLoad ran %d times for a world that is not played", counter.loads-before)
+	}
 }

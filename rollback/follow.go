@@ -20,6 +20,11 @@ const (
 	// caughtUpLag is the lag under which a player asks for a seat.
 	caughtUpLag = 500 * time.Millisecond
 
+	// stillCaughtUpLag is the lag up to which it goes on asking. A vote holds rows back and
+	// then releases them at once. If that ended the request, the next vote, which was opened
+	// for it, would seat nobody and do the same again.
+	stillCaughtUpLag = 1500 * time.Millisecond
+
 	// maxRestarts is how often in a row a follower may load a save and then find that the
 	// rows after it have expired. Once can be bad luck.
 	maxRestarts = 2
@@ -37,6 +42,7 @@ type follower struct {
 	progressAt time.Duration      // when it last sent a new row or chunk
 	download   *transfer.Receiver // the save that it is sending, or nil
 	justLoaded bool               // our lag is the time that the download took, so another would not help
+	caughtUp   bool               // see caughtUpLag and stillCaughtUpLag
 	loadedAt   uint64             // the tick of the latest save
 	restarts   int                // since we last caught up; see maxRestarts
 	saveError  string             // what an upstream gave as its reason for sending no save, until a chunk comes
@@ -49,7 +55,7 @@ type follower struct {
 func (f *follower) beginFrame() { f.wantsSeat, f.upstreamHasQuorum = false, false }
 
 // stop is called when the node becomes a member.
-func (f *follower) stop() { f.upstream, f.download = 0, nil }
+func (f *follower) stop() { f.upstream, f.download, f.caughtUp = 0, nil, false }
 
 // reset is called when the node goes back to waiting.
 func (f *follower) reset() {
@@ -136,6 +142,11 @@ func (f *follower) step(upstream *peer) (save transfer.Save, done bool) {
 	lag := func(tick uint64) uint64 { return max(theirs.Final, tick) - tick }
 	rowsAreGone := theirs.OldestRow > final
 	farBehind := lag(final) > f.cfg.ticks(downloadLag) && !f.justLoaded && theirs.Final <= f.cfg.stopAt
+	allowedLag := caughtUpLag
+	if f.caughtUp {
+		allowedLag = stillCaughtUpLag
+	}
+	f.caughtUp = false
 	switch {
 	case !f.replica.valid:
 		f.download = transfer.AtLeast(0)
@@ -146,7 +157,8 @@ func (f *follower) step(upstream *peer) (save transfer.Save, done bool) {
 			f.restarts++
 		}
 		f.download = transfer.AtLeast(final + 1)
-	case lag(f.replica.timeline.Confirmed()) <= f.cfg.ticks(caughtUpLag)+1:
+	case lag(f.replica.timeline.Confirmed()) <= f.cfg.ticks(allowedLag)+1:
+		f.caughtUp = true
 		f.justLoaded, f.restarts, f.wantsSeat = false, 0, !f.cfg.spectator()
 	}
 	return transfer.Save{}, false

@@ -321,7 +321,8 @@ func (s *simulation) checkInputsAndCount() {
 // Each of these takes a path that about one seed in a thousand does.
 func TestSeedsWithRarePaths(t *testing.T) {
 	for seed, path := range map[uint64]string{
-		647:  "a follower's new upstream lacks its rows",
+		752:  "rows that come in a burst after a vote put a joiner behind",
+		531:  "a follower's new upstream lacks its rows",
 		1993: "rows arrive while the state is being downloaded",
 	} {
 		t.Run(path, func(t *testing.T) { simulate(t, seed, map[string]int{}) })
