@@ -294,7 +294,7 @@ func (m *mover[H]) pushOut(find finder[H]) bool {
 // none. It takes the one that leaves the least to do, since one tile's shortest way out
 // may lead into the next.
 func (m *mover[H]) bestPush() (best fixed.Vec2) {
-	least, tries := fixed.Max, 0
+	least, tries, here := fixed.Max, 0, m.shape.bounds()
 	for i := 0; i < len(m.walls) && tries < maxTries; i++ {
 		c, ok := overlap(&m.shape, &m.walls[i].shape)
 		if !ok {
@@ -306,8 +306,11 @@ func (m *mover[H]) bestPush() (best fixed.Vec2) {
 		after.repair()
 		var left fixed.Num
 		for j := range m.walls {
-			other, _ := overlap(&after, &m.walls[j].shape)
-			left = max(left, other.Depth)
+			// A search may or may not find walls that are further off, so those must not count.
+			if w := &m.walls[j].shape; here.meets(w.bounds()) {
+				other, _ := overlap(&after, w)
+				left = max(left, other.Depth)
+			}
 		}
 		if cost := c.Depth/2 + left; cost < least {
 			best, least = push, cost

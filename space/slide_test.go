@@ -174,6 +174,22 @@ func TestABoxInACaveBumpsOnlyFacesThatShow(t *testing.T) {
 	}
 }
 
+func TestSlideIgnoresWallsThatNeedNotBeAdded(t *testing.T) {
+	r := seeded(18)
+	for range 1500 * *rounds {
+		m, walls := maker{r, one, false}, make(level, 8)
+		for i := range walls {
+			walls[i] = m.shape().Moved(m.vec().Scale(2 * one))
+		}
+		s, move := m.shape(), m.vec()
+		moved, bumps := Slide(s, move, walls.near)
+		all, allBumps := Slide(s, move, func(_, _ vec, add func(int, Shape)) { walls.near(at(-99, -99), at(99, 99), add) })
+		if moved != all || !slices.Equal(bumps, allBumps) {
+			t.Fatalf("%v, slid by %v, moves by %v among the near walls and by %v among all", s, move, moved, all)
+		}
+	}
+}
+
 func TestSlideNeverLeavesAClosedRoom(t *testing.T) {
 	r := seeded(10)
 	for i := range 150 * *rounds {
