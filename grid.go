@@ -50,12 +50,7 @@ func boundsOf(cells *blocks.Array) image.Rectangle {
 }
 
 // Get returns a cell, or the zero T outside the bounds.
-func (g *Grid[T]) Get(x, y int) (v T) {
-	if p := g.cells.Cell(x, y); p != nil {
-		return *(*T)(p)
-	}
-	return v
-}
+func (g *Grid[T]) Get(x, y int) T { return blocks.Cell[T](g.cells, x, y) }
 
 // Set changes a cell. It panics outside the bounds.
 func (g *Grid[T]) Set(x, y int, v T) { *(*T)(writeCell(g.cells, x, y)) = v }

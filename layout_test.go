@@ -71,6 +71,7 @@ func TestHotPathsInlineIntoTheGame(t *testing.T) {
 	allowed := map[string][]string{
 		"read":  {},
 		"write": {"store.beforeWrite["},
+		"cell":  {},
 		"loop":  {"(*Table).Cursor", "(*Cursor).NextObjects"},
 		"spans": {"(*Table).Cursor", "(*Cursor).NextSpans"},
 	}

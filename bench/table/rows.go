@@ -61,6 +61,16 @@ var sections = []section{
 		tracking("10", "field", "Field accessors"),
 		tracking("10", "bulk", "`Bulk`"),
 	}},
+	{"Large containers", []row{
+		versus("GridGet", "`Grid.Get` at random, 1024 x 1024", "a slice"),
+		versus("GridWithin", "`Grid.Within`, 120 x 68", "a slice"),
+		asSpeedUp(versus("GridTick", "One `Grid.Set`, a snapshot and a checksum", "a slice field")),
+		{work: "The memory of such a tick", subject: "MemoryGridTick/biota"},
+		versus("MapGet", "`Map.Get`, 200,000 integer keys", "a Go map"),
+		versus("MapSet", "`Map.Set`, keys that are there", "a Go map"),
+		versus("MapFill", "`Map.Set`, new keys", "a Go map"),
+		asSpeedUp(versus("MapTick", "One `Map.Set` and a snapshot", "a map field")),
+	}},
 	{"Holes and many types", []row{
 		versus("SpansHoles", "Holes: `WriteSpans`", "a full slice"),
 		versus("WriteLoopHoles", "Holes: `Write` loop", "a full slice"),

@@ -154,20 +154,26 @@ func (a *Array) At(i int) unsafe.Pointer {
 	return p
 }
 
-// Cell returns the address of a grid's cell, for reading. It is nil for a cell that is
-// outside the grid or was never written.
-func (a *Array) Cell(x, y int) unsafe.Pointer {
-	if a == nil || uint(x) >= uint(a.width) || uint(y) >= uint(a.height) {
-		return nil
-	}
-	i, n, t := uint(y*a.width+x), a.root, a.typ
-	for b := a.bits; n != nil; n = n.branch().children[i>>(b&63)%branchLen] {
-		if b == t.leafBits {
-			return t.leaf.values.at(n, int(i)&(t.leaf.rows-1))
+// inline calls f. The compiler charges little for a call of a parameter, and then
+// inlines a function literal that is called once, whatever its size.
+func inline[R any](f func() R) R { return f() }
+
+// Cell returns a grid's cell, or zero outside the grid. It is generic, and calls
+// nothing, so that it inlines into the game's loops.
+func Cell[T any](a *Array, x, y int) T {
+	return inline(func() (v T) {
+		if a == nil || uint(x) >= uint(a.width) || uint(y) >= uint(a.height) {
+			return v
 		}
-		b -= branchBits
-	}
-	return nil
+		i, n, t := uint(y*a.width+x), a.root, a.typ
+		for b := a.bits; n != nil; n = (*branch)(unsafe.Pointer(n)).children[i>>(b&31)%branchLen] {
+			if b == t.leafBits {
+				return *(*T)(unsafe.Add(unsafe.Pointer(n), t.leaf.values.offset+uintptr(i&uint(t.leaf.rows-1))*unsafe.Sizeof(v)))
+			}
+			b -= branchBits
+		}
+		return v
+	})
 }
 
 // Write returns the address of an element, for changing it at once. The index must be

@@ -10,6 +10,6 @@
 // except that any goroutine may fill in its cached hash. So equal pointers mean equal
 // contents, and hashing or comparing costs only the blocks that were written.
 //
-// Nothing here is generic, so it is compiled once. Elements are passed by address, and
+// Only [Cell] is generic, so the rest is compiled once. Elements are passed by address, and
 // the caller reads and stores them. A nil *Array or *Map is empty, and can be read.
 package blocks

@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"cmp"
+	"math/bits"
 	"strings"
 	"unsafe"
 )
@@ -84,48 +85,42 @@ func (o *keyOrder) compare(keyA, keyB unsafe.Pointer) (c int) {
 	return c
 }
 
-// search returns how many of n sorted keys are not greater than key, and whether the
-// last of those equals it.
-func (o *keyOrder) search(keys unsafe.Pointer, n int, key unsafe.Pointer) (int, bool) {
+// floor returns the last of n sorted keys that is not greater than key, or 0 if there
+// is none. The first key makes no difference, and n must not be 0.
+func (o *keyOrder) floor(keys unsafe.Pointer, n int, key unsafe.Pointer) int {
 	switch o.whole {
 	case Int32:
-		return searchIntegers(unsafe.Slice((*int32)(keys), n), *(*int32)(key))
+		return floorOfIntegers(keys, n, *(*int32)(key))
 	case Int64:
-		return searchIntegers(unsafe.Slice((*int64)(keys), n), *(*int64)(key))
+		return floorOfIntegers(keys, n, *(*int64)(key))
 	case Uint32:
-		return searchIntegers(unsafe.Slice((*uint32)(keys), n), *(*uint32)(key))
+		return floorOfIntegers(keys, n, *(*uint32)(key))
 	case Uint64:
-		return searchIntegers(unsafe.Slice((*uint64)(keys), n), *(*uint64)(key))
+		return floorOfIntegers(keys, n, *(*uint64)(key))
 	case Int8, Int16, Uint8, Uint16, String, StringPointer:
 	}
 	low, high := 0, n
-	for low < high {
-		mid := int(uint(low+high) / 2)
-		switch c := o.compare(unsafe.Add(keys, uintptr(mid)*o.size), key); {
-		case c == 0:
-			return mid + 1, true
-		case c < 0:
-			low = mid + 1
-		default:
+	for high-low > 1 {
+		if mid := (low + high) / 2; o.compare(unsafe.Add(keys, uintptr(mid)*o.size), key) <= 0 {
+			low = mid
+		} else {
 			high = mid
 		}
 	}
-	return low, false
+	return low
 }
 
-// searchIntegers counts in every eighth key, and then among eight. Unlike a binary
-// search, that has no branch to mispredict, and its cache misses overlap.
-func searchIntegers[T int32 | int64 | uint32 | uint64](keys []T, key T) (int, bool) {
-	const stride = 8
-	groups := 0
-	for i := stride - 1; i < len(keys); i += stride {
-		groups += oneIf(keys[i] <= key)
-	}
-	n := groups * stride
-	for _, k := range keys[n:min(n+stride-1, len(keys))] {
-		n += oneIf(k <= key)
-	}
-	return n, n > 0 && keys[n-1] == key
+// floorOfIntegers searches up to maxRows keys in three rounds, each of which chooses a
+// quarter. Unlike a binary search, that has no branch to mispredict, and the cache
+// misses of a round overlap. A place past the end reads the last key.
+func floorOfIntegers[T int32 | int64 | uint32 | uint64](keys unsafe.Pointer, n int, key T) int {
+	// The compiler makes a branch of a min whose result goes into an address.
+	clamp := func(i int) int { return n - 1 + (i-n+1)&((i-n+1)>>(bits.UintSize-1)) }
+	passes := func(i int) int { return oneIf(*(*T)(unsafe.Add(keys, uintptr(clamp(i))*unsafe.Sizeof(key))) <= key) }
+	i := 16 * (passes(16) + passes(32) + passes(48))
+	i += 4 * (passes(i+4) + passes(i+8) + passes(i+12))
+	i += passes(i+1) + passes(i+2) + passes(i+3)
+	return clamp(i)
 }
 
 func oneIf(b bool) int {

@@ -13,7 +13,7 @@ import (
 	"unsafe"
 )
 
-// The fewest and the most rows that a node has room for.
+// The fewest and the most rows that a node has room for. floorOfIntegers relies on the most.
 const minRows, maxRows = 8, 64
 
 // MapType is what the maps of one key and value type have in common.
@@ -51,14 +51,17 @@ func (t *MapType) child(n *node, i int) **node { return (**node)(t.branch.values
 
 // childFor returns the row of a branch under which key belongs.
 func (t *MapType) childFor(n *node, key unsafe.Pointer) int {
-	i, _ := t.order.search(t.branch.keys.at(n, 1), n.len-1, key)
-	return i
+	return t.order.floor(t.branch.keys.at(n, 0), n.len, key)
 }
 
 // rowFor returns the first row of a leaf whose key is not less than key.
 func (t *MapType) rowFor(n *node, key unsafe.Pointer) (i int, found bool) {
-	i, found = t.order.search(t.leaf.keys.at(n, 0), n.len, key)
-	return i - oneIf(found), found
+	if n.len == 0 {
+		return 0, false
+	}
+	i = t.order.floor(t.leaf.keys.at(n, 0), n.len, key)
+	order := t.order.compare(t.leaf.keys.at(n, i), key)
+	return i + oneIf(order < 0), order == 0
 }
 
 // Map is the contents of a sorted map.

@@ -26,3 +26,5 @@ func spans(bodies *biota.Table[body]) {
 		}
 	}
 }
+
+func cell(g *biota.Grid[body], x, y int) float64 { return g.Get(x, y).x }
