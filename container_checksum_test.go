@@ -90,5 +90,5 @@ func TestContainerHashesAreFrozen(t *testing.T) {
 	equalSlices(t, cachedHashes(t, &r), obviousHashes(&r)...)
 	w := worldWith[Realm](t)
 	biota.Create(w, r)
-	equal(t, w.Checksum(), 0)
+	equal(t, w.Checksum(), 10588392983732154679)
 }

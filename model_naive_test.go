@@ -38,6 +38,7 @@ type (
 		Main  Part
 		Breed biota.Def[breed]
 		Tally map[biota.Def[breed]]int
+		Stock Stock
 	}
 	Ledger struct {
 		Born, Died []biota.ID
@@ -131,6 +132,8 @@ func copyNode(n Node) Node {
 		n.Bag[k] = copyPart(p)
 	}
 	n.Chain, n.Main = copyLink(n.Chain), copyPart(n.Main)
+	n.Stock = Stock{plain: n.Stock.plain}
+	n.Stock.plain.isModel = true
 	return n
 }
 

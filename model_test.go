@@ -211,7 +211,11 @@ func (l *lockstep) edit(t *rapid.T) func(*Node) {
 				n.Kids = append(n.Kids, node.Own())
 			}
 		},
-		func(n *Node) { *n = Node{Val: n.Val} },
+		func(n *Node) { n.Stock.change(0, k) },
+		func(n *Node) { n.Stock.change(1, k) },
+		func(n *Node) { n.Stock.change(1, k); n.Stock.change(2, k) },
+		func(n *Node) { n.Stock.change(2+k%2, k) },
+		func(n *Node) { *n = Node{Val: n.Val, Stock: Stock{plain: plainStock{isModel: n.Stock.plain.isModel}}} },
 		func(*Node) {},
 	}
 	first, second := pick(t, edits), edits[rapid.IntRange(0, len(edits)-3).Draw(t, "edit")]
@@ -547,7 +551,7 @@ func (m *naive) compareHandles(t *rapid.T, known *naive, node func(biota.Ref[Nod
 		if s := m.find(r.ID()); s != nil {
 			want = &s.node
 		}
-		same(t, "node", node(r), want)
+		same(t, "node", inModelForm(node(r)), want)
 	}
 	for _, r := range known.motes {
 		if s, got := m.find(r.ID()), mote(r); (s == nil) != (got == nil) || s != nil && s.mote != *got {

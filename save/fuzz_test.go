@@ -20,7 +20,7 @@ var kinds = []error{save.ErrEmpty, save.ErrForeign, save.ErrCut, save.ErrDamaged
 // the tools.
 func fuzzReaders(f *testing.F, wrap func([]byte) []byte) {
 	shops, _ := shopSchema("axe", "bow", "sword=bow", "wand=")
-	schemas := []*biota.Schema{shops, zooSchema(), version3(), cellSchema()}
+	schemas := []*biota.Schema{shops, zooSchema(), version3(), cellSchema(), mineSchema()}
 	f.Fuzz(func(t *testing.T, input []byte) {
 		file := wrap(input)
 		for _, s := range schemas {
@@ -66,6 +66,7 @@ func FuzzBinary(f *testing.F) {
 	f.Add(write(f, zoo(f), save.WithMeta(fixtureMeta)))
 	f.Add(write(f, zoo(f), save.Compress()))
 	f.Add(write(f, firstShop(f)))
+	f.Add(write(f, mine(f)))
 	fuzzReaders(f, func(file []byte) []byte { return file })
 }
 
@@ -73,6 +74,7 @@ func FuzzBinaryBehindTheChecksum(f *testing.F) {
 	f.Add(bodyOf(write(f, zoo(f))))
 	f.Add(bodyOf(write(f, firstGame(f))))
 	f.Add(bodyOf(write(f, firstShop(f))))
+	f.Add(bodyOf(write(f, mine(f))))
 	f.Add([]byte(cells + "\x02\x14\x0a\x01\x01\x00\x00\x01\x00\x00\x04\x00"))
 	fuzzReaders(f, func(body []byte) []byte { return frame(1, noMeta, body) })
 }
@@ -81,6 +83,7 @@ func FuzzJSON(f *testing.F) {
 	f.Add(write(f, zoo(f), save.JSON(), save.WithMeta(fixtureMeta)))
 	f.Add(write(f, firstGame(f), save.JSON()))
 	f.Add(write(f, firstShop(f), save.JSON()))
+	f.Add(write(f, mine(f), save.JSON()))
 	f.Add([]byte(handWritten))
 	f.Add([]byte(`/* old */ {"versions": {"Sword": 1}, "objects": [{"type": "Sword", "value": {"Damage": 8,},},], "free": ["Hero#2.3"]} //`))
 	fuzzReaders(f, func(file []byte) []byte { return file })
