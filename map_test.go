@@ -25,6 +25,9 @@ func TestMapsAndTheirCopiesFollowGoMaps(t *testing.T) {
 		Rest [15]int64
 	}
 	t.Run("integers", func(t *testing.T) { mapsFollowGoMaps(t, func(n int) int { return n - 2000 }, cmp.Compare, word) })
+	t.Run("integers with large values", func(t *testing.T) {
+		mapsFollowGoMaps(t, func(n int) uint32 { return uint32(n) << 20 }, cmp.Compare, func(n int) [9]string { return [9]string{word(n)} })
+	})
 	t.Run("a set of strings", func(t *testing.T) { mapsFollowGoMaps(t, word, cmp.Compare, func(int) struct{} { return struct{}{} }) })
 	t.Run("a deep tree", func(t *testing.T) {
 		mapsFollowGoMaps(t, func(n int) wide { return wide{word(n % 7), [15]int64{int64(n)}} },

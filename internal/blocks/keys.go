@@ -2,7 +2,6 @@ package blocks
 
 import (
 	"cmp"
-	"math/bits"
 	"strings"
 	"unsafe"
 )
@@ -110,17 +109,28 @@ func (o *keyOrder) floor(keys unsafe.Pointer, n int, key unsafe.Pointer) int {
 	return low
 }
 
-// floorOfIntegers searches up to maxRows keys in three rounds, each of which chooses a
-// quarter. Unlike a binary search, that has no branch to mispredict, and the cache
-// misses of a round overlap. A place past the end reads the last key.
+// floorOfIntegers counts among every eighth key, and then halves what is left. Unlike a
+// binary search, that has no branch to mispredict, and its cache misses overlap. So that
+// no load waits for n, it reads maxRows places whatever n is. They lie inside the block,
+// since one with fewer rows is nearly blockBytes long.
 func floorOfIntegers[T int32 | int64 | uint32 | uint64](keys unsafe.Pointer, n int, key T) int {
-	// The compiler makes a branch of a min whose result goes into an address.
-	clamp := func(i int) int { return n - 1 + (i-n+1)&((i-n+1)>>(bits.UintSize-1)) }
-	passes := func(i int) int { return oneIf(*(*T)(unsafe.Add(keys, uintptr(clamp(i))*unsafe.Sizeof(key))) <= key) }
-	i := 16 * (passes(16) + passes(32) + passes(48))
-	i += 4 * (passes(i+4) + passes(i+8) + passes(i+12))
-	i += passes(i+1) + passes(i+2) + passes(i+3)
-	return clamp(i)
+	all := (*[maxRows]T)(keys)
+	passes := func(i int) int { return oneIf(all[i&(maxRows-1)] <= key) & oneIf(i < n) }
+	i := 8 * (passes(8) + passes(16) + passes(24) + passes(32) + passes(40) + passes(48) + passes(56))
+	i += 4 * passes(i+4)
+	return i + passes(i+1) + passes(i+2) + passes(i+3)
+}
+
+// findInteger is [Map.Find] for a key that is one integer.
+func findInteger[T int32 | int64 | uint32 | uint64](m *mapTree, key T) unsafe.Pointer {
+	t, n := m.typ, m.root
+	for range m.height {
+		n = *t.child(n, floorOfIntegers(t.branch.keys.at(n, 0), n.len, key))
+	}
+	if i := floorOfIntegers(t.leaf.keys.at(n, 0), n.len, key); *(*T)(t.leaf.keys.at(n, i)) == key {
+		return t.leaf.values.at(n, i)
+	}
+	return nil
 }
 
 func oneIf(b bool) int {

@@ -108,10 +108,21 @@ func (m *Map) Len() int {
 
 // Find returns the address of a key's value, for reading, or nil.
 func (m *Map) Find(key unsafe.Pointer) unsafe.Pointer {
-	if m == nil || m.root == nil {
+	if m.Len() == 0 {
 		return nil
 	}
 	t, n := m.typ, m.root
+	switch t.order.whole {
+	case Int32:
+		return findInteger(&m.mapTree, *(*int32)(key))
+	case Int64:
+		return findInteger(&m.mapTree, *(*int64)(key))
+	case Uint32:
+		return findInteger(&m.mapTree, *(*uint32)(key))
+	case Uint64:
+		return findInteger(&m.mapTree, *(*uint64)(key))
+	case Int8, Int16, Uint8, Uint16, String, StringPointer:
+	}
 	for range m.height {
 		n = *t.child(n, t.childFor(n, key))
 	}
