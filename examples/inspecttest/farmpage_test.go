@@ -99,7 +99,7 @@ func keysWalkTheGraph(p page, _ *farm) {
 		p.shows("#fields .title", step[1])
 	}
 	p.click(".node.focus") // which draws the graph round it
-	p.until(`document.querySelectorAll(".node").length === 2`)
+	p.until(element(`.node[data-row="Goat#0.1"]`) + " && !" + element(`.node[data-row="Goat#1.1"]`))
 }
 
 func stoppedGameShowsNoStaleFields(p page, f *farm) {
