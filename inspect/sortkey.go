@@ -50,14 +50,16 @@ func newSortKey(v view.Value) sortKey {
 
 func numberKey(text string, kind plan.Kind) (key sortKey) {
 	key.near, _ = strconv.ParseFloat(text, 64)
-	if kind == plan.Uint {
-		key.exact, _ = strconv.ParseUint(text, 10, 64)
-	} else if kind == plan.Int {
-		n, _ := strconv.ParseInt(text, 10, 64)
-		key.exact = uint64(n)
-	} else if kind == plan.Fixed {
+	if kind == plan.Float {
+		return key
+	}
+	if kind == plan.Fixed {
 		n, _ := fixed.Parse(text)
 		key.exact = uint64(n)
+	} else if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		key.exact = uint64(n)
+	} else {
+		key.exact, _ = strconv.ParseUint(text, 10, 64)
 	}
 	return key
 }
