@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
+
+	"github.com/biota/biota/internal/browser"
 )
 
 // This file holds all that the package assumes of the runtime's layout: a
@@ -97,6 +99,7 @@ func (t *Type) MakeSlice(p unsafe.Pointer, n int) unsafe.Pointer {
 // Dynamic returns the type and the address of what the Interface at p holds, or
 // nil. The value must not be changed in place: boxes may be shared.
 func (t *Type) Dynamic(p unsafe.Pointer) (*Type, unsafe.Pointer) {
+	browser.Unwind() // for the walks that count no depth at an interface
 	h := (*ifaceHeader)(p)
 	if h.word == nil {
 		return nil, nil

@@ -113,7 +113,7 @@ func ticksPayload(position, ticks int, ops ...byte) []byte {
 }
 
 func withHeader(h Header) []byte {
-	return appendChunk(appendCRC(le.AppendUint32([]byte(Magic), Version), 0), kindHeader, h.append(nil))
+	return appendChunk(appendCRC(le.AppendUint32([]byte(Magic), h.Format()), 0), kindHeader, h.append(nil))
 }
 
 // withStartingState is a replay of two players up to its starting state.

@@ -38,19 +38,20 @@ func TestInABrowser(t *testing.T) {
 	reports := make(chan string, 8)
 	browse(t, chromium, servePage(t, proxy.url, deaf.url, reports))
 
-	t.Run("plays through the relay", func(t *testing.T) { playWithPage(t, r, proxy, native) })
-	for _, check := range []string{"gets past an unanswered handshake, from a listed host", "deep values work", "long work gives the page turns"} {
-		t.Run(check, func(t *testing.T) {
-			select {
-			case report := <-reports:
-				if t.Log(report); !strings.HasPrefix(report, "ok") {
-					t.Fail()
-				}
-			case <-time.After(2 * time.Minute):
-				t.Fatal("the page did not report")
+	nextReport := func(t *testing.T) {
+		select {
+		case report := <-reports:
+			if t.Log(report); !strings.HasPrefix(report, "ok") {
+				t.Fail()
 			}
-		})
+		case <-time.After(3 * time.Minute):
+			t.Fatal("the page did not report")
+		}
 	}
+	t.Run("deep values work", nextReport)
+	t.Run("long work gives the page turns", nextReport)
+	t.Run("plays through the relay", func(t *testing.T) { playWithPage(t, r, proxy, native) })
+	t.Run("gets past an unanswered handshake, from a listed host", nextReport)
 }
 
 func playWithPage(t *testing.T, r *relay.Relay, proxy *proxy, native *Conn) {

@@ -65,10 +65,16 @@ func chain(depth, kind int, last int8) *biota.World {
 	return w
 }
 
+func panicOf(f func()) (cause string) {
+	defer func() { cause = fmt.Sprint(recover()) }()
+	f()
+	return ""
+}
+
 func deepValues() string {
 	const limit = 10_000
 	for kind := range 4 {
-		w := chain(limit-1, kind, 1)
+		w := chain(limit, kind, 1)
 		expect(w.Clone().Checksum() == w.Checksum(), "kind %d: a clone differs", kind)
 		var file bytes.Buffer
 		must(0, save.Write(&file, w))
@@ -85,8 +91,8 @@ func deepValues() string {
 		expect(loaded.Checksum() == w.Checksum(), "kind %d: the world from JSON differs", kind)
 		expect(len(biota.Diff(w, chain(1500, kind, 2))) == 1, "kind %d: the difference was not found", kind)
 
-		err := save.Write(&file, chain(limit+1, kind, 1))
-		expect(strings.Contains(fmt.Sprint(err), "more than 10000 deep"), "kind %d: saving past the limit gave %v", kind, err)
+		cause := panicOf(func() { chain(limit+1, kind, 1) })
+		expect(strings.Contains(cause, "more than 10000 deep"), "kind %d: copying past the limit gave %s", kind, cause)
 	}
 	const depth = 2 * limit
 	_, err := save.Read(strings.NewReader(`{"objects": [{"type": "Holder", "value": {"First": `+

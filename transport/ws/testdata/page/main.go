@@ -1,7 +1,7 @@
 //go:build js
 
-// Command page is the browser's half of TestInABrowser. It plays through a relay, and
-// then reports on each of its own checks.
+// Command page is the browser's half of TestInABrowser. It reports on each of its own
+// checks, and plays through a relay.
 package main
 
 import (
@@ -16,6 +16,8 @@ import (
 )
 
 func main() {
+	report(deepValues)
+	report(longWork)
 	late := must(ws.Dial(ws.Config{URL: js.Global().Get("deafRelay").String(), Room: "room", Name: "late"}))
 	// A browser that was left to give up on the handshake by itself would take 4 minutes.
 	patience, cancel := context.WithTimeout(context.Background(), time.Minute)
@@ -33,8 +35,6 @@ func main() {
 		expect(ok, "not in the room: %v", late.Err())
 		return fmt.Sprint("in after ", took)
 	})
-	report(deepValues)
-	report(longWork)
 	select {}
 }
 

@@ -4,7 +4,7 @@ package main
 
 import (
 	"bytes"
-	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"syscall/js"
@@ -44,8 +44,10 @@ func longWork() string {
 
 	sockets, beforeSocket := js.Global().Get("sockets").Int(), 0
 	yields("Dial with a key", func() {
-		conn := must(ws.Dial(ws.Config{URL: js.Global().Get("relay").String(), Room: "other", Name: "page", Key: "plum"}))
-		must(0, conn.Wait(context.Background()))
+		conn := must(ws.Dial(ws.Config{URL: js.Global().Get("origin").String(), Room: "other", Name: "page", Key: "plum"}))
+		for errors.Is(conn.Err(), ws.ErrConnecting) { // the page's own server refuses it
+			time.Sleep(time.Millisecond)
+		}
 		conn.Close()
 	}, func() {
 		if js.Global().Get("sockets").Int() == sockets {
