@@ -53,6 +53,7 @@ func (r *reader) value(n node, t *savefile.Type, inherited []byte) {
 		r.elements(n, t.Elem, r.schema.PartDefaults(t, inherited))
 	case plan.Slice, plan.Map, plan.Pointer, plan.Interface, plan.Refused:
 		r.indirect(n, t, inherited)
+	case plan.Def, plan.Grid, plan.List, plan.SortedMap: // a save describes these by the other kinds
 	}
 }
 
