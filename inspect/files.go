@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/biota/biota/internal/atomicfile"
+	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/savejson"
 	"github.com/biota/biota/internal/tape"
@@ -18,7 +19,7 @@ import (
 )
 
 // Open returns a read-only inspector of a save or of a replay's keyframes, or of two
-// saves side by side. It needs none of the game's code, and no call of Poll.
+// saves side by side. A log counts as the save of its last commit. It needs none of the game's code, and no call of Poll.
 //
 // For a file that is bad, the error matches one of those of package save or replay.
 func Open(paths []string, opts ...Option) (*Inspector, error) {
@@ -89,6 +90,13 @@ func readDocument(src io.Reader) (*savefile.Document, error) {
 	}
 	budget := savefile.NewBudget(savefile.DefaultLimit)
 	if !binary {
+		isLog, src, err := logfile.Sniff(src)
+		if err != nil {
+			return nil, err
+		} else if isLog {
+			doc, _, err := logfile.Read(src, budget)
+			return doc, err
+		}
 		doc, err := savejson.Read(src, savejson.Options{Budget: budget})
 		if errors.Is(err, savejson.ErrNoSchema) {
 			err = fmt.Errorf("%w: give it one with `biota convert --schema`", err)

@@ -2,6 +2,7 @@
 // binary format or in JSON.
 //
 //	To save and load                [WriteFile], [ReadFile]; [Write], [Read] for streams
+//	To save all the time            [OpenLog], [Log.Commit]
 //	To keep the save before         [Backup]
 //	To make it smaller or readable  [Compress], [JSON]
 //	To fill a load menu             [WithMeta], [ReadFileMeta]

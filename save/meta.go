@@ -6,6 +6,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/savejson"
 )
@@ -66,7 +67,7 @@ func metaOf(pairs map[string]string) (m Meta) {
 }
 
 // ReadMeta returns what [WithMeta] stored. Of a binary save it reads and checks
-// only the start, so its cost does not depend on the world.
+// only the start, so its cost does not depend on the world. A [Log] is read to its end.
 func ReadMeta(src io.Reader, opts ...Option) (Meta, error) {
 	m, err := readMeta(src, applyOptions(opts))
 	return m, wrapError("", err)
@@ -84,6 +85,13 @@ func readMeta(src io.Reader, o *options) (Meta, error) {
 	}
 	budget := savefile.NewBudget(o.maxBytes)
 	if !binary {
+		isLog, src, err := logfile.Sniff(src)
+		if err != nil {
+			return Meta{}, err
+		} else if isLog {
+			pairs, err := logfile.ReadMeta(src, budget)
+			return metaOf(pairs), err
+		}
 		pairs, err := savejson.ReadMeta(src, budget)
 		return metaOf(pairs), err
 	}

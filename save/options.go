@@ -37,7 +37,8 @@ func JSON() Option { return Option{func(o *options) { o.json = true }} }
 // Compress compresses a binary save with zstd. JSON stays plain text.
 func Compress() Option { return Option{func(o *options) { o.compress = true }} }
 
-// Backup makes [WriteFile] keep the save that it replaces, at path.
+// Backup makes [WriteFile] keep the save that it replaces, at path, and [OpenLog] a file
+// that it converts.
 func Backup(path string) Option { return Option{func(o *options) { o.backup = path }} }
 
 // WithMeta stores m in the save, for [ReadMeta].

@@ -8,18 +8,19 @@ import (
 	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/evolve"
+	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/savejson"
 	"github.com/biota/biota/internal/store"
 )
 
-// Read replaces the contents of w with a save, binary or JSON, ends all
-// snapshots and runs OnLoad. If it returns an error, w and its snapshots are as
+// Read replaces the contents of w with a save, binary or JSON, or with a [Log]'s last
+// commit. It ends all snapshots and runs OnLoad. If it returns an error, w and its snapshots are as
 // they were. It is a boundary, and an error inside [biota.World.Predict].
 //
 // It reads no byte past the end of a binary save, so that other data may follow.
-// JSON takes all of src.
+// JSON and a log take all of src.
 func Read(src io.Reader, w *biota.World, opts ...Option) (Report, error) {
 	report, err := read(src, bridge.Store(w), applyOptions(opts), false)
 	return report, wrapError("", err)
@@ -48,6 +49,9 @@ type loader struct {
 	budget    *savefile.Budget
 	changes   savefile.Changes
 	converted bool // the file had another schema
+
+	log      logfile.Summary // zero unless the file is a log
+	sameGame bool            // it is one that this game's commits can follow
 }
 
 // read loads a save into w. If wholeFile is set, nothing may follow it in src.
@@ -55,28 +59,34 @@ func read(src io.Reader, w *store.World, o *options, wholeFile bool) (Report, er
 	if err := w.CanLoad("loading"); err != nil {
 		return Report{}, err
 	}
-	schema, err := savefile.Describe(w.Schema())
-	if err != nil {
-		return Report{}, err
-	}
-	binary, src, err := savefile.Sniff(src)
-	if err != nil {
-		return Report{}, err
-	}
-	l := loader{blank: w.Blank(), schema: schema, budget: savefile.NewBudget(o.maxBytes)}
-	l.changes.AllowUnknown, l.changes.DropTypes = o.allowUnknown, o.dropTypes
-	if !binary {
-		err = l.json(src)
-	} else if err = l.binary(src); err == nil && wholeFile {
-		err = savefile.ExpectEnd(src)
-	}
+	l, err := fillBlank(src, w, o, wholeFile)
 	if err != nil {
 		return Report{}, err
 	}
 	if err := w.Load(l.blank); err != nil {
 		return Report{}, l.classify(err)
 	}
-	return reportOf(&l.changes), nil
+	return l.report(), nil
+}
+
+// fillBlank is read, up to where w would change.
+func fillBlank(origin io.Reader, w *store.World, o *options, wholeFile bool) (*loader, error) {
+	schema, err := savefile.Describe(w.Schema())
+	if err != nil {
+		return nil, err
+	}
+	binary, src, err := savefile.Sniff(origin)
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{blank: w.Blank(), schema: schema, budget: savefile.NewBudget(o.maxBytes)}
+	l.changes.AllowUnknown, l.changes.DropTypes = o.allowUnknown, o.dropTypes
+	if !binary {
+		err = l.logOrJSON(src, origin)
+	} else if err = l.binary(src); err == nil && wholeFile {
+		err = savefile.ExpectEnd(src)
+	}
+	return l, err
 }
 
 func (l *loader) binary(src io.Reader) error {

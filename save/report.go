@@ -1,6 +1,7 @@
 package save
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,6 +17,10 @@ type Report struct {
 	Converted []string // fields of another type: "Critter.Health from int16 to int32"
 	Migrated  []string // "Critter from version 1 to 3"
 	Dropped   []string // types, fields and catalog entries whose data was not loaded: "Critter.Luck"
+
+	// Torn is how many bytes were dropped from a log's end: a batch of commits that a crash
+	// cut off, or that is still being written.
+	Torn int64
 }
 
 // String gives one change a line, and is empty if there were none.
@@ -31,6 +36,9 @@ func (r Report) String() string {
 	add("converted", r.Converted)
 	add("migrated", r.Migrated)
 	add("dropped", r.Dropped)
+	if r.Torn > 0 {
+		lines = append(lines, fmt.Sprintf("dropped %d torn bytes from the log's end", r.Torn))
+	}
 	return strings.Join(lines, "\n")
 }
 
@@ -43,5 +51,5 @@ func reportOf(c *savefile.Changes) Report {
 		slices.Sort(items)
 		return items
 	}
-	return Report{list(savefile.Defaulted), list(savefile.Renamed), list(savefile.Converted), list(savefile.Migrated), list(savefile.Dropped)}
+	return Report{list(savefile.Defaulted), list(savefile.Renamed), list(savefile.Converted), list(savefile.Migrated), list(savefile.Dropped), 0}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/biota/biota/internal/atomicfile"
+	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/savefile"
 	"github.com/biota/biota/internal/savejson"
 )
@@ -53,6 +54,8 @@ type input struct {
 
 	// unchecked, unless nil, lets JSON be read past what only the game could read.
 	unchecked *savejson.Unchecked
+
+	log *logfile.Summary // set by document if the file is a log
 }
 
 // open calls use with the file at path, which is - for standard input. It puts
@@ -107,10 +110,12 @@ func (f *readFlags) document(cmd *cobra.Command, path string) (doc *savefile.Doc
 	return doc, err
 }
 
-// document reads in as a save, and says whether that was binary.
+// document reads in as a save, or a log as that of its last commit, and says whether it was binary.
 func (in *input) document() (doc *savefile.Document, binary bool, err error) {
 	defer in.progress.stop()
-	if start, _ := in.Peek(sniffSize); isReplay(start) {
+	start, _ := in.Peek(sniffSize)
+	isLog := logfile.Is(start)
+	if isReplay(start) {
 		return nil, false, errors.New(`it is a replay, which holds many states: write one as a save with "biota extract"`)
 	}
 	binary, src, err := savefile.Sniff(in)
@@ -122,6 +127,9 @@ func (in *input) document() (doc *savefile.Document, binary bool, err error) {
 		if doc, err = savefile.Read(src, budget); err == nil {
 			err = savefile.ExpectEnd(src)
 		}
+	} else if isLog {
+		binary, in.log = true, new(logfile.Summary)
+		doc, *in.log, err = logfile.Read(src, budget)
 	} else if err = in.flags.loadSchema(in.cmd); err == nil {
 		doc, err = savejson.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget, Unchecked: in.unchecked, Progress: in.progress.checking})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
 )
@@ -49,6 +50,21 @@ type overview struct {
 	Objects    int               `json:"objects"`
 	Meta       map[string]string `json:"meta"`
 	Types      []typeOverview    `json:"types"`
+	Log        *logOverview      `json:"log,omitempty"`
+}
+
+// logOverview is what show and verify say of a log beyond its last commit.
+type logOverview struct {
+	Commits int   `json:"commits"`
+	Torn    int64 `json:"tornBytes"`
+}
+
+func (o logOverview) String() string {
+	text := plural(o.Commits, "commit") + " since it was last rewritten"
+	if o.Torn > 0 {
+		text += ", then " + strconv.FormatInt(o.Torn, 10) + " torn bytes, which opening drops"
+	}
+	return text
 }
 
 type typeOverview struct {
@@ -72,11 +88,18 @@ func showSave(out *output, in *input, object string) error {
 	if o.Bytes = in.progress.bytes; !binary {
 		o.Form, o.Compressed = "json", false
 	}
+	if in.log != nil {
+		o.Form, o.Format, o.Log = "log", logfile.Format, &logOverview{in.log.Commits, in.log.Torn}
+	}
 	if out.json {
 		return out.result(o)
 	}
 	form := map[bool]string{false: o.Form, true: "compressed binary"}[o.Compressed]
-	out.line("%s: %s save, format %d, %d bytes", in.name, form, o.Format, o.Bytes)
+	if o.Log != nil {
+		out.line("%s: log, format %d, %d bytes, %s", in.name, o.Format, o.Bytes, o.Log)
+	} else {
+		out.line("%s: %s save, format %d, %d bytes", in.name, form, o.Format, o.Bytes)
+	}
 	out.line("tick %d, %s", o.Tick, plural(o.Objects, "object"))
 	for _, key := range slices.Sorted(maps.Keys(o.Meta)) {
 		out.line("%s: %s", key, doc.MetaText(key))

@@ -89,6 +89,9 @@ func verifySave(in *input) (string, error) {
 	if in.unchecked.Count > 0 {
 		return "", uncheckedError(in.unchecked)
 	}
+	if in.log != nil {
+		return fmt.Sprintf("a log with %s at tick %d; %s", plural(doc.Len(), "object"), doc.Tick, logOverview{in.log.Commits, in.log.Torn}), nil
+	}
 	summary := fmt.Sprintf("a save with %s at tick %d", plural(doc.Len(), "object"), doc.Tick)
 	if in.unchecked.Strings {
 		summary += "; only the game can check what its strings say"

@@ -154,6 +154,12 @@ func (a *Array) At(i int) unsafe.Pointer {
 	return p
 }
 
+// Stored reports whether an element's block takes memory. The index must be in range.
+func (a *Array) Stored(i int) bool {
+	_, _, stored := a.run(a.front + uint64(i))
+	return stored
+}
+
 // inline calls f. The compiler charges little for a call of a parameter, and then
 // inlines a function literal that is called once, whatever its size.
 func inline[R any](f func() R) R { return f() }

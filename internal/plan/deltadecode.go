@@ -181,13 +181,13 @@ func (d *DeltaDecoder) editList(c Container) *Fault {
 	return d.editArray(c)
 }
 
-// editArray changes elements of a Grid or a List, and is charged for each block that it writes.
+// editArray changes elements of a Grid or a List, and is charged for each block that it adds.
 func (d *DeltaDecoder) editArray(c Container) *Fault {
 	elem, arrays := c.Type.Elem, c.Type.ArrayType()
-	value, block := elem.New(), -1
+	value := elem.New()
 	return d.eachIndex(c.Len(), func(i int) (f *Fault) {
-		if i/arrays.LeafLen() != block {
-			block, f = i/arrays.LeafLen(), d.Spend(1, arrays.LeafCost())
+		if !c.array().Stored(i) {
+			f = d.Spend(1, arrays.LeafCost())
 		}
 		if elem.assign(value, c.Get(i)); f == nil {
 			f = d.delta(elem, value)

@@ -20,6 +20,33 @@ func (w *World) Load(loaded *World) error {
 	if err := loaded.CheckHandles(); err != nil {
 		return err
 	}
+	w.load(loaded, nil)
+	return nil
+}
+
+// LoadAndSnapshot is [World.Load] for a caller that has made its checks. It returns a snapshot
+// of loaded's very state, so whatever an OnLoad changes is a change since then.
+func (w *World) LoadAndSnapshot(loaded *World) Snapshot {
+	var s, unwanted Snapshot
+	defer func() { unwanted.Release() }() // if a hook panics
+	w.load(loaded, func() {
+		w.endBoundary()
+		s = w.Snapshot("loading")
+		unwanted = s
+		for t := range w.Tables {
+			if t.reg.OnLoad != nil {
+				for slot := range t.Live {
+					t.BeforeWrite(slot)
+				}
+			}
+		}
+	})
+	unwanted = Snapshot{}
+	return s
+}
+
+// load calls beforeOnLoad, unless that is nil, once the contents are in place.
+func (w *World) load(loaded *World, beforeOnLoad func()) {
 	loaded.ownership.recountAll()
 	loaded.ownership.listUnowned()
 	var beforeHooks *World
@@ -28,13 +55,15 @@ func (w *World) Load(loaded *World) error {
 	}
 	w.takeContents("loading", loaded)
 	defer w.endBoundary()
+	if beforeOnLoad != nil {
+		beforeOnLoad()
+	}
 	if !w.options.skipOnLoad {
 		w.runOnLoad()
 	}
 	if beforeHooks != nil {
 		w.checker.findOnLoadChange(beforeHooks)
 	}
-	return nil
 }
 
 func (w *World) runOnLoad() {
