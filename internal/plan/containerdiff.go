@@ -33,7 +33,8 @@ func ReshapeOf(old, now Container) Reshape {
 		width, height := old.Size()
 		r.Width, r.Height = now.Size()
 		r.Reset = r.Width != width || r.Height != height
-	} else if now.Type.Kind == List {
+	}
+	if now.Type.Kind == List {
 		r.Popped = now.array().Popped(old.array())
 	}
 	return r

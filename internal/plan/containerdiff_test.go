@@ -152,7 +152,7 @@ func TestViewOfAContainerStartsAtAnyPart(t *testing.T) {
 	}
 	page := func(v view.Value, from int) (texts []string) {
 		for part := range v.Parts(from) {
-			if texts = append(texts, part.Step.String()+part.Value.String()); len(texts) == 2 {
+			if texts = append(texts, part.String()+part.Value.String()); len(texts) == 2 {
 				break
 			}
 		}
