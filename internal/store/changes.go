@@ -220,12 +220,16 @@ func canFollow(old, state uint32) bool {
 }
 
 // costOf returns how much memory a slot needs to take a state.
-func (t *Table) costOf(slot, state uint32) uintptr {
-	if state&Dead != 0 || int(slot) < len(t.headers) && t.memory.has(slot) {
-		return slotOverhead
+func (t *Table) costOf(slot, state uint32) (cost uintptr) {
+	isNew := int(slot) >= len(t.headers)
+	if isNew { // the table grows by a whole block's slots
+		cost = slotOverhead * uintptr(t.memory.blockEnd(t.pages())-t.pages()) * pageSlots
 	}
-	first, end := t.memory.block(slot)
-	return slotOverhead + uintptr(end-first)*t.typ.Size
+	if state&Dead == 0 && (isNew || !t.memory.has(slot)) {
+		first, end := t.memory.block(slot)
+		cost += uintptr(end-first) * t.typ.Size
+	}
+	return cost
 }
 
 func (r *changeReader) checkHandles() error {
