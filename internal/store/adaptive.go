@@ -50,16 +50,24 @@ func (h *tableHistory) adapt() {
 	h.saveAllAfter = int(int64(t.n) * size / (objectCost + 2*size))
 	if allowed := h.wastefulJournals(); h.journals > allowed {
 		h.saveAllAfter = t.n / 2
-		for j, depth := h.newest.older, 1; j != nil && depth <= maxWastefulJournals; j, depth = j.older, depth+1 {
-			if j.wasteful && depth >= allowed {
-				j.dropUnchanged()
-			}
-		}
+		h.dropUnchangedFrom(allowed)
 	}
 	if t.n < saveAllMin {
 		h.saveAllAfter = math.MaxInt
 	} else if h.lastWritten > h.saveAllAfter {
 		h.saveAllAfter = -1
+	}
+}
+
+// dropUnchangedFrom thins the wasteful journals that are at least so many before the newest.
+func (h *tableHistory) dropUnchangedFrom(minDepth int) {
+	if h.table.world.blender.running > 0 {
+		return // Interpolate may be reading them, and a blended object may look unchanged
+	}
+	for j, depth := h.newest.older, 1; j != nil && depth <= maxWastefulJournals; j, depth = j.older, depth+1 {
+		if j.wasteful && depth >= minDepth {
+			j.dropUnchanged()
+		}
 	}
 }
 
@@ -74,7 +82,7 @@ func (h *tableHistory) measure() {
 		return
 	}
 	j.measured, h.lastWritten = true, j.len
-	if !j.savedAll || h.table.world.options.Mode != Adaptive {
+	if !j.savedAll || j.len == 0 || h.table.world.options.Mode != Adaptive {
 		return
 	}
 	changed := 0

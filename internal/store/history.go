@@ -39,8 +39,8 @@ type history struct {
 	floor       uint64
 	predictions int // how many Predict calls are running
 
-	// age counts the ticks that have ever ended, rolled back or not. It only says when
-	// to free buffers.
+	// age counts the ticks that have ever ended outside Interpolate, rolled back or not.
+	// It only says when to free buffers.
 	age uint64
 
 	copier  plan.Copier // fills journals, reusing the memory of their earlier values

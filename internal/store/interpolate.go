@@ -17,6 +17,7 @@ type blender struct {
 	table   *Table // and slot: the object that is being blended
 	slot    uint32
 	blended []ID
+	running int // how many calls; meanwhile no object's memory is freed, and no journal thinned
 }
 
 // Interpolate blends the tagged fields from s to now, calls draw and puts
@@ -26,7 +27,9 @@ func (w *World) Interpolate(s Snapshot, alpha float64, draw func()) {
 	now := w.Snapshot("Interpolate")
 	b := &w.blender
 	numbers, objects := b.Mark(), len(b.blended)
+	b.running++
 	defer func() {
+		b.running--
 		b.Undo(numbers)
 		for _, id := range b.blended[objects:] {
 			w.tables[id.Number()].announceSlot(Overwritten, id.Slot())

@@ -165,6 +165,9 @@ func (w *World) EndTick() {
 	w.sweeper.sweep("EndTick")
 	w.tick++
 	w.events.rotate()
+	if w.blender.running > 0 {
+		return // it holds the addresses of objects, which may be in blocks that are empty for now
+	}
 	if w.history.age++; w.history.age%trimTicks == 0 {
 		for t := range w.Tables {
 			t.trim()
