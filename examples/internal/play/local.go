@@ -20,6 +20,7 @@ const rewindSpeed = 2
 // Local is the driver for players who share one machine.
 type Local[I comparable] struct {
 	Paused    bool
+	Editing   bool // the game's own editor has stopped the clock
 	Rewinding bool // time runs backwards, paused or not
 
 	// Fault is what ended the recording early. Play goes on, and Close reports it.
@@ -72,7 +73,7 @@ func (l *Local[I]) Update(now time.Time, input func(player int) I, ticked func()
 		l.history.Rewind(rewindSpeed * due)
 		return nil
 	}
-	for ; due > 0 && !l.Paused && !l.Done(); due-- {
+	for ; due > 0 && !l.Paused && !l.Editing && !l.Done(); due-- {
 		l.Step(input)
 		ticked()
 	}
@@ -104,7 +105,7 @@ func (l *Local[I]) Interpolate(_ time.Time, draw func()) {
 	switch {
 	case l.Rewinding:
 		l.World().Interpolate(l.history.Ago(rewindSpeed), 1-l.clock.Alpha(), draw)
-	case l.Paused:
+	case l.Paused, l.Editing:
 		l.World().Interpolate(biota.Snapshot{}, 1, draw)
 	default:
 		l.World().Interpolate(l.history.Ago(1), l.clock.Alpha(), draw)

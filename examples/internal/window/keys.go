@@ -7,13 +7,13 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 )
 
-// Keys is the keyboard and the mouse's button as one tick sees them. Not every
+// Keys is the keyboard and the mouse's buttons as one tick sees them. Not every
 // frame runs a tick, so it keeps a tap until one has.
 //
 // The shell takes P, Escape, Backspace, M, F5, F9 and F11.
 type Keys struct {
-	tapped  []ebiten.Key
-	clicked bool
+	tapped                []ebiten.Key
+	clicked, rightClicked bool
 }
 
 // Down reports whether any of the keys is held, or was tapped since the last tick.
@@ -28,12 +28,18 @@ func (k *Keys) Clicked() bool {
 	return k.clicked || ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
 }
 
+// RightClicked is Down for the right mouse button.
+func (k *Keys) RightClicked() bool {
+	return k.rightClicked || ebiten.IsMouseButtonPressed(ebiten.MouseButtonRight)
+}
+
 func (k *Keys) poll() {
 	k.tapped = inpututil.AppendJustPressedKeys(k.tapped)
 	k.clicked = k.clicked || inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
+	k.rightClicked = k.rightClicked || inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonRight)
 }
 
-func (k *Keys) forget() { k.tapped, k.clicked = k.tapped[:0], false }
+func (k *Keys) forget() { *k = Keys{tapped: k.tapped[:0]} }
 
 // pressed reports whether any of the keys went down in this frame.
 func pressed(keys ...ebiten.Key) bool { return slices.ContainsFunc(keys, inpututil.IsKeyJustPressed) }

@@ -111,7 +111,7 @@ func (l *loop[I]) advance(now time.Time) error {
 	if err := l.session.Update(now, input, func() { l.view.React(w) }); err != nil {
 		return err
 	}
-	if read || l.frame.Paused || l.frame.Rewinding || l.frame.Replaying {
+	if read || l.frame.Paused || l.frame.Rewinding || l.frame.Replaying || l.frame.Editing {
 		l.keys.forget()
 	}
 	if l.frame.Paused && !l.frame.Rewinding {

@@ -32,7 +32,8 @@ type Host[I comparable] struct {
 	Say     func(message string) // shows it over the game for a moment
 }
 
-// View is a game's face. It never changes the world.
+// View is a game's face. It changes the world only as an editor: in Update, with
+// [play.Local.Editing] set.
 type View[I comparable] interface {
 	// Input reads a local player's controls for one tick.
 	Input(keys *Keys, player int) I
@@ -55,8 +56,8 @@ type Frame struct {
 	World   *biota.World
 	Seconds float64 // since the last frame, for effects; 0 while paused
 
-	Paused, Rewinding, Replaying bool
-	Jumped                       bool // a load or a seek has taken the world to another tick
+	Paused, Rewinding, Replaying, Editing bool
+	Jumped                                bool // a load or a seek has taken the world to another tick
 
 	Past int // how many ticks can be rewound
 }

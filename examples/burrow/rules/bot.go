@@ -1,0 +1,143 @@
+package rules
+
+import (
+	"github.com/biota/biota"
+	"github.com/biota/biota/fixed"
+)
+
+const (
+	botSight   = 9  // how far it looks for ore
+	torchEvery = 18 // rows
+)
+
+// Bot plays from the world's state alone. It digs down, turns aside for the ore of its
+// next pick, fights what comes close, and ends by taking the Sunstone.
+func Bot(w *biota.World, seat int) Input {
+	p := PlayerAt(w, seat).Read(w)
+	if p == nil || LandOf(w).WonAt > 0 {
+		return Input{}
+	}
+	b := bot{Player: p, w: w, terrain: TerrainOf(w), cell: CellAt(p.Pos)}
+	in := b.travel()
+	if foe := b.foe(); foe != nil {
+		in = b.fight(foe)
+	}
+	in.Forge = p.CanForge()
+	switch {
+	case b.terrain.At(b.cell) == Lava:
+		in = b.walk(b.facing())
+		in.Jump = true
+	case p.Health+Mushroom.Get().Heals <= p.Pick.Get().Health && p.Count(Mushroom) > 0:
+		in.Use = Mushroom
+	case p.Grounded && b.cell.Y > p.Camp.Y+torchEvery && p.Count(Torch) > 0 && b.terrain.At(b.cell) == Air:
+		in = Input{Use: Torch}
+	}
+	return in
+}
+
+type bot struct {
+	*Player
+	w       *biota.World
+	terrain *Terrain
+	cell    Cell
+}
+
+func (b bot) facing() int32 {
+	if b.Left {
+		return -1
+	}
+	return 1
+}
+
+func (b bot) aimAt(c Cell) Aim { return AimAt(c.Center().Sub(b.Pos)) }
+
+func (b bot) blocked(c Cell) bool {
+	tile := b.terrain.At(c)
+	return tile.Solid() && !tile.YieldsTo(b.Pick.Get())
+}
+
+func (b bot) travel() Input {
+	goal, mining := b.ore()
+	if mining && goal.Center().Within(b.Pos, Reach) {
+		if hit, ok := b.DigTarget(b.terrain, b.aimAt(goal)); ok && !b.blocked(hit) {
+			return Input{Dig: true, Aim: b.aimAt(goal)}
+		}
+	}
+	if land := LandOf(b.w); !mining || goal.Y < b.cell.Y {
+		goal = b.cell.Add(0, 1)
+		if land.StratumAt(b.cell.Y) == len(Strata)-1 {
+			goal = land.Sunstone
+		}
+	}
+	below := b.cell.Add(0, 1)
+	switch {
+	case goal.X != b.cell.X:
+		return b.walk(min(max(goal.X-b.cell.X, -1), 1))
+	case b.blocked(below), b.terrain.At(below) == Lava, b.terrain.At(below.Add(0, 1)) == Lava:
+		return b.walk(b.facing())
+	case b.Grounded && !b.terrain.At(below).Solid(): // on the lip of a hole
+		return Input{Move: int8((b.cell.Center().X - b.Pos.X).Sign().Int())}
+	}
+	return Input{Dig: true, Aim: Aim{Y: 16}}
+}
+
+// walk goes to one side, through rock and over lava.
+func (b bot) walk(side int32) Input {
+	ahead := b.cell.Add(side, 0)
+	switch {
+	case b.blocked(ahead):
+		return Input{Move: int8(-side)}
+	case b.terrain.At(ahead.Add(0, 1)) == Lava && b.Count(Rock) > 0 && !b.terrain.At(ahead).Solid():
+		if aim := b.aimAt(ahead.Add(0, 1)); b.BuildTarget(b.terrain, aim) == ahead.Add(0, 1) {
+			return Input{Move: int8(side), Use: Rock, Aim: aim}
+		}
+	}
+	return Input{Move: int8(side), Dig: b.terrain.At(ahead).Solid(), Aim: Aim{X: int16(16 * side)}}
+}
+
+// ore returns the nearest tile that it wants and need not climb for.
+func (b bot) ore() (best Cell, found bool) {
+	var wanted biota.Def[Item]
+	if next := b.Pick.Get().Next.Get(); next != nil {
+		wanted = next.Ore
+	}
+	least := int32(0)
+	for y := int32(-2); y <= botSight; y++ {
+		for x := int32(-botSight); x <= botSight; x++ {
+			dist := x*x + y*y
+			near := dist <= 5
+			if y < 0 && !near || found && dist >= least {
+				continue
+			}
+			tile := b.terrain.At(b.cell.Add(x, y))
+			yield := tile.Material().Get().Yields
+			if !yield.IsNil() && tile.YieldsTo(b.Pick.Get()) && (yield == wanted || near && (yield == Gold || yield == Torch)) {
+				best, least, found = b.cell.Add(x, y), dist, true
+			}
+		}
+	}
+	return best, found
+}
+
+// foe returns the nearest hostile creature in plain sight, or nil.
+func (b bot) foe() *Creature {
+	ref, _ := CreaturesByPlace.In(b.w).Nearest(b.Pos, 4*fixed.One, func(ref biota.Ref[Creature]) bool {
+		c := ref.Read(b.w)
+		_, hidden := b.terrain.firstSolid(b.Pos, c.Pos.Sub(b.Pos))
+		return c.hostile() && !hidden && (b.Count(Rock) > 0 || b.canStrike(c))
+	})
+	return ref.Read(b.w)
+}
+
+func (b bot) canStrike(c *Creature) bool {
+	return c.Pos.Within(b.Pos, 2*fixed.One+c.Species.Get().Radius)
+}
+
+func (b bot) fight(foe *Creature) Input {
+	toward := foe.Pos.Sub(b.Pos)
+	if b.canStrike(foe) {
+		return Input{Dig: true, Aim: AimAt(toward)}
+	}
+	toward.Y -= toward.X.Abs() / 12 // for the rock's fall
+	return Input{Throw: true, Aim: AimAt(toward)}
+}
