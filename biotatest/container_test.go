@@ -44,8 +44,8 @@ func mineWith(bug func(w *biota.World, mine biota.Ref[Mine])) sim.Game[Stick] {
 func TestADifferenceInAContainerIsNamedByItsCellOrKey(t *testing.T) {
 	for path, set := range map[string]func(*Mine, int64){
 		"Mine.Rock.Cells[70,31].Worth": func(m *Mine, n int64) { m.Rock.Set(70, 31, Ore{n}) },
-		"Mine.Carts[257]":        func(m *Mine, n int64) { m.Carts.Set(257, n) },
-		`Mine.Claims["south"]`:   func(m *Mine, n int64) { m.Claims.Set("south", n) },
+		"Mine.Carts[257]":              func(m *Mine, n int64) { m.Carts.Set(257, n) },
+		`Mine.Claims["south"]`:         func(m *Mine, n int64) { m.Claims.Set("south", n) },
 	} {
 		t.Run(path, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

@@ -170,7 +170,7 @@ func (c *copyCheck) staysInUse(e ast.Expr, a flow.Access) bool {
 		return !c.isGivenUp(e)
 	}
 	id, _ := a.Base.(*ast.Ident)
-	return c.code.Local(a.Base) != nil && !(a.Indirect && c.isGivenUp(e)) &&
+	return c.code.Local(a.Base) != nil && (!a.Indirect || !c.isGivenUp(e)) &&
 		slices.ContainsFunc(c.code.LaterUses(id, a.Path), func(use *ast.Ident) bool { return c.uses.touches(use, a.Path) })
 }
 

@@ -13,6 +13,7 @@ func setup(w *biota.World, _ int) { loadInto(w) }
 func nextLevel(w *biota.World) {
 	level := w.Clone()
 	level.Reset()
+	level.CopyFrom(w)
 	loadInto(level)
 	w.Merge(level)
 }

@@ -12,6 +12,7 @@ func step(w *biota.World, inputs []sim.Input[int]) {
 	w.Reset()                 // want `Reset replaces the world and ends its snapshots, so the tick cannot be rolled back: use w.DestroyAll`
 	save.ReadFile("level", w) // want `ReadFile replaces the world`
 	loadInto(w)               // want `the ReadFile in loadInto replaces the world`
+	w.CopyFrom(w.Clone())     // want `CopyFrom replaces the world`
 	w.EndTick()               // want `EndTick ends the tick, which the caller of Step does too`
 	for _, run := range systems {
 		run(w)
