@@ -40,14 +40,11 @@ func declared(t *testing.T, pkgPath string) map[string]string {
 	return names
 }
 
-// planned are the rows of the table for calls that the library is about to gain.
-var planned = []string{"OpenLog", "Log.Commit"}
-
 func TestTheTableNamesOnlyWhatTheLibraryHas(t *testing.T) {
 	for pkgPath, listed := range apis {
 		names := declared(t, pkgPath)
 		for name := range listed {
-			if _, ok := names[name]; !ok && !slices.Contains(planned, name) {
+			if _, ok := names[name]; !ok {
 				t.Errorf("%s has no %s", pkgPath, name)
 			}
 		}
