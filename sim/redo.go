@@ -20,17 +20,29 @@ func (h *History) EnableRedo() { h.keepsRedo = true }
 func (h *History) Forward(n int) (done int) {
 	for n = min(n, h.Ahead()); done < n; done++ {
 		last := len(h.redo) - 1
-		s := h.world.Snapshot()
-		if h.world.Apply(h.redo[last]) != nil { // an OnLoad has changed the state
-			s.Release()
+		if !h.applyAsTick(h.redo[last]) { // an OnLoad has changed the state
 			h.redo = nil
 			break
 		}
-		h.push(s)
 		h.redo[last], h.redo = biota.Patch{}, h.redo[:last]
 		h.redoFrom = h.world.Checksum()
 	}
 	return done
+}
+
+// applyAsTick applies a patch and records the state before it, or reports false and does neither.
+func (h *History) applyAsTick(p biota.Patch) bool {
+	s := h.world.Snapshot()
+	var err error
+	defer func() { // an OnLoad that panics does so after the patch has been applied
+		if err == nil {
+			h.push(s)
+		} else {
+			s.Release()
+		}
+	}()
+	err = h.world.Apply(p)
+	return err == nil
 }
 
 // Ahead returns how many ticks [History.Forward] can redo now. It is a boundary.

@@ -61,3 +61,30 @@ func TestForwardNeedsEnableRedo(t *testing.T) {
 		t.Error("ticks were redone")
 	}
 }
+
+type fragile struct{}
+
+func (*fragile) OnLoad(*biota.World, biota.ID) { panic("no texture") }
+
+func TestAPanicInOnLoadLeavesForwardNoStraySnapshot(t *testing.T) {
+	s := biota.NewSchema()
+	biota.Register[fragile](s, "Fragile")
+	w, err := biota.NewWorld(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := sim.NewHistory(w, 4)
+	h.EnableRedo()
+	h.Record()
+	biota.Create(w, fragile{})
+	h.Rewind(1)
+	defer func() {
+		if reason := recover(); reason != "no texture" || w.Stats().Snapshots != h.Len() {
+			t.Errorf("after the panic %v the world has %d snapshots, and the history %d", reason, w.Stats().Snapshots, h.Len())
+		}
+		if h.Rewind(1) != 1 || w.Len() != 0 {
+			t.Error("the tick cannot be rewound again")
+		}
+	}()
+	h.Forward(1)
+}
