@@ -15,8 +15,8 @@ import (
 // A checkpoint's snapshot is kept until both sides have compared it, within the
 // timeline's limit. After a mismatch the two worlds can then be exchanged.
 
-// checker compares checksums with the peers. It stops at the first mismatch.
-type checker struct {
+// desyncDetector compares checksums with the peers. It stops at the first mismatch.
+type desyncDetector struct {
 	cfg      *config
 	net      *network
 	replica  *replica
@@ -28,43 +28,43 @@ type checker struct {
 }
 
 // foundDesync reports whether a mismatch was found. No tick runs after that.
-func (c *checker) foundDesync() bool { return c.desync != nil }
+func (d *desyncDetector) foundDesync() bool { return d.desync != nil }
 
 // exchanging reports whether worlds are still being exchanged after a mismatch.
-func (c *checker) exchanging() bool { return c.foundDesync() && c.shutdown.err == nil }
+func (d *desyncDetector) exchanging() bool { return d.foundDesync() && d.shutdown.err == nil }
 
-func (c *checker) worldLoaded() {
-	for _, l := range c.net.peers() {
+func (d *desyncDetector) worldLoaded() {
+	for _, l := range d.net.peers() {
 		l.Peer.compared = 0
 	}
 }
 
 // bothMembers reports whether we and a peer are members, or were until leaving.
-func (c *checker) bothMembers(l *peer) bool {
+func (d *desyncDetector) bothMembers(l *peer) bool {
 	s := &l.Peer.status
-	return (c.members.isMember() || c.shutdown.wasMember) && (s.Member || s.Leaving && l.Players != 0)
+	return (d.members.isMember() || d.shutdown.wasMember) && (s.Member || s.Leaving && l.Players != 0)
 }
 
 // sendsTo reports whether a peer compares our checksums with its own.
-func (c *checker) sendsTo(l *peer) bool {
+func (d *desyncDetector) sendsTo(l *peer) bool {
 	s := &l.Peer.status
-	return c.replica.valid && c.members.sameBranch(s) && (c.bothMembers(l) || s.WantsRows)
+	return d.replica.valid && d.members.sameBranch(s) && (d.bothMembers(l) || s.WantsRows)
 }
 
 // comparesWith reports whether we compare a peer's checksums with our own.
-func (c *checker) comparesWith(l *peer) bool {
-	return c.replica.valid && c.members.sameBranch(&l.Peer.status) && (c.bothMembers(l) || c.follower.isUpstream(l))
+func (d *desyncDetector) comparesWith(l *peer) bool {
+	return d.replica.valid && d.members.sameBranch(&l.Peer.status) && (d.bothMembers(l) || d.follower.isUpstream(l))
 }
 
 // checksumsFor returns the checksums for a status to a peer, in buf's memory.
-func (c *checker) checksumsFor(l *peer, buf []uint64) wire.Checksums {
-	timeline, theirs := c.replica.timeline, &l.Peer.status
+func (d *desyncDetector) checksumsFor(l *peer, buf []uint64) wire.Checksums {
+	timeline, theirs := d.replica.timeline, &l.Peer.status
 	sums := wire.Checksums{Next: timeline.NextCheckpoint(l.Peer.compared), Values: buf[:0]}
-	if !c.sendsTo(l) {
+	if !d.sendsTo(l) {
 		return sums
 	}
 	sums.First = timeline.NextCheckpoint(theirs.Checksums.Next)
-	last := theirs.Position.Tick + c.cfg.ticks(time.Second) // it cannot compare what it has not run
+	last := theirs.Position.Tick + d.cfg.ticks(time.Second) // it cannot compare what it has not run
 	for tick := sums.First; tick <= last && len(sums.Values) < wire.MaxChecksums; tick += timeline.ChecksumEvery {
 		sum, ok := timeline.Checksum(tick)
 		if !ok {
@@ -76,13 +76,13 @@ func (c *checker) checksumsFor(l *peer, buf []uint64) wire.Checksums {
 }
 
 // oldestCheckpoint returns the first tick that we or a peer may yet find to differ.
-func (c *checker) oldestCheckpoint() uint64 {
+func (d *desyncDetector) oldestCheckpoint() uint64 {
 	oldest := uint64(math.MaxInt64)
-	for _, l := range c.net.peers() {
-		if c.sendsTo(l) {
+	for _, l := range d.net.peers() {
+		if d.sendsTo(l) {
 			oldest = min(oldest, l.Peer.status.Checksums.Next)
 		}
-		if c.comparesWith(l) {
+		if d.comparesWith(l) {
 			oldest = min(oldest, l.Peer.compared)
 		}
 	}
@@ -91,24 +91,24 @@ func (c *checker) oldestCheckpoint() uint64 {
 
 // check compares the checksums that have arrived. It returns a *Desync once the
 // exchange of worlds that follows a mismatch is over.
-func (c *checker) check() error {
+func (d *desyncDetector) check() error {
 	switch {
-	case c.shutdown.err != nil:
-	case c.foundDesync():
-		if c.desync.over() {
-			return c.desync.finish()
+	case d.shutdown.err != nil:
+	case d.foundDesync():
+		if d.desync.over() {
+			return d.desync.finish()
 		}
-	case !c.shutdown.ended():
-		c.compare()
+	case !d.shutdown.ended():
+		d.compare()
 	}
 	return nil
 }
 
-func (c *checker) compare() {
-	timeline := c.replica.timeline
-	for _, l := range c.net.peers() {
+func (d *desyncDetector) compare() {
+	timeline := d.replica.timeline
+	for _, l := range d.net.peers() {
 		sums := &l.Peer.status.Checksums
-		if len(sums.Values) == 0 || !c.comparesWith(l) {
+		if len(sums.Values) == 0 || !d.comparesWith(l) {
 			continue
 		}
 		for i, theirs := range sums.Values {
@@ -118,7 +118,7 @@ func (c *checker) compare() {
 				continue
 			}
 			if ours != theirs {
-				c.desync = newDesyncExchange(c.net, c.replica, l, &Desync{Tick: tick, Ours: ours, Theirs: theirs})
+				d.desync = newDesyncExchange(d.net, d.replica, l, &Desync{Tick: tick, Ours: ours, Theirs: theirs})
 				return
 			}
 			l.Peer.compared = tick + 1

@@ -39,7 +39,7 @@ type peerState struct {
 
 	sent        sendHistory      // for sender
 	early       earlyRecords     // for inputExchange
-	compared    uint64           // for checker: its checksums before this tick matched ours
+	compared    uint64           // for desyncDetector: its checksums before this tick matched ours
 	lastContact int              // for connector: the player whose address we last sent it
 	upload      *transfer.Sender // for saveServer: the save that it is being sent, or nil
 }

@@ -21,16 +21,16 @@ type node struct {
 	net     network
 	replica replica
 
-	members   membership
-	shutdown  shutdown
-	notifier  notifier
-	follower  follower
-	connector connector
-	runner    runner
-	checker   checker
-	saves     saveServer
-	inputs    inputExchange
-	sender    sender
+	members        membership
+	shutdown       shutdown
+	notifier       notifier
+	follower       follower
+	connector      connector
+	runner         runner
+	desyncDetector desyncDetector
+	saves          saveServer
+	inputs         inputExchange
+	sender         sender
 
 	incoming wire.Status // scratch memory for receive
 }
@@ -58,12 +58,12 @@ func (n *node) init(c config, game gameAdapter, mesh *link.Mesh[peerState]) {
 		cfg: cfg, game: game, net: net, replica: rep, members: members,
 		shutdown: &n.shutdown, notifier: &n.notifier, speed: 1,
 	}
-	n.checker = checker{cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown, follower: &n.follower}
-	n.saves = saveServer{net: net, replica: rep, members: members, shutdown: &n.shutdown, notifier: &n.notifier, checker: &n.checker}
+	n.desyncDetector = desyncDetector{cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown, follower: &n.follower}
+	n.saves = saveServer{net: net, replica: rep, members: members, shutdown: &n.shutdown, notifier: &n.notifier, desyncDetector: &n.desyncDetector}
 	n.inputs = inputExchange{cfg: cfg, game: game, net: net, replica: rep, members: members, follower: &n.follower, batchBytes: maxBatchBytes}
 	n.sender = sender{
 		cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown,
-		connector: &n.connector, follower: &n.follower, runner: &n.runner, checker: &n.checker, inputs: &n.inputs,
+		connector: &n.connector, follower: &n.follower, runner: &n.runner, desyncDetector: &n.desyncDetector, inputs: &n.inputs,
 		saves: &n.saves,
 	}
 }
@@ -95,11 +95,11 @@ func (n *node) update(wall time.Time) {
 		progressed = n.play(elapsed)
 		n.game.recordKeyframe()
 	}
-	n.failOn(n.checker.check())
+	n.failOn(n.desyncDetector.check())
 	n.finishLeaving()
 	n.sender.send(progressed)
 	n.saves.serve() // after the inputs, which must not queue behind chunks
-	timeline.Trim(min(n.saves.oldestCheckpoint(), n.checker.oldestCheckpoint()))
+	timeline.Trim(min(n.saves.oldestCheckpoint(), n.desyncDetector.oldestCheckpoint()))
 }
 
 // connect maintains the links, and starts the match or gives up on entering it.
@@ -128,7 +128,7 @@ func (n *node) follow() {
 	if n.follower.watchedToTheEnd() {
 		n.leave()
 	}
-	if upstream == nil || n.checker.foundDesync() {
+	if upstream == nil || n.desyncDetector.foundDesync() {
 		return
 	}
 	if save, done := n.follower.step(upstream); done {
@@ -154,7 +154,7 @@ func (n *node) loadSave(from *peer, save transfer.Save) {
 // worldReplaced has each part forget what it knew of the old world.
 func (n *node) worldReplaced() {
 	n.runner.worldLoaded()
-	n.checker.worldLoaded()
+	n.desyncDetector.worldLoaded()
 	n.saves.worldLoaded()
 	n.notifier.add(Notice{Kind: StateLoaded, Tick: n.replica.world.Tick()})
 }
@@ -168,7 +168,7 @@ func (n *node) vote() {
 
 // play runs the ticks that are due, and reports whether the peers should hear of it at once.
 func (n *node) play(elapsed time.Duration) (progressed bool) {
-	if !n.replica.valid || n.checker.foundDesync() || !n.shutdown.running() {
+	if !n.replica.valid || n.desyncDetector.foundDesync() || !n.shutdown.running() {
 		return false
 	}
 	progressed, err := n.runner.run(elapsed)

@@ -28,20 +28,20 @@ package rollback
 // which are all above it in this list. No part points back to the node. When a part
 // finds that the role must change or the session must fail, it returns that to the node.
 //
-//	config         config.go      the options and the Match
-//	network        network.go     the links to other peers, and the clock
-//	replica        replica.go     the world, its input log and its timeline
-//	membership     membership.go  the role, the view, and the vote on the next view
-//	shutdown       shutdown.go    whether the node is leaving, and why
-//	notifier       notice.go      the notices for the game
-//	typedGame      game.go        the game's callbacks and the recorder, behind gameAdapter
-//	follower       follow.go      the upstream, downloading a save, catching up
-//	connector      connect.go     dialling, the first view, refusals and time-outs
-//	runner         play.go        which ticks run, and how fast
-//	checker        checksum.go    comparing checksums, and exchanging worlds after a desync
-//	saveServer     serve.go       sending saves to peers that ask
-//	inputExchange  input.go       inputs and rows, between the log and packets; early.go holds those that overtake
-//	sender         send.go        building statuses, and when to send them
+//	config          config.go      the options and the Match
+//	network         network.go     the links to other peers, and the clock
+//	replica         replica.go     the world, its input log and its timeline
+//	membership      membership.go  the role, the view, and the vote on the next view
+//	shutdown        shutdown.go    whether the node is leaving, and why
+//	notifier        notice.go      the notices for the game
+//	typedGame       game.go        the game's callbacks and the recorder, behind gameAdapter
+//	follower        follow.go      the upstream, downloading a save, catching up
+//	connector       connect.go     dialling, the first view, refusals and time-outs
+//	runner          play.go        which ticks run, and how fast
+//	desyncDetector  checksum.go    comparing checksums, and exchanging worlds after a desync
+//	saveServer      serve.go       sending saves to peers that ask
+//	inputExchange   input.go       inputs and rows, between the log and packets; early.go holds those that overtake
+//	sender          send.go        building statuses, and when to send them
 //
 // # A rejoin, step by step
 //

@@ -70,8 +70,8 @@ func (n *node) receiveChunk(l *peer, body []byte) error {
 	if err := chunk.Decode(body); err != nil {
 		return err
 	}
-	if n.checker.foundDesync() {
-		n.checker.desync.receiveChunk(l, &chunk)
+	if n.desyncDetector.foundDesync() {
+		n.desyncDetector.desync.receiveChunk(l, &chunk)
 	} else if n.follower.receiveChunk(l, &chunk) {
 		n.connector.noteProgress()
 	}

@@ -34,17 +34,17 @@ const (
 
 // sender builds statuses from the other parts, and decides when to send them.
 type sender struct {
-	cfg       *config
-	net       *network
-	replica   *replica
-	members   *membership
-	shutdown  *shutdown
-	connector *connector
-	follower  *follower
-	runner    *runner
-	checker   *checker
-	inputs    *inputExchange
-	saves     *saveServer
+	cfg            *config
+	net            *network
+	replica        *replica
+	members        *membership
+	shutdown       *shutdown
+	connector      *connector
+	follower       *follower
+	runner         *runner
+	desyncDetector *desyncDetector
+	inputs         *inputExchange
+	saves          *saveServer
 
 	// Scratch memory.
 	status wire.Status
@@ -184,12 +184,12 @@ func (s *sender) buildStatus(l *peer, reachable member.Set) *wire.Status {
 		Times: l.Timestamps(s.net.now), Branch: m.view.Branch, Epoch: m.view.Epoch,
 		Reachable: reachable, Departed: m.departed, Vote: m.vote,
 		Member: m.isMember(), Quorum: m.quorum, Leaving: !running,
-		WantsSeat: running && s.follower.wantsSeat && !s.checker.foundDesync(),
+		WantsSeat: running && s.follower.wantsSeat && !s.desyncDetector.foundDesync(),
 		WantsRows: running && s.follower.takesRowsFrom(l),
 		Complete:  m.acknowledged(),
 		Position:  wire.Position{Tick: s.replica.world.Tick(), Fraction: s.runner.fraction()},
 		Request:   s.saveRequest(l),
-		Checksums: s.checker.checksumsFor(l, status.Checksums.Values),
+		Checksums: s.desyncDetector.checksumsFor(l, status.Checksums.Values),
 		SaveError: s.saves.errorFor(l),
 		Contact:   s.connector.contactFor(l),
 	}
@@ -223,8 +223,8 @@ func (s *sender) needsView(l *peer) bool {
 // saveRequest returns the save that we ask of a peer, if any.
 func (s *sender) saveRequest(l *peer) wire.SaveRequest {
 	switch {
-	case s.checker.exchanging():
-		return s.checker.desync.request(l)
+	case s.desyncDetector.exchanging():
+		return s.desyncDetector.desync.request(l)
 	case s.shutdown.running():
 		return s.follower.request(l)
 	}

@@ -21,12 +21,12 @@ const (
 // saveServer sends saves to the peers that ask. A peer has an upload only while it
 // is asking.
 type saveServer struct {
-	net      *network
-	replica  *replica
-	members  *membership
-	shutdown *shutdown
-	notifier *notifier
-	checker  *checker
+	net            *network
+	replica        *replica
+	members        *membership
+	shutdown       *shutdown
+	notifier       *notifier
+	desyncDetector *desyncDetector
 
 	cached     transfer.Save
 	nextSaveAt time.Duration
@@ -76,7 +76,7 @@ func satisfies(s transfer.Save, r *wire.SaveRequest) bool {
 
 // saveFor returns a save that satisfies a request, or false if there is none yet.
 func (s *saveServer) saveFor(request *wire.SaveRequest) (transfer.Save, bool) {
-	if desync := s.checker.desync; desync != nil && request.Exact && satisfies(desync.ours, request) {
+	if desync := s.desyncDetector.desync; desync != nil && request.Exact && satisfies(desync.ours, request) {
 		return desync.ours, true
 	}
 	if satisfies(s.cached, request) {

@@ -95,14 +95,14 @@ func (n *node) leave() {
 	}
 	n.shutdown.begin()
 	n.sender.sendGoodbye()
-	if (n.cfg.spectator() || n.members.role == roleWaiting) && !n.checker.exchanging() {
+	if (n.cfg.spectator() || n.members.role == roleWaiting) && !n.desyncDetector.exchanging() {
 		n.end()
 	}
 }
 
 // finishLeaving ends a leaving node once nobody needs it.
 func (n *node) finishLeaving() {
-	if n.shutdown.stage == stageLeaving && !n.checker.exchanging() && !n.shutdown.stillNeeded() {
+	if n.shutdown.stage == stageLeaving && !n.desyncDetector.exchanging() && !n.shutdown.stillNeeded() {
 		n.sender.sendGoodbye()
 		n.end()
 	}
