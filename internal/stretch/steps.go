@@ -4,6 +4,10 @@ package stretch
 // milliseconds. This is the same function, RFC 9106, for one lane only and with a pause
 // every few blocks. A test holds the two to the same keys.
 //
+// The library alone cannot do this. A chain of calls short enough for a frame would each
+// use only a few MiB, and it is the memory that makes guessing costly. A Web Worker would
+// need a second program, which every game's page would have to serve.
+//
 // Memory is a ring of 1 KiB blocks. Each is computed from the one before it and from an
 // earlier one, which a counter picks in the first half of the first pass, and the data
 // picks from then on. The key is a hash of the last block.
