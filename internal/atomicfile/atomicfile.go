@@ -65,6 +65,12 @@ func Create(path string, writeStart func(io.Writer) error) (*os.File, error) {
 		return f, nil
 	}
 	path = resolveLinks(path)
+	// The new file gets the old one's mode, so a refusal must come while the old one is there.
+	if old, err := os.OpenFile(path, os.O_WRONLY, 0); err == nil {
+		old.Close()
+	} else if errors.Is(err, fs.ErrPermission) {
+		return nil, err
+	}
 	if err := Write(path, "", writeStart); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -214,6 +214,21 @@ func TestFileIsReplacedWhileItIsBeingRead(t *testing.T) {
 	wantOneOf(t, path, "new")
 }
 
+func TestCreateLeavesAReadOnlyFileAlone(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("root may write any file")
+	}
+	path := filepath.Join(t.TempDir(), "match")
+	put(t, path, "old")
+	if err := os.Chmod(path, 0o444); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Create(path, pieces("start")); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("got %v", err)
+	}
+	wantOneOf(t, path, "old")
+}
+
 func TestCreateKeepsTheOldFileUntilTheNewHasItsStart(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "match")
 	put(t, path, "old")
