@@ -18,6 +18,7 @@ type (
 	facing int8   // has only String, which panics past its list
 	parity uint8  // has one name for many values
 	metal  string // checks its text
+	axis   int8   // has negative values, and names that differ only by a sign
 
 	Talents struct {
 		Luck, Wit int32
@@ -38,6 +39,7 @@ type (
 		Mood   mood
 		Facing facing
 		Parity parity
+		Axis   axis
 		Metal  metal
 		Rest   time.Duration
 		Post   Vec
@@ -72,6 +74,7 @@ func (m *mood) UnmarshalText(text []byte) error {
 }
 
 func (f facing) String() string { return [...]string{"North", "SouthEast"}[f] }
+func (a axis) String() string   { return [...]string{"-X", "none", "X", "Y"}[a+1] }
 func (p parity) String() string { return [...]string{"even", "odd"}[p%2] }
 
 func (m *metal) UnmarshalText(text []byte) error {
@@ -95,6 +98,10 @@ func TestDesignersFormsLoadAtAnyDepth(t *testing.T) {
 		`"Mood": "7", "Rest": "20"`:                 func(s *sentry) { s.Mood, s.Rest = 7, 20 },
 		`"Facing": "SouthEast"`:                     func(s *sentry) { s.Facing = 1 },
 		`"Facing": "south_east"`:                    func(s *sentry) { s.Facing = 1 },
+		`"Axis": "-X"`:                              func(s *sentry) { s.Axis = -1 },
+		`"Axis": "x"`:                               func(s *sentry) { s.Axis = 1 },
+		`"right": 1`:                                func(s *sentry) { s.Right = 1 },
+		`"Rest": "1m 30 s"`:                         func(s *sentry) { s.Rest = 90 * time.Second },
 		`"Metal": "iron"`:                           func(s *sentry) { s.Metal = "iron" },
 		`"Rest": "1.5s"`:                            func(s *sentry) { s.Rest = 1500 * time.Millisecond },
 		`"Home": "192.0.2.1"`:                       func(s *sentry) { s.Home = net.IPv4(192, 0, 2, 1) },
@@ -134,7 +141,9 @@ func TestWrongOrAmbiguousFormNamesItsLineAndTheFix(t *testing.T) {
 		`"Rest": ^"1,5s"`:             `.Rest is "1,5s": give a duration such as "1.5s"`,
 		`"Post": ^[1]`:                `.Post has 1 items: give 2, for X, Y, or name the fields`,
 		`^"Seat": 1`:                  ` has "Seat", which could mean Kit.Seat or Mount.Seat: write it inside the one that you mean`,
-		`^"right": 1`:                 ` has "right", which could mean Left or Right: spell it exactly`,
+		`"Axis": ^"-Y"`:               `.Axis is "-Y": give a number, or one of none, -X, X, Y`,
+		`"Axis": ^"Y-"`:               `.Axis is "Y-": give a number, or one of`,
+		`"Rest": ^"1 30s"`:            `.Rest is "1 30s": give a duration such as "1.5s"`,
 		`"hp": 1, ^"Health": 2`:       ` has the duplicate key "Health"`,
 		`"Luck": 1, ^"luck": 2`:       ` has the duplicate key "luck"`,
 		`"Kit": {}, ^"Rope": 2`:       ` has "Rope", a field of Kit, which is also given whole at line 3`,

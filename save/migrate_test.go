@@ -151,6 +151,13 @@ func TestTypesThatBecomeOneKeepEveryHandle(t *testing.T) {
 	}
 }
 
+func TestHandleToAMissingObjectDoesNotLeadIntoTheTypeThatJoinsIt(t *testing.T) {
+	s := biota.NewSchema()
+	biota.Register[plate](s, "Plate", biota.Was("Burnt"))
+	file := `{"objects": [{"id": "Plate#0.1", "value": {"Next": "Plate#1.1"}}, {"id": "Burnt#0.1"}]}`
+	wantError(t, loadError(t, s, []byte(file)), save.ErrInvalid, `"Plate#1.1", which is neither among the objects`)
+}
+
 func TestWhatCannotBecomeOneIsAnErrorThatSaysWhy(t *testing.T) {
 	before := biota.NewSchema()
 	biota.Register[plate](before, "Plate")

@@ -2,8 +2,8 @@ package savejson
 
 // A struct is written as an object or, if it is a vector, as a list. An object's key may
 // be a field's Go name, an earlier name or the name in its json tag, and may belong to an
-// embedded struct. The best likeness wins and then, as in Go, the shallowest field. Two
-// fields that tie are an error.
+// embedded struct. The best likeness wins and then, as in Go, the shallowest field, and
+// then a Go name over a json one. Two fields that tie are an error.
 
 import (
 	"cmp"
@@ -163,7 +163,7 @@ func (r *reader) field(m *member, t *savefile.Type) *fieldName {
 		if best != nil {
 			order = cmp.Or(cmp.Compare(like, m.likeness), cmp.Compare(len(best.index), len(f.index)))
 		}
-		if order == 0 && like == exact && f.tagged != best.tagged { // a save has the Go name
+		if order == 0 && f.tagged != best.tagged { // a save has the Go name
 			if order = 1; f.tagged {
 				order = -1
 			}

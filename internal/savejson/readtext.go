@@ -10,10 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/biota/biota/internal/plan"
@@ -121,9 +124,12 @@ func holdsOldVersion(t *savefile.Type, seen map[*savefile.Type]bool) bool {
 	return false
 }
 
+// splitNumber finds a space that is not beside a unit, as in "1 30s", which is not 130s.
+var splitNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\d.] +[\d.]`) })
+
 func parseDuration(p reflect.Value, text string) error {
 	d, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
-	if err != nil {
+	if err != nil || splitNumber().MatchString(text) {
 		return errors.New(`give a duration such as "1.5s" or "2m30s", in h, m, s, ms, us or ns`)
 	}
 	p.Elem().SetInt(int64(d))
@@ -131,31 +137,43 @@ func parseDuration(p reflect.Value, text string) error {
 }
 
 // enum is the values of an integer type, by what its String method calls them. Go keeps
-// no list of a type's constants, so it holds those from 0 to 255.
+// no list of a type's constants, so it holds those from -128 to 255.
 type enum map[string][]int
 
 func enumOf(t reflect.Type) enum {
 	e, p := enum{}, reflect.New(t)
-	for i := range 256 {
-		if p.Elem().CanInt() && p.Elem().OverflowInt(int64(i)) {
-			break
-		}
+	add := func(i int) {
 		p.Elem().Set(reflect.ValueOf(i).Convert(t))
 		_ = withoutPanic(func() error { // String may index a list of names
-			if name := p.Interface().(fmt.Stringer).String(); name != "" && !strings.HasSuffix(name, fmt.Sprintf("(%d)", i)) {
+			name := p.Interface().(fmt.Stringer).String()
+			shared := i < 0 && e[name] != nil && e[name][0] >= 0 // a String that expects no negative value may give it any name
+			if name != "" && !shared && !strings.HasSuffix(name, fmt.Sprintf("(%d)", i)) {
 				e[name] = append(e[name], i)
 			}
 			return nil
 		})
 	}
+	signed := p.Elem().CanInt()
+	for i := 0; i <= math.MaxUint8 && !(signed && p.Elem().OverflowInt(int64(i))); i++ {
+		add(i)
+	}
+	for i := -1; signed && i >= math.MinInt8; i-- {
+		add(i)
+	}
 	return e
+}
+
+// sameSigns reports whether two names agree in a dash at either end, which joins no words:
+// "-X" is not "X", nor "B-" "B".
+func sameSigns(a, b string) bool {
+	return strings.HasPrefix(a, "-") == strings.HasPrefix(b, "-") && strings.HasSuffix(a, "-") == strings.HasSuffix(b, "-")
 }
 
 func (e enum) parse(p reflect.Value, text string) error {
 	values := e[text]
 	if values == nil {
 		for name, more := range e {
-			if looselyEqual(name, text) {
+			if looselyEqual(name, text) && sameSigns(name, text) {
 				values = append(values, more...)
 			}
 		}
@@ -165,7 +183,8 @@ func (e enum) parse(p reflect.Value, text string) error {
 	case len(values) > 1:
 		return fmt.Errorf("that could mean %d or %d: write the number, or give %s an UnmarshalText method", values[0], values[1], p.Type().Elem())
 	case len(values) == 0:
-		names := slices.SortedFunc(maps.Keys(e), func(a, b string) int { return e[a][0] - e[b][0] })
+		rank := func(name string) int { return max(2*e[name][0], -2*e[name][0]-1) } // nearest 0 first, since the list may be cut short
+		names := slices.SortedFunc(maps.Keys(e), func(a, b string) int { return rank(a) - rank(b) })
 		return fmt.Errorf("give a number, or one of %s", listNames(len(names), func(i int) string { return names[i] }))
 	}
 	p.Elem().Set(reflect.ValueOf(values[0]).Convert(p.Type().Elem()))

@@ -17,8 +17,11 @@ import (
 type slotTable struct {
 	tables [][]slot // by type; nil while the schema's defaults are read
 	labels map[string]*label
-	shifts map[string]uint32 // what is added to the slots in ids that have an earlier name of a type
+	spans  map[string]slotSpan // for each name of a type that several have become
 }
+
+// slotSpan is where the slots that ids give under one name lie in the joined table.
+type slotSpan struct{ first, count uint32 }
 
 type slot struct {
 	state       savefile.State
@@ -104,14 +107,14 @@ func (r *reader) shiftJoinedTypes(objects, free node) {
 			see(id)
 		}
 	}
-	r.shifts = map[string]uint32{}
+	r.spans = map[string]slotSpan{}
 	for _, d := range r.schema.Objects {
 		if !joined[d] {
 			continue
 		}
-		end := ends[d.Name]
-		for _, name := range slices.Sorted(slices.Values(d.Plan.Was)) {
-			r.shifts[name], end = end, min(end+ends[name], plan.MaxSlots)
+		var end uint32
+		for _, name := range append([]string{d.Name}, slices.Sorted(slices.Values(d.Plan.Was))...) {
+			r.spans[name], end = slotSpan{end, ends[name]}, min(end+ends[name], plan.MaxSlots)
 		}
 	}
 }
@@ -208,8 +211,13 @@ func (r *reader) label(n node) *label {
 // text, such as "door#2", is a label.
 func (r *reader) splitID(n node) (d *savefile.Decl, at, gen uint32, ok bool) {
 	name, at, gen, ok := savefile.SplitID(r.name(n))
+	if span, joined := r.spans[name]; joined && at < span.count {
+		at += span.first
+	} else if joined {
+		at = plan.MaxSlots // which no table has, whereas the slot after the span is another name's
+	}
 	if d = r.schema.Lookup(name); !ok || d != nil {
-		return d, at + r.shifts[name], gen, ok && d.Role != plan.Value
+		return d, at, gen, ok && d.Role != plan.Value
 	}
 	return nil, at, gen, gen > 0 && r.changes.MayDropType(name)
 }
