@@ -1,6 +1,7 @@
 package online
 
 import (
+	"errors"
 	"fmt"
 	"net/http/httptest"
 	"os"
@@ -150,6 +151,26 @@ func TestOtherPlayerCountIsRefusedAndOverwritesNoReplay(t *testing.T) {
 	}
 	if kept, err := os.ReadFile(file); string(kept) != "earlier" {
 		t.Errorf("a match that never began left %q in the replay's file: %v", kept, err)
+	}
+}
+
+func TestRecordingReplacesTheEarlierOneAndNeverEmptiesIt(t *testing.T) {
+	t.Parallel()
+	r := recording[uint8]{path: filepath.Join(t.TempDir(), "match.replay")}
+	sameFile := r.path + ".link" // it shows whatever is done to the earlier file itself
+	if err := errors.Join(os.WriteFile(r.path, []byte("earlier"), 0o644), os.Link(r.path, sameFile)); err != nil {
+		t.Fatal(err)
+	}
+	for _, data := range []string{"start", ", more"} {
+		if n, err := r.Write([]byte(data)); n != len(data) || err != nil {
+			t.Fatalf("wrote %d bytes of %q: %v", n, data, err)
+		}
+	}
+	defer r.file.Close()
+	for path, want := range map[string]string{r.path: "start, more", sameFile: "earlier"} {
+		if got, err := os.ReadFile(path); string(got) != want {
+			t.Errorf("%s holds %q, want %q: %v", path, got, want, err)
+		}
 	}
 }
 

@@ -3,10 +3,12 @@ package online
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
 	"github.com/biota/biota/examples/internal/play"
+	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/replay"
 	"github.com/biota/biota/sim"
 )
@@ -44,12 +46,15 @@ func writable(path string) error {
 	return err
 }
 
-// Write is for the writer alone.
+// Write is for the writer alone. Its first call has the whole starting state, so a crash
+// leaves the earlier replay or one that plays.
 func (r *recording[I]) Write(data []byte) (n int, err error) {
 	if r.begun = true; r.file == nil {
-		if r.file, err = os.Create(r.path); err != nil {
-			return 0, err
-		}
+		r.file, err = atomicfile.Create(r.path, func(dst io.Writer) (err error) {
+			n, err = dst.Write(data)
+			return err
+		})
+		return n, err
 	}
 	return r.file.Write(data)
 }
