@@ -47,9 +47,9 @@ func (v *view) draw(k key, pos fixed.Vec2, scale float64, tint paint.Color) {
 }
 
 func (v *view) drawSky(b rules.Background) {
-	v.art.keepSky(b.Sky)
+	v.art.keepSky(string(b.Sky))
 	v.field.Clear()
-	v.draw(key{shape: skyShape, name: b.Sky}, fixed.Vec2{X: rules.Width / 2, Y: rules.Height / 2}, 1, paint.White)
+	v.draw(key{shape: skyShape, name: string(b.Sky)}, fixed.Vec2{X: rules.Width / 2, Y: rules.Height / 2}, 1, paint.White)
 
 	const stars, lowest = 110, 480
 	drift, random := b.Drift.Float64(), rand.New(rand.NewPCG(1, 2)) // the same stars in every frame
@@ -74,7 +74,7 @@ func (v *view) drawBricks(w *biota.World) {
 		}
 	}
 	for _, brick := range bricks.Read() {
-		v.draw(key{shape: brickShape, name: brick.Color}, brick.Pos, 1, paint.White)
+		v.draw(key{shape: brickShape, name: string(brick.Color)}, brick.Pos, 1, paint.White)
 		switch {
 		case brick.Guard.Alive(w):
 			v.draw(key{shape: lockShape}, brick.Pos, 1, gold)

@@ -22,10 +22,10 @@ const (
 func makeImage(k key) (img *ebiten.Image, known bool) {
 	switch k.shape {
 	case skyShape:
-		s, known := skies[k.name]
+		s, known := skies[rules.Sky(k.name)]
 		return skyImage(cmp.Or(s, skies["dusk"])), known
 	case brickShape:
-		color, known := brickColors[k.name]
+		color, known := brickColors[rules.Color(k.name)]
 		return gemImage(brickWidth, brickHeight, 6, cmp.Or(color, slate)), known
 	case capsuleShape:
 		look, known := prizeLooks[rules.Prize(k.name)]

@@ -3,10 +3,13 @@ package main
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -108,6 +111,28 @@ func TestMisspeltPrizeIsAnErrorWithTheChoices(t *testing.T) {
 		if want := typ + `.Prize is "lfie": a prize is "wide", "split", "slow" or "life"`; err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestLevelTakesTheColorsAndSkiesThatHaveAPicture(t *testing.T) {
+	wantChoices(t, "Brick", "Color", rules.Colors, brickColors)
+	wantChoices(t, "Background", "Sky", rules.Skies, skies)
+}
+
+func wantChoices[Name ~string, Look any](t *testing.T, typ, field string, names []Name, looks map[Name]Look) {
+	t.Helper()
+	if drawn := slices.Sorted(maps.Keys(looks)); !slices.Equal(drawn, slices.Sorted(slices.Values(names))) {
+		t.Errorf("a level may use %q, and there are pictures for %q", names, drawn)
+	}
+	level := func(name Name) string {
+		return fmt.Sprintf(`{"objects": [{"type": %q, "value": {%q: %q}}]}`, typ, field, name)
+	}
+	for _, name := range names {
+		loadLevel(t, level(name))
+	}
+	_, err := save.Read(strings.NewReader(level("bleu")), loadLevel(t, `{"objects": []}`))
+	if want := fmt.Sprintf(`%s.%s is "bleu": give one of %q`, typ, field, names); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }
 

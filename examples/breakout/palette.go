@@ -15,7 +15,7 @@ var (
 	gold   = paint.Hex(0xffcf4d)
 )
 
-var brickColors = map[string]paint.Color{
+var brickColors = map[rules.Color]paint.Color{
 	"pink":   paint.Hex(0xf646a8),
 	"red":    paint.Hex(0xff4760),
 	"orange": paint.Hex(0xff8a3a),
@@ -41,7 +41,7 @@ var prizeLooks = map[rules.Prize]struct {
 // sky is the colours of a background.
 type sky struct{ zenith, middle, horizon, sun paint.Color }
 
-var skies = map[string]sky{
+var skies = map[rules.Sky]sky{
 	"dusk":   {paint.Hex(0x090b26), paint.Hex(0x261456), paint.Hex(0xa62a7c), paint.Hex(0xffa257)},
 	"ocean":  {paint.Hex(0x040c22), paint.Hex(0x0a2a58), paint.Hex(0x117c9e), paint.Hex(0x9af0e6)},
 	"ember":  {paint.Hex(0x12061a), paint.Hex(0x3c0e30), paint.Hex(0xb53a26), paint.Hex(0xffc759)},

@@ -13,11 +13,20 @@ const (
 
 const maxCombo = 8
 
+// Color is the key of a brick's image.
+type Color string
+
+// Colors lists every Color.
+var Colors = []Color{"pink", "red", "orange", "yellow", "green", "cyan", "blue", "violet", "steel", "gold"}
+
+// UnmarshalText refuses a misspelt color in a hand-written level.
+func (c *Color) UnmarshalText(text []byte) error { return setName(c, text, Colors) }
+
 // Brick is what there is to break.
 type Brick struct {
 	Pos    fixed.Vec2
-	Color  string // an image's key: pink, red, orange, yellow, green, cyan, blue, violet, steel or gold
-	Hits   uint8  // how many more it takes
+	Color  Color
+	Hits   uint8 // how many more it takes
 	Points int32
 	Prize  Prize // dropped when it breaks
 
@@ -28,7 +37,7 @@ type Brick struct {
 	Holds []biota.Own[Brick]
 }
 
-func newBrick(color string) Brick { return Brick{Color: color, Hits: 1, Points: 10} }
+func newBrick(color Color) Brick { return Brick{Color: color, Hits: 1, Points: 10} }
 
 // OnDestroy scores the brick, whether a ball broke it or it lost its holder.
 func (b *Brick) OnDestroy(w *biota.World, _ biota.ID) {

@@ -6,7 +6,7 @@ import "github.com/biota/biota/fixed"
 type Event struct {
 	Kind   EventKind
 	Pos    fixed.Vec2
-	Color  string // of the brick
+	Color  Color // of the brick
 	Points int32
 	Prize  Prize
 }

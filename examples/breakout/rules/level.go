@@ -11,11 +11,11 @@ import (
 
 const columns = 13
 
-// levels are played in turn, over and over. A letter is a brick of that colour, and
-// a capital takes two hits. K is the key that guards each #, and a | hangs from
-// the brick above it.
+// levels are played in turn, over and over. A letter is a brick of the first of Colors
+// that starts with it, and a capital takes two hits. K is the key that guards each #, and
+// a | hangs from the brick above it.
 var levels = [...]struct {
-	sky  string
+	sky  Sky
 	rows []string
 }{
 	{"dusk", []string{
@@ -62,10 +62,7 @@ var levels = [...]struct {
 	}},
 }
 
-var (
-	colors = []string{"pink", "red", "orange", "yellow", "green", "cyan", "blue", "violet"}
-	prizes = []Prize{Wide, Wide, Wide, Wide, Split, Split, Split, Split, Split, Slow, Slow, Life}
-)
+var prizes = []Prize{Wide, Wide, Wide, Wide, Split, Split, Split, Split, Split, Slow, Slow, Life}
 
 func layOut(w *biota.World, number int32) {
 	level := levels[uint32(number-1)%uint32(len(levels))]
@@ -114,7 +111,7 @@ func brickFor(letter rune) Brick {
 		return newBrick("violet")
 	}
 	initial := string(unicode.ToLower(letter))
-	brick := newBrick(colors[slices.IndexFunc(colors, func(c string) bool { return strings.HasPrefix(c, initial) })])
+	brick := newBrick(Colors[slices.IndexFunc(Colors, func(c Color) bool { return strings.HasPrefix(string(c), initial) })])
 	if unicode.IsUpper(letter) {
 		brick.Hits, brick.Points = 2, 20
 	}
