@@ -127,7 +127,8 @@ func (s scene) drawParticles(sparks bool) {
 func (s scene) drawGlows() {
 	for _, f := range slices.Concat(s.effects.halos, s.effects.flashes) {
 		x, y := s.camera.onScreen(f.at)
-		paint.Sprite(s.screen, s.art.glow(), x, y, 1.6*f.strength, f.color.Light(0.55))
+		// A wide halo is faint, so that it does not wash out what it surrounds.
+		paint.Sprite(s.screen, s.art.glow(), x, y, 1.6*f.strength, f.color.Light(min(0.5, 0.4/f.strength)))
 	}
 	s.drawParticles(true)
 	for _, c := range s.effects.captions {

@@ -117,7 +117,7 @@ func (s scene) drawPlayer(p *rules.Player) {
 	}
 	s.sprite(s.art.mole(stride), at, 1, lean, p.Left, tint)
 
-	swing, hand := 0.5, 0.12
+	swing, hand := -0.25, 0.2
 	if p.Swinging {
 		toward := pointOf(p.Digging.Center().Sub(p.Pos))
 		if math.Hypot(toward.x, toward.y) > 4 {

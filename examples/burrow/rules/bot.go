@@ -25,8 +25,7 @@ func Bot(w *biota.World, seat int) Input {
 	in.Forge = p.CanForge()
 	switch {
 	case b.terrain.At(b.cell) == Lava:
-		in = b.walk(b.facing())
-		in.Jump = true
+		in = Input{Jump: true, Dig: true, Aim: Aim{Y: -16}} // swim up, through the roof if need be
 	case p.Health+Mushroom.Get().Heals <= p.Pick.Get().Health && p.Count(Mushroom) > 0:
 		in.Use = Mushroom
 	case p.Grounded && b.cell.Y > p.Camp.Y+torchEvery && p.Count(Torch) > 0 && b.terrain.At(b.cell) == Air:
@@ -64,21 +63,34 @@ func (b bot) travel() Input {
 		}
 	}
 	if land := LandOf(b.w); !mining || goal.Y < b.cell.Y {
-		goal = b.cell.Add(0, 1)
+		goal, mining = b.cell.Add(0, 1), false
 		if land.StratumAt(b.cell.Y) == len(Strata)-1 {
 			goal = land.Sunstone
 		}
 	}
 	below := b.cell.Add(0, 1)
 	switch {
-	case goal.X != b.cell.X:
+	case b.terrain.At(below) == Lava:
+		return Input{Jump: b.Pos.Y > b.cell.Center().Y, Use: Rock, Aim: b.aimAt(below)}
+	case goal.X != b.cell.X && (mining || goal.Y-b.cell.Y < lairHeight):
 		return b.walk(min(max(goal.X-b.cell.X, -1), 1))
-	case b.blocked(below), b.terrain.At(below) == Lava, b.terrain.At(below.Add(0, 1)) == Lava:
+	case b.blocked(below), b.lavaBelow():
 		return b.walk(b.facing())
 	case b.Grounded && !b.terrain.At(below).Solid(): // on the lip of a hole
 		return Input{Move: int8((b.cell.Center().X - b.Pos.X).Sign().Int())}
 	}
 	return Input{Dig: true, Aim: Aim{Y: 16}}
+}
+
+// lavaBelow reports whether digging down would drop the bot into lava.
+func (b bot) lavaBelow() bool {
+	c, rock := b.cell, 0
+	for ; rock < 3 && b.terrain.At(c) != Lava; c.Y++ {
+		if b.terrain.At(c).Solid() {
+			rock++
+		}
+	}
+	return rock < 3
 }
 
 // walk goes to one side, through rock and over lava.
