@@ -97,8 +97,8 @@ func (a *art) mole(cycles float64) *ebiten.Image {
 	return a.figure(artKey{"mole", "", frame}, 40, func(p *pen) { p.mole(stride) })
 }
 
-func (a *art) pick(pick biota.Def[rules.Pick]) *ebiten.Image {
-	return a.figure(artKey{"pick", pick.Name(), 0}, 44, func(p *pen) { p.pick(itemColors[pick.Get().Ore]) })
+func (a *art) pick(pick *rules.Pick) *ebiten.Image {
+	return a.figure(artKey{"pick", "", pick.Tier}, 44, func(p *pen) { p.pick(itemColors[pick.Ore]) })
 }
 
 func (a *art) creature(species biota.Def[rules.Species], cycles float64) *ebiten.Image {

@@ -69,7 +69,7 @@ func (s scene) drawHealth() {
 	s.card(margin, margin, 320, 136)
 	heart := s.art.heart()
 	half := heart.SubImage(image.Rect(0, 0, heart.Bounds().Dx()/2, heart.Bounds().Dy())).(*ebiten.Image)
-	for i := range s.player.Pick.Get().Health / 2 {
+	for i := range s.player.Tool().Health / 2 {
 		x, y := float64(margin+27+27*i), float64(margin+26)
 		if left := s.player.Health - 2*i; left >= 2 {
 			paint.Sprite(s.screen, heart, x, y, 1, paint.White)
@@ -86,7 +86,7 @@ func (s scene) drawGoal() {
 	p := s.player
 	icon, color, share := s.art.sunstone(), sunlight, 1.0
 	var goal, detail string
-	switch next := p.Pick.Get().Next; {
+	switch next := p.Tool().Next; {
 	case s.land.WonAt > 0:
 		seconds := s.land.WonAt / play.TickRate
 		goal = fmt.Sprintf("You won in %d:%02d", seconds/60, seconds%60)
@@ -106,8 +106,8 @@ func (s scene) drawGoal() {
 		ore, cost := next.Get().Ore, next.Get().Cost
 		icon, color, share = s.art.item(ore, 0), itemColors[ore], float64(p.Count(ore))/float64(cost)
 		goal = fmt.Sprintf("Mine %s: %d of %d", ore.Name(), p.Count(ore), cost)
-		detail = "It glimmers in " + rules.Strata[p.Pick.Get().Tier].Name + "."
-		if tier := p.Pick.Get().Tier; s.land.StratumAt(rules.CellAt(p.Pos).Y) < tier {
+		detail = "It glimmers in " + rules.Strata[p.Tool().Tier].Name + "."
+		if tier := p.Tool().Tier; s.land.StratumAt(rules.CellAt(p.Pos).Y) < tier {
 			detail = "Dig down to " + rules.Strata[tier].Name + "."
 		}
 		if p.CanForge() {

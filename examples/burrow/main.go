@@ -11,9 +11,11 @@ import (
 	"github.com/biota/biota/examples/internal/window"
 )
 
+var game = play.Game[rules.Input]{Rules: rules.Game, Bot: rules.Bot, Persistent: true}
+
 func main() {
 	window.Main(window.Game[rules.Input]{
-		Game:    play.Game[rules.Input]{Rules: rules.Game, Bot: rules.Bot},
+		Game:    game,
 		Title:   "Burrow",
 		Width:   screenWidth,
 		Height:  screenHeight,

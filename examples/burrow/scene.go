@@ -128,5 +128,5 @@ func (s scene) drawPlayer(p *rules.Player) {
 	if p.Left {
 		hand = -hand
 	}
-	s.sprite(s.art.pick(p.Pick), at.add(hand, 0.14), 1, swing, p.Left, paint.White)
+	s.sprite(s.art.pick(p.Tool()), at.add(hand, 0.14), 1, swing, p.Left, paint.White)
 }

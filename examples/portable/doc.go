@@ -1,3 +1,3 @@
-// Package portable tests that both games reach the same states on every
+// Package portable tests that the games reach the same states on every
 // architecture. scripts/check-portable runs it on each.
 package portable

@@ -22,8 +22,8 @@ func (t *tick) act(ref biota.Ref[Player], p *Player, in Input) {
 		return
 	}
 	if in.Forge && p.CanForge() {
-		p.Pick = p.Pick.Get().Next
-		pick := p.Pick.Get()
+		p.Pick = p.Tool().Next
+		pick := p.Tool()
 		p.spend(pick.Ore, pick.Cost)
 		p.Health = pick.Health
 		biota.Emit(t.w, Event{Kind: Forged, Pos: p.Pos, Item: pick.Ore})
@@ -33,7 +33,9 @@ func (t *tick) act(ref biota.Ref[Player], p *Player, in Input) {
 		case in.Throw && t.throw(ref, p, Rock, in.Aim), t.use(ref, p, in), in.Dig && t.swing(ref, p, in.Aim):
 			p.ReadyAt = now + actTicks
 		case t.build(p, in):
-			p.ReadyAt = now + buildTicks
+			if p.ReadyAt = now + buildTicks; in.Use == Torch {
+				p.ReadyAt = now + actTicks // so that one click is one torch
+			}
 		}
 	}
 	t.touch(ref, p)
@@ -41,7 +43,7 @@ func (t *tick) act(ref biota.Ref[Player], p *Player, in Input) {
 
 // use eats or throws the chosen item, and reports whether it did.
 func (t *tick) use(ref biota.Ref[Player], p *Player, in Input) bool {
-	item, full := in.Use.Get(), p.Pick.Get().Health
+	item, full := in.Use.Get(), p.Tool().Health
 	switch {
 	case item == nil:
 	case item.Fuse > 0:
@@ -100,7 +102,7 @@ func (t *tick) swing(ref biota.Ref[Player], p *Player, aim Aim) (hit bool) {
 	arc := space.Circle(p.Pos.Add(aim.offset().WithLen(900*milli)), swingRadius)
 	for victim := range t.creatures.Overlapping(arc) {
 		if victim.Read(t.w).hostile() {
-			t.strike(victim, p.Pick.Get().Damage, p.Pos, ref)
+			t.strike(victim, p.Tool().Damage, p.Pos, ref)
 			hit = true
 		}
 	}
@@ -155,6 +157,6 @@ func (t *tick) revive(p *Player) {
 		t.terrain.set(p.Camp, LitTorch) // the camp was buried or flooded
 	}
 	p.Pos, p.Vel = p.Camp.Center(), fixed.Vec2{}
-	p.Health, p.SafeUntil = p.Pick.Get().Health, t.w.Tick()+2*safeTicks
+	p.Health, p.SafeUntil = p.Tool().Health, t.w.Tick()+2*safeTicks
 	biota.Emit(t.w, Event{Kind: Revived, Pos: p.Pos})
 }

@@ -26,7 +26,7 @@ func Bot(w *biota.World, seat int) Input {
 	switch {
 	case b.terrain.At(b.cell) == Lava:
 		in = Input{Jump: true, Dig: true, Aim: Aim{Y: -16}} // swim up, through the roof if need be
-	case p.Health+Mushroom.Get().Heals <= p.Pick.Get().Health && p.Count(Mushroom) > 0:
+	case p.Health+Mushroom.Get().Heals <= p.Tool().Health && p.Count(Mushroom) > 0:
 		in.Use = Mushroom
 	case p.Grounded && b.cell.Y > p.Camp.Y+torchEvery && p.Count(Torch) > 0 && b.terrain.At(b.cell) == Air:
 		in = Input{Use: Torch}
@@ -52,7 +52,7 @@ func (b bot) aimAt(c Cell) Aim { return AimAt(c.Center().Sub(b.Pos)) }
 
 func (b bot) blocked(c Cell) bool {
 	tile := b.terrain.At(c)
-	return tile.Solid() && !tile.YieldsTo(b.Pick.Get())
+	return tile.Solid() && !tile.YieldsTo(b.Tool())
 }
 
 func (b bot) travel() Input {
@@ -74,7 +74,7 @@ func (b bot) travel() Input {
 		return Input{Jump: b.Pos.Y > b.cell.Center().Y, Use: Rock, Aim: b.aimAt(below)}
 	case goal.X != b.cell.X && (mining || goal.Y-b.cell.Y < lairHeight):
 		return b.walk(min(max(goal.X-b.cell.X, -1), 1))
-	case b.blocked(below), b.lavaBelow():
+	case b.blocked(below), !mining && b.lavaBelow():
 		return b.walk(b.facing())
 	case b.Grounded && !b.terrain.At(below).Solid(): // on the lip of a hole
 		return Input{Move: int8((b.cell.Center().X - b.Pos.X).Sign().Int())}
@@ -110,7 +110,7 @@ func (b bot) walk(side int32) Input {
 // ore returns the nearest tile that it wants and need not climb for.
 func (b bot) ore() (best Cell, found bool) {
 	var wanted biota.Def[Item]
-	if next := b.Pick.Get().Next.Get(); next != nil {
+	if next := b.Tool().Next.Get(); next != nil {
 		wanted = next.Ore
 	}
 	least := int32(0)
@@ -123,7 +123,7 @@ func (b bot) ore() (best Cell, found bool) {
 			}
 			tile := b.terrain.At(b.cell.Add(x, y))
 			yield := tile.Material().Get().Yields
-			if !yield.IsNil() && tile.YieldsTo(b.Pick.Get()) && (yield == wanted || near && (yield == Gold || yield == Torch)) {
+			if !yield.IsNil() && tile.YieldsTo(b.Tool()) && (yield == wanted || near && (yield == Gold || yield == Torch)) {
 				best, least, found = b.cell.Add(x, y), dist, true
 			}
 		}

@@ -33,6 +33,9 @@ type Creature struct {
 
 // CreaturesByPlace finds the creatures that are near something.
 var CreaturesByPlace = space.IndexOf(func(c *Creature) (space.Shape, bool) {
+	if c.Species.IsNil() { // as an edit may leave it; nothing finds it then
+		return space.Shape{}, false
+	}
 	return space.Circle(c.Pos, c.Species.Get().Radius), true
 })
 

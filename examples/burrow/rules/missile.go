@@ -45,7 +45,7 @@ func (t *tick) throw(ref biota.Ref[Player], p *Player, item biota.Def[Item], aim
 
 func (t *tick) fly(ref biota.Ref[Missile], m *Missile) {
 	m.Vel.Y = min(m.Vel.Y+missileGravity, fallSpeed)
-	if m.Item.Get().Fuse > 0 {
+	if item := m.Item.Get(); item != nil && item.Fuse > 0 {
 		pos, blockedX, blockedY := t.terrain.nudge(m.Pos, m.Vel, missileRadius)
 		if m.Pos = pos; blockedX {
 			m.Vel.X /= -2
@@ -71,7 +71,7 @@ func (t *tick) fly(ref biota.Ref[Missile], m *Missile) {
 // pickOf returns the pick of a player who may have left.
 func (t *tick) pickOf(ref biota.Ref[Player]) *Pick {
 	if p := ref.Read(t.w); p != nil {
-		return p.Pick.Get()
+		return p.Tool()
 	}
 	return woodenPick.Get()
 }

@@ -106,7 +106,7 @@ func (p *Player) dig(w *biota.World, terrain *Terrain, in Input) (dug Cell, ok b
 	if cell != p.Digging {
 		p.Digging, p.Progress = cell, 0
 	}
-	tile, pick := terrain.At(cell), p.Pick.Get()
+	tile, pick := terrain.At(cell), p.Tool()
 	event := Event{Kind: TooHard, Pos: cell.Center(), Tile: tile}
 	if tile.YieldsTo(pick) {
 		event.Kind = Chipped

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/biota/biota"
 	"github.com/biota/biota/fixed"
 	"github.com/biota/biota/space"
@@ -70,6 +72,9 @@ func (p *Player) fills(c Cell) bool {
 	return overlaps
 }
 
+// Tool returns the player's pick: a wooden one, if an edit has left none.
+func (p *Player) Tool() *Pick { return cmp.Or(p.Pick, woodenPick).Get() }
+
 // Count returns how many of an item the player has.
 func (p *Player) Count(item biota.Def[Item]) int32 {
 	n, _ := p.Bag.Get(item)
@@ -78,7 +83,7 @@ func (p *Player) Count(item biota.Def[Item]) int32 {
 
 // CanForge reports whether the player has the ore for a better pick.
 func (p *Player) CanForge() bool {
-	next := p.Pick.Get().Next.Get()
+	next := p.Tool().Next.Get()
 	return next != nil && p.Count(next.Ore) >= next.Cost
 }
 

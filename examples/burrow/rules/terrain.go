@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"image"
+
 	"github.com/biota/biota"
 	"github.com/biota/biota/fixed"
 	"github.com/biota/biota/space"
@@ -61,8 +63,9 @@ func (t *Terrain) At(c Cell) Tile {
 
 func (t *Terrain) set(c Cell, tile Tile) {
 	corner := c.corner()
-	if r := t.regions.First(corner).Write(t.w); r != nil {
-		r.Tiles.Set(int(c.X-corner.X), int(c.Y-corner.Y), tile)
+	at := image.Pt(int(c.X-corner.X), int(c.Y-corner.Y))
+	if r := t.regions.First(corner).Write(t.w); r != nil && at.In(r.Tiles.Bounds()) {
+		r.Tiles.Set(at.X, at.Y, tile)
 	}
 }
 

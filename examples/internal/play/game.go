@@ -24,6 +24,9 @@ type Game[I comparable] struct {
 	// MaxPlayers above 1 adds the flag -players.
 	MaxPlayers int
 
+	// Persistent adds the flag -world. It is for a game with no Connect.
+	Persistent bool
+
 	// Players says how many players a loaded world has.
 	Players func(w *biota.World) int
 

@@ -26,7 +26,7 @@ type Options struct {
 
 	Load, Save, QuickSave string
 	Record, Replay        string
-	Inspect               string
+	World, Inspect        string
 
 	// Stdout is for results, and Stderr for everything else.
 	Stdout, Stderr io.Writer
@@ -51,6 +51,9 @@ func Parse[I comparable](g Game[I], args []string, stdout, stderr io.Writer) (Op
 	fs.StringVar(&o.Inspect, "inspect", "", "serve the inspector on `ADDR`, such as :7777, and print its URL")
 	if g.MaxPlayers > 1 {
 		fs.IntVar(&o.Players, "players", 1, fmt.Sprintf("play with `N` players, from 1 to %d", g.MaxPlayers))
+	}
+	if g.Persistent {
+		fs.StringVar(&o.World, "world", "", "keep the world in `FILE` as it is played, and go on from there if that exists")
 	}
 	if g.Flags != nil {
 		g.Flags(fs)
@@ -91,6 +94,12 @@ func (o Options) check(maxPlayers int) error {
 		return fmt.Errorf("%s cannot be both a replay and a save: give -record another file", o.Record)
 	case sameFile(o.Replay, o.Save):
 		return fmt.Errorf("the save would overwrite the replay %s: give -save another file", o.Replay)
+	case o.World != "" && o.Replay != "":
+		return errors.New("a replay is not kept as a world: leave out -world or -replay")
+	case sameFile(o.World, o.Save), sameFile(o.World, o.Record), sameFile(o.World, o.QuickSave):
+		return fmt.Errorf("%s would be overwritten while it holds the world: give -world a file of its own", o.World)
+	case o.Load != "" && exists(o.World):
+		return fmt.Errorf("%s already holds a world: leave out -load, or give -world a new file", o.World)
 	case o.Save != "":
 		// To find this out at the end would lose the game.
 		if info, err := os.Stat(filepath.Dir(o.Save)); err != nil || !info.IsDir() {
@@ -101,6 +110,11 @@ func (o Options) check(maxPlayers int) error {
 		}
 	}
 	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func sameFile(a, b string) bool {

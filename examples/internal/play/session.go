@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -24,6 +25,7 @@ type Session[I comparable] struct {
 	Between func()
 
 	inspector *inspector[I] // nil without -inspect
+	worldFile *worldFile    // nil without -world
 }
 
 // Open sets up or loads the world and picks the driver that the options ask for.
@@ -38,8 +40,26 @@ func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
 		} else if err != nil {
 			return nil, fileError(err)
 		}
+	}
+	var file *worldFile
+	if o.World != "" {
+		if file, err = openWorldFile(o.World, w); err != nil {
+			return nil, err
+		}
+	}
+	s, err := start(g, o, w)
+	if err != nil {
+		return nil, errors.Join(err, file.close())
+	}
+	s.worldFile = file
+	return s, nil
+}
+
+// start picks the driver for a world that is set up or loaded.
+func start[I comparable](g Game[I], o Options, w *biota.World) (_ *Session[I], err error) {
+	if from := cmp.Or(o.Load, o.World); from != "" {
 		if w.Tick() > o.Ticks {
-			return nil, fmt.Errorf("%s is at tick %d, but the run stops at %d: raise -ticks", o.Load, w.Tick(), o.Ticks)
+			return nil, fmt.Errorf("%s is at tick %d, but the run stops at %d: raise -ticks", from, w.Tick(), o.Ticks)
 		}
 		if g.Players != nil {
 			o.Players = g.Players(w)
@@ -81,14 +101,26 @@ func (s *Session[I]) Update(now time.Time, input func(player int) I, ticked func
 		s.Between()
 	}
 	s.inspector.poll(input, ticked)
-	return s.Driver.Update(now, input, ticked)
+	err := s.Driver.Update(now, input, ticked)
+	local, _ := s.Driver.(*Local[I])
+	s.worldFile.commit(now, local != nil && local.Rewinding)
+	return err
+}
+
+// WorldFault returns why the -world file is behind the game, as on a full disk, or nil.
+// Play goes on, and the file catches up when it can.
+func (s *Session[I]) WorldFault() error {
+	if s.worldFile == nil {
+		return nil
+	}
+	return s.worldFile.fault
 }
 
 // Close ends a run that stopped with the given error, or with nil, and returns
 // that with its own. Only a run that went well writes the -save file.
 func (s *Session[I]) Close(err error) error {
 	s.inspector.close()
-	closeErr := s.Driver.Close()
+	closeErr := errors.Join(s.Driver.Close(), s.worldFile.close())
 	if s.Options.Save == "" {
 		return errors.Join(err, closeErr)
 	}

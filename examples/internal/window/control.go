@@ -50,7 +50,7 @@ func (l *loop[I]) controlLocal(local *play.Local[I]) {
 		}
 		l.report("Loaded", "Not loaded", err)
 	}
-	l.showFault(local.Fault)
+	l.showFault(cmp.Or(l.session.WorldFault(), local.Fault))
 	l.frame.Editing = local.Editing
 	l.frame.Paused, l.frame.Rewinding, l.frame.Past = local.Paused, local.Rewinding, local.History().Len()
 }
