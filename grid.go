@@ -25,7 +25,7 @@ import (
 //
 // Any number of goroutines may read or Copy one that nobody changes.
 type Grid[T any] struct {
-	grid  [0]func(T) // package plan knows a container by this field, which also forbids ==
+	grid  [0]func(T) //nolint:unused // package plan knows a container by this field, which also forbids ==
 	cells *blocks.Array
 }
 

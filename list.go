@@ -13,7 +13,7 @@ import (
 // that neither has changed, and it follows the rules of a [Grid]. The zero List is
 // empty and ready.
 type List[T any] struct {
-	list     [0]func(T) // as in Grid
+	list     [0]func(T) //nolint:unused // as in Grid
 	elements *blocks.Array
 }
 

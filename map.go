@@ -16,7 +16,7 @@ import (
 // and element by element: numbers by value, false before true, strings by their bytes,
 // handles by ID and Defs by name.
 type Map[K comparable, V any] struct {
-	sortedMap [0]func(K, V) // as in Grid
+	sortedMap [0]func(K, V) //nolint:unused // as in Grid
 	entries   *blocks.Map
 }
 

@@ -110,7 +110,7 @@ func (g *generator) value(b []byte, t *Type, depth int) []byte {
 		return append(b, make([]byte, max(t.Width, 1))...)
 	}
 	switch t.Kind {
-	case plan.Refused:
+	case plan.Refused, plan.Def, plan.Grid, plan.List, plan.SortedMap: // no stored type has these
 	case plan.Bool:
 		b = append(b, byte(g.IntN(2)))
 	case plan.Int, plan.Uint, plan.Fixed, plan.Float, plan.Complex:
