@@ -54,7 +54,8 @@ func (r *request) play() error {
 	return err
 }
 
-// rewind takes the game back to the request's tick, and leaves it paused.
+// rewind takes the game back to the request's tick, and leaves it paused. The later
+// ticks are kept for [request.redo].
 func (r *request) rewind() error {
 	return r.modify(func(t *worldTimeline) error {
 		r.chooseKey()
@@ -67,7 +68,8 @@ func (r *request) rewind() error {
 		case r.paused == nil:
 			return errNoControls
 		}
-		r.history.Rewind(n)
+		r.ahead.stateChanged()
+		r.ahead.kept.Rewind(n)
 		return r.setPaused(true)
 	})
 }

@@ -42,6 +42,7 @@ func (r *request) edit() error {
 		if err := e.set(typ, draft, path); err != nil {
 			return errorWithStatus(http.StatusBadRequest, "%s%s was not changed: %w", table.Decl().Name, path, err)
 		}
+		r.ahead.stateChanged()
 		table.BeforeWrite(slot)
 		typ.Value(table.At(slot)).Set(typ.Value(draft))
 		return nil

@@ -45,6 +45,7 @@ var routes = map[string]route{
 	"resume":    {http.MethodPost, (*request).resume},
 	"step":      {http.MethodPost, (*request).play},
 	"rewind":    {http.MethodPost, (*request).rewind},
+	"redo":      {http.MethodPost, (*request).redo},
 }
 
 // answer sends what build returns as JSON, on the request's own goroutine.

@@ -22,6 +22,7 @@ type Inspector struct {
 	timeline timeline
 	world    *biota.World // nil for files
 	history  *sim.History
+	ahead    *ticksAhead // nil without a history
 	paused   *bool
 	step     func() error
 	readOnly string // why, if it is
@@ -42,6 +43,7 @@ func New(w *biota.World, opts ...Option) *Inspector {
 		panic("inspect: the History is of another world: give New the world that sim.NewHistory was given")
 	}
 	in.world, in.timeline = w, newWorldTimeline(w, in.history)
+	in.ahead = newTicksAhead(in.history)
 	in.plots = append(in.plots, &plot{name: "Objects", sample: func() float64 { return float64(w.Len()) }})
 	return in
 }

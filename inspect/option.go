@@ -16,7 +16,8 @@ type Option struct{ apply func(*Inspector) }
 func Title(name string) Option { return Option{func(in *Inspector) { in.title = name }} }
 
 // History lets the page scrub through h's ticks and mark what changed in each,
-// and with [Controls] rewind to one. h must be of the inspector's world.
+// and with [Controls] rewind to one and go forward again. h must be of
+// the inspector's world.
 func History(h *sim.History) Option { return Option{func(in *Inspector) { in.history = h }} }
 
 // Controls lets the page pause and step. The game plays no tick while *paused is
@@ -28,8 +29,8 @@ func Controls(paused *bool, step func() error) Option {
 	return Option{func(in *Inspector) { in.paused, in.step = paused, step }}
 }
 
-// ReadOnly refuses to edit, pause, step or rewind, as a network match must. The
-// page gives the reason.
+// ReadOnly refuses to edit, pause, step, rewind or redo, as a network match must.
+// The page gives the reason.
 func ReadOnly(reason string) Option {
 	return Option{func(in *Inspector) { in.readOnly = cmp.Or(reason, "the game allows no changes") }}
 }

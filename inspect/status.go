@@ -13,6 +13,7 @@ type status struct {
 	// The states that there are, and the one that the rest describes.
 	First  uint64 `json:"first"`
 	Last   uint64 `json:"last"`
+	Ahead  uint64 `json:"ahead"` // the last tick that can be redone, or Last again
 	At     uint64 `json:"at"`
 	Next   uint64 `json:"next"` // the state after At, which a history that skips ticks makes more than At+1
 	Tick   uint64 `json:"tick"`
@@ -37,6 +38,11 @@ func (r *request) status() (status, error) {
 	out := status{Title: r.title, Live: r.world != nil, ReadOnly: r.readOnly, Controls: r.paused != nil && r.readOnly == "", Types: []typeStatus{}}
 	err := r.visitOnce(func(m statePair) error {
 		out.First, out.Last = r.timeline.span()
+		if out.Ahead = out.Last; out.Controls {
+			if n := r.ahead.count(); n > 0 {
+				out.Ahead = r.ahead.kept.Tick(n)
+			}
+		}
 		out.At, out.Next, out.Tick, out.Label, out.Before = m.key, m.next, m.now.tick(), m.label, m.beforeName
 		out.Paused = r.paused != nil && *r.paused
 		if files, ok := r.timeline.(*fileTimeline); ok {

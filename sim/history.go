@@ -16,7 +16,7 @@ type History struct {
 	len   int
 
 	keepsRedo bool
-	redo      []biota.Patch // the rewound ticks, the next one last
+	redo      []rewoundTick // the next one last
 	redoFrom  uint64        // the checksum of the state that the next one starts from
 }
 

@@ -5,6 +5,12 @@ import (
 	"github.com/biota/biota/internal/bridge"
 )
 
+// rewoundTick is a patch, and the tick that it leads to.
+type rewoundTick struct {
+	patch biota.Patch
+	tick  uint64
+}
+
 // EnableRedo makes [History.Rewind] keep a [biota.Patch] of each tick that it takes back,
 // for [History.Forward]. A rewind then costs what each of its ticks changed. A tick of which
 // no patch can be taken, such as one with a destruction pending, cannot be redone, nor can
@@ -20,11 +26,11 @@ func (h *History) EnableRedo() { h.keepsRedo = true }
 func (h *History) Forward(n int) (done int) {
 	for n = min(n, h.Ahead()); done < n; done++ {
 		last := len(h.redo) - 1
-		if !h.applyAsTick(h.redo[last]) { // an OnLoad has changed the state
+		if !h.applyAsTick(h.redo[last].patch) { // an OnLoad has changed the state
 			h.redo = nil
 			break
 		}
-		h.redo[last], h.redo = biota.Patch{}, h.redo[:last]
+		h.redo[last], h.redo = rewoundTick{}, h.redo[:last]
 		h.redoFrom = h.world.Checksum()
 	}
 	return done
@@ -51,7 +57,7 @@ func (h *History) Ahead() int {
 	if w.CanLoad("Forward") != nil {
 		return 0 // the state is about to be taken back, so the ticks are kept
 	}
-	if len(h.redo) > 0 && (w.BeginRead("Forward") != nil || w.Checksum() != h.redoFrom) {
+	if len(h.redo) > 0 && (w.BeginRead("Forward") != nil || !w.HasChecksum(h.redoFrom)) {
 		h.redo = nil
 	}
 	return len(h.redo)
@@ -65,7 +71,7 @@ func (h *History) rewindKeeping(n int) (done int) {
 	h.Ahead() // forgets the ticks of another state
 	for ; done < n; done++ {
 		if p, err := h.world.Patch(h.Ago(1)); err == nil {
-			h.redo = append(h.redo, p)
+			h.redo = append(h.redo, rewoundTick{p, h.world.Tick()})
 		} else {
 			h.redo = nil
 		}
@@ -76,3 +82,14 @@ func (h *History) rewindKeeping(n int) (done int) {
 	}
 	return done
 }
+
+// inspectorRedo implements [bridge.Redo].
+type inspectorRedo struct{ h *History }
+
+func init() {
+	bridge.RedoOf = func(history any) bridge.Redo { return inspectorRedo{history.(*History)} }
+}
+
+func (r inspectorRedo) Rewind(n int) int  { return r.h.rewindKeeping(min(n, r.h.Len())) }
+func (r inspectorRedo) Len() int          { return len(r.h.redo) }
+func (r inspectorRedo) Tick(n int) uint64 { return r.h.redo[len(r.h.redo)-n].tick }

@@ -30,6 +30,7 @@ func TestInABrowser(t *testing.T) {
 		{"TargetLinkLeadsToItsObject", targetLinkLeadsToItsObject},
 		{"PlantedCycleIsFound", plantedCycleIsFound},
 		{"ScrubbingShowsThePastAndOnlyRewindGoesThere", scrubbingShowsThePast},
+		{"RewoundTicksCanBeRedoneUntilAnEdit", rewoundTicksCanBeRedone},
 		{"GameTakesAnEditAndNotABadOne", gameTakesAnEdit},
 		{"MarkupInANameStaysText", markupInANameStaysText},
 		{"PageWithNoTokenIsRefused", pageWithNoTokenIsRefused},
@@ -150,6 +151,57 @@ func scrubbingShowsThePast(t *testing.T, tab context.Context) {
 	p.shows("#state", "Running")
 	p.press(",")
 	g.eventually(t, "scrubbing pauses it", func(*biota.World) bool { return g.local().Paused })
+}
+
+func rewoundTicksCanBeRedone(t *testing.T, tab context.Context) {
+	g := start(t, 100)
+	g.hold()
+	p := open(t, tab, g.url+"#view=table&type=Match&object="+url.QueryEscape("Match#0.1"))
+	end, sum := g.tick(), between(g, (*biota.World).Checksum)
+	behind := func(ticks uint64) {
+		t.Helper()
+		p.shows(".clock", fmt.Sprint(ticks, " ticks ahead"))
+		if tick := g.tick(); tick != end-ticks {
+			t.Fatalf("the game is at tick %d, want %d", tick, end-ticks)
+		}
+	}
+	p.showsTick(end)
+	p.press("<<<<")
+	p.showsTick(end - 40)
+	p.press("r")
+	behind(40)
+	p.press("f")
+	behind(39)
+	p.click("#redo-one")
+	behind(38)
+
+	p.clickAt("#scrubber", 1-15/float64(end))
+	p.shows("#redo", "Redo to here")
+	chosen := eval[uint64](p, element("#scrubber")+".valueAsNumber")
+	for _, width := range []int64{375, 640, 1440} {
+		p.do(chromedp.EmulateViewport(width, 860))
+		p.until(element("#present") + ".getBoundingClientRect().right <= innerWidth")
+		p.shoot(fmt.Sprint("redo-", width))
+	}
+	if tick := g.tick(); tick != end-38 {
+		t.Fatalf("choosing tick %d took the game to tick %d", chosen, tick)
+	}
+	p.click("#redo")
+	behind(end - chosen)
+	p.press("F")
+	p.shows(".clock", "ticks kept")
+	if got := between(g, (*biota.World).Checksum); got != sum {
+		t.Fatalf("the redo ended at checksum %x, want %x", got, sum)
+	}
+
+	p.press("<")
+	p.showsTick(end - 10)
+	p.click("#rewind")
+	behind(10)
+	p.edit(".Crowd", "300")
+	p.until(element("#redo:disabled"))
+	p.press("f")
+	p.shows("#toast", "o ticks to redo")
 }
 
 func gameTakesAnEdit(t *testing.T, tab context.Context) {

@@ -9,6 +9,7 @@ const keys = [
   ["< >", "Ten ticks"],
   ["Home End", "The oldest tick, or the present"],
   ["r", "Rewind the game to this tick"],
+  ["f F", "Redo one tick, or all up to the chosen one"],
   ["1 2 3 4 5", "The views"],
   ["J K", "Next or previous type"],
   ["j k", "Next or previous object"],

@@ -5,7 +5,7 @@ import { showHelp } from "./help.js";
 import { game } from "./panel.js";
 import { go, replace, route, typeHref, viewHref, visit } from "./route.js";
 import { toggleTheme } from "./theme.js";
-import { back, forward, rewind, showNewest, showOldest, togglePause } from "./timeline.js";
+import { back, forward, redoChosen, redoOne, rewind, showNewest, showOldest, togglePause } from "./timeline.js";
 import { listedViews } from "./views.js";
 
 function moveRow(by) {
@@ -29,7 +29,7 @@ const actions = new Map(Object.entries({
   ",": () => back(1), "<": () => back(10),
   ".": () => forward(1), ">": () => forward(10),
   Home: showOldest, End: showNewest,
-  r: rewind,
+  r: rewind, f: redoOne, F: redoChosen,
   j: () => moveRow(1), ArrowDown: () => moveRow(1),
   k: () => moveRow(-1), ArrowUp: () => moveRow(-1),
   J: () => moveType(1), K: () => moveType(-1),

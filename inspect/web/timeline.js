@@ -1,4 +1,4 @@
-// The bar along the bottom: pausing, stepping and scrubbing.
+// The bar along the bottom: pausing, stepping, scrubbing, rewinding and redoing.
 
 import { get, post } from "./api.js";
 import { h } from "./dom.js";
@@ -8,8 +8,12 @@ import { game, refreshAll } from "./panel.js";
 import { href, replace, route } from "./route.js";
 import { reportingErrors, toast } from "./widgets.js";
 
+// A tick ahead of the game cannot be shown, so the slider only chooses it for a redo.
+let chosen = null;
+
 async function command(name, params) {
   await post(name, params);
+  chosen = null;
   replace({ at: null });
   refreshAll();
 }
@@ -29,16 +33,20 @@ const scrub = reportingErrors(async (to) => {
   const newest = to >= game.status.last;
   if (game.status.controls && !game.status.paused) pausing ??= pauseAndRefresh().finally(() => (pausing = null));
   if (pausing) await pausing;
-  const { live, first, last, controls } = game.status;
+  const { live, first, last, ahead, controls } = game.status;
+  chosen = to > last && ahead > last ? Math.min(to, ahead) : null;
   // A game that cannot be paused drops its oldest tick before the page can ask for it by number.
   replace({ at: newest || first === last ? null : to > first ? to : live && !controls ? "oldest" : first });
 });
 
-const position = () => (route().at === "oldest" ? game.status.first : Number(route().at ?? game.status.last));
+const position = () => chosen ?? (route().at === "oldest" ? game.status.first : Number(route().at ?? game.status.last));
 
 export const showOldest = () => scrub(-Infinity);
 
-export const showNewest = () => replace({ at: null });
+export function showNewest() {
+  chosen = null;
+  replace({ at: null });
+}
 
 export const back = (ticks) => scrub(position() - ticks);
 
@@ -46,7 +54,8 @@ export const back = (ticks) => scrub(position() - ticks);
 const later = (ticks) => scrub(Math.max(position() + ticks, position() === game.status.at ? game.status.next : 0));
 
 export const forward = reportingErrors(async (ticks) => {
-  if (position() < game.status.last) return later(ticks);
+  if (chosen !== null) return later(ticks);
+  if (position() < game.status.last) return later(Math.min(ticks, game.status.last - position()));
   if (game.status.controls) return command("step", { ticks });
 });
 
@@ -56,6 +65,17 @@ export const rewind = reportingErrors(async () => {
   await command("rewind", { at: route().at });
   toast(`The game is back at tick ${count((await get("status", {})).tick)}`);
 });
+
+// redo leaves it to the game to refuse, since the status may be out of date.
+const redo = reportingErrors(async (to) => {
+  if (!game.status.controls) return;
+  await command("redo", { to });
+  toast(`The game is at tick ${count((await get("status", {})).tick)} again`);
+});
+
+export const redoOne = () => redo(null);
+
+export const redoChosen = () => redo(chosen ?? (game.status.ahead > game.status.last ? game.status.ahead : null));
 
 function slideByKey(event) {
   const move = { ArrowLeft: back, ArrowDown: back, ArrowRight: later, ArrowUp: later }[event.key];
@@ -72,30 +92,41 @@ function files(status) {
   ];
 }
 
-function controls({ first, last, at, controls, paused }) {
-  const share = last > first ? (at - first) / (last - first) : 1;
+function controls({ first, last, ahead, at, controls, paused }) {
+  const share = (tick) => `${ahead > first ? (100 * (tick - first)) / (ahead - first) : 100}%`;
+  const play = ahead > last ? "Play one tick, and drop those ahead ( . )" : "Play one tick ( . )";
   return [
-    iconButton("back", "Back ( , )", () => back(1), { id: "back", disabled: at <= first }),
+    iconButton("back", "Back ( , )", () => back(1), { id: "back", disabled: (chosen ?? at) <= first }),
     controls && iconButton(paused ? "play" : "pause", paused ? "Resume (space)" : "Pause (space)", togglePause, { id: "pause", class: { main: true } }),
-    iconButton("forward", at < last ? "Forward ( . )" : "Play one tick ( . )", () => forward(1), { id: "forward", disabled: at >= last && !controls }),
+    iconButton("forward", at < last || chosen !== null ? "Forward ( . )" : play, () => forward(1), { id: "forward", disabled: at >= last && !controls }),
     h("input", {
-      id: "scrubber", type: "range", min: first, max: last, value: at, disabled: first === last, "aria-label": "The moment on show",
-      style: `--share: ${100 * share}%`, oninput: (event) => scrub(Number(event.target.value)), onkeydown: slideByKey,
+      id: "scrubber", type: "range", min: first, max: ahead, value: chosen ?? at, disabled: first === ahead, "aria-label": "The moment on show",
+      style: `--share: ${share(at)}; --present: ${share(last)}`, class: { ahead: chosen !== null },
+      oninput: (event) => scrub(Number(event.target.value)), onkeydown: slideByKey,
     }),
   ];
 }
 
 export function timeline(status) {
-  const { live, first, last, at } = status;
+  const { live, first, last, ahead, at } = status;
+  if (chosen <= last || chosen > ahead) chosen = null;
   const past = live && at < last;
   const note = !live ? (last > 0 && !status.pair ? `keyframe ${at} of 0–${last}` : "")
-    : past ? `${plural(last - at, "tick")} ago` : last > first ? `${plural(last - first, "tick")} kept` : status.readOnly ? "" : "no history: see inspect.History";
+    : past ? `${plural(last - at, "tick")} ago`
+    : chosen !== null ? `redo to ${count(chosen)}?`
+    : ahead > last ? `${plural(ahead - last, "tick")} ahead`
+    : last > first ? `${plural(last - first, "tick")} kept` : status.readOnly ? "" : "no history: see inspect.History";
   return [
     status.pair ? files(status) : (last > first || status.controls) && controls(status),
     h("div.clock", { class: { past } }, h("span.note", null, "tick"), h("b", { id: "tick" }, count(status.tick)), h("span.note", null, note)),
     // Kept in place while unused, so that the slider does not move under the pointer.
-    live && last > first && h("div.tools", null,
+    live && ahead > first && h("div.tools", null,
       status.controls && h("button.plain", { id: "rewind", disabled: !past, onclick: rewind, title: "Take the game back to this tick (r)" }, "Rewind here"),
-      h("button.plain", { id: "present", disabled: !past, onclick: showNewest, title: "Show the present (End)" }, "Present")),
+      status.controls && [
+        h("button.plain", { id: "redo-one", disabled: ahead === last, onclick: redoOne, title: "Take the game forward one rewound tick (f)" }, "Redo one"),
+        h("button.plain", { id: "redo", disabled: ahead === last, onclick: redoChosen, title: "Take the game forward to the tick chosen on the slider, or the last (F)" },
+          chosen === null ? "Redo all" : "Redo to here"),
+      ],
+      h("button.plain", { id: "present", disabled: !past && chosen === null, onclick: showNewest, title: "Show the present (End)" }, "Present")),
   ];
 }

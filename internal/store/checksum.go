@@ -63,6 +63,13 @@ func (w *World) Checksum() uint64 {
 	return sum
 }
 
+// HasChecksum is for use after [World.BeginRead]. It is false for a state that has no
+// checksum, such as one with a pointer cycle.
+func (w *World) HasChecksum(want uint64) bool {
+	sum, err := w.checksum.ofState()
+	return err == nil && sum == want
+}
+
 // ofState is Checksum for use within a boundary.
 func (c *checksum) ofState() (uint64, error) {
 	sum, err := c.sum()
