@@ -25,6 +25,7 @@ type operand struct {
 	number      *exactNumber // nil if it is none, like the next two
 	duration    *exactNumber // in nanoseconds
 	time        *time.Time
+	id          plan.ID // once it has been compared with a handle
 
 	// The catalog in which it was last looked up, and what it is there.
 	catalog *plan.Catalog
@@ -174,10 +175,19 @@ func (o *operand) compareHandle(s source, v view.Value, op string) (bool, error)
 	switch {
 	case o.lower == "dead":
 		return equality(id != 0 && !isAlive(s, id), op, "a handle")
-	case o.lower != "nil" && !idSyntax.MatchString(o.text):
+	case o.lower == "nil" || o.id != 0:
+	case !idSyntax.MatchString(o.text):
 		return false, o.isNot("a handle", "nil, dead or one such as Critter#12.1")
+	default:
+		var err error
+		o.id, err = parseIDWith(o.text, func(name string) int {
+			return cmp.Or(typeNumber(s, name), 1+slices.IndexFunc(s.types(), func(t objectType) bool { return strings.EqualFold(t.name, name) }))
+		})
+		if err != nil {
+			return false, fmt.Errorf("is a handle, and %s", err.Error()) // without its HTTP status
+		}
 	}
-	return equality(strings.EqualFold(v.Text(), o.text), op, "a handle")
+	return equality(id == o.id, op, "a handle")
 }
 
 // compareDef takes an entry's name in any case, or an alias.

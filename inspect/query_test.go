@@ -156,3 +156,18 @@ func TestTimesAndLargeNumbersCompareByValue(t *testing.T) {
 		}
 	}
 }
+
+func TestSearchForAHandleThatCannotExistSaysWhy(t *testing.T) {
+	z := newZoo(t)
+	z.add(Beast{Target: z.add(Beast{})})
+	for query, message := range map[string]string{
+		"Target=Baest#0.1":           `Beast.Target is a handle, and there is no type named "Baest"`,
+		"Target!=Baest#0.1":          `no type named "Baest"`,
+		"Target=Beast#99999999999.1": "is not a handle",
+	} {
+		z.refuses(http.StatusBadRequest, message, "table", "type", "Beast", "q", query)
+	}
+	for query, want := range map[string]string{"Target=Beast#0.1": "1", "Target=beast#00.1": "1", "Target!=Beast#0.1": "0", "Target=Beast#0.2": ""} {
+		equal(t, query, z.slotsOf("Beast", "q", query), want)
+	}
+}
