@@ -173,6 +173,35 @@ func TestPostponedWorkSeesOneTickWhileTheGameWrites(t *testing.T) {
 	}
 }
 
+// Under the race detector this also shows that a copy shares nothing that the game writes.
+func TestEveryViewOfALargeObjectAnswersWhileTheGameWrites(t *testing.T) {
+	for _, opts := range [][]biota.Option{nil, {biota.Checked()}} {
+		z := newMines(t, opts...)
+		ref := z.addMine(24, 300)
+		running := client{t, z.in, func() {
+			z.in.Poll()
+			z.tick(func() {
+				m, i := ref.Write(z.w), int(z.w.Tick()%24)
+				m.Tiles.Set(i, i, Tile{Soil(z.w.Tick() % 5 % 2), iron})
+				m.Notes.Set(int32(i), fmt.Sprint(z.w.Tick()))
+				m.Shifts.Set(i, m.Shifts.Get(0))
+			})
+		}}
+		for range 3 {
+			for _, c := range [][]string{
+				{"Mine#0.1", "table", "type", "Mine", "q", "gold dug"},
+				{"Notes", "object", "id", "Mine#0.1", "open", ".Notes", "open", ".Tiles.Cells", "open", ".Shifts", "in", ".Notes", "seek", "7"},
+				{"Shifts[299]", "relations", "id", "Miner#1.1"},
+				{"Notes[", "changes"},
+			} {
+				if reply := running.must(c[1], c[2:]...); !strings.Contains(reply, c[0]) {
+					t.Errorf("%q lacks %q: %.300s", c[1:], c[0], reply)
+				}
+			}
+		}
+	}
+}
+
 func TestSearchFindsZeroCellsOnlyWhereThereAreSome(t *testing.T) {
 	z := newMines(t)
 	z.addMine(20, 1)
