@@ -118,7 +118,7 @@ export function timeline(status) {
     : last > first ? `${plural(last - first, "tick")} kept` : status.readOnly ? "" : "no history: see inspect.History";
   return [
     status.pair ? files(status) : (last > first || status.controls) && controls(status),
-    h("div.clock", { class: { past } }, h("span.note", null, "tick"), h("b", { id: "tick" }, count(status.tick)), h("span.note", null, note)),
+    h("div.clock", { class: { past, choosing: chosen !== null } }, h("span.note", null, "tick"), h("b", { id: "tick" }, count(status.tick)), h("span.note", null, note)),
     // Kept in place while unused, so that the slider does not move under the pointer.
     live && ahead > first && h("div.tools", null,
       status.controls && h("button.plain", { id: "rewind", disabled: !past, onclick: rewind, title: "Take the game back to this tick (r)" }, "Rewind here"),
