@@ -111,8 +111,10 @@ func (o *operand) compare(s source, v view.Value, op string) (bool, error) {
 	if held := v.DynamicType(); held != "" {
 		same := strings.EqualFold(strings.TrimPrefix(held, "*"), strings.TrimPrefix(o.text, "*"))
 		if ok, err := o.compareValue(s, v, op); !same && (err == nil || isOrdering(op)) {
+			o.nameFound = o.nameFound || ok != (op == "!=") // it is a value, and needs no hint
 			return ok, err
 		}
+		o.noteName(strings.TrimPrefix(held, "*"), same)
 		return equality(same, op, "an interface") // the text may name a type that only others hold
 	}
 	return o.compareValue(s, v, op)
@@ -236,10 +238,14 @@ func (o *operand) compareNumber(v view.Value, op string) (bool, error) {
 // isName compares the text with a constant's name, and keeps that for a hint.
 func (o *operand) isName(name string) bool {
 	same := strings.EqualFold(name, o.text)
+	o.noteName(name, same)
+	return same
+}
+
+func (o *operand) noteName(name string, same bool) {
 	if o.nameFound = o.nameFound || same; name != "" && len(o.names) < maxNamesListed && !slices.Contains(o.names, name) {
 		o.names = append(o.names, name)
 	}
-	return same
 }
 
 // otherNames lists the names that the text was compared with, unless it was one of them.

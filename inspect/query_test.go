@@ -171,3 +171,15 @@ func TestSearchForAHandleThatCannotExistSaysWhy(t *testing.T) {
 		equal(t, query, z.slotsOf("Beast", "q", query), want)
 	}
 }
+
+func TestSearchForAMisspeltTypeInAnInterfaceGetsAHint(t *testing.T) {
+	z := newZoo(t)
+	z.add(Beast{Brain: Wander{}})
+	z.add(Beast{Brain: &Chase{}})
+	for query, want := range map[string]string{
+		"Brain=Wonder": `No Beast has "Wonder" as its Brain. Those searched have Chase, Wander.`,
+		"Brain=wander": "", "Brain=*Chase": "", "Brain!=Chase": "", "Brain=nil": "",
+	} {
+		equal(t, query, ask[tablePage](z.client, "table", "type", "Beast", "q", query).Hint, want)
+	}
+}
