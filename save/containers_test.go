@@ -178,7 +178,11 @@ func TestGridOfTheWrongSizeDoesNotLoad(t *testing.T) {
 		Width, Height int64
 		Cells         []int8
 	}
-	for _, format := range []save.Option{{}, save.JSON()} {
+	for _, format := range []struct {
+		option save.Option
+		kind   error
+		place  string
+	}{{save.Option{}, save.ErrDamaged, "T#0.1"}, {save.JSON(), save.ErrInvalid, "line "}} {
 		for _, c := range []struct {
 			grid  wide
 			words string
@@ -189,9 +193,15 @@ func TestGridOfTheWrongSizeDoesNotLoad(t *testing.T) {
 			{wide{-1, -1, []int8{1}}, "T.F is a grid of -1 by -1"},
 			{wide{1 << 32, 1 << 32, nil}, "at most 2^30 cells"},
 		} {
-			refusedInto[biota.Grid[int8]](t, boxFile(t, c.grid, format), save.ErrDamaged, c.words)
+			refusedInto[biota.Grid[int8]](t, boxFile(t, c.grid, format.option), format.kind, format.place, c.words)
 		}
 	}
+}
+
+func TestCellThatDoesNotFitItsNewTypeIsNamedByXAndY(t *testing.T) {
+	grid := biota.NewGrid[int](3, 2)
+	grid.Set(2, 1, 999)
+	refusedInto[[]biota.Grid[int8]](t, boxFile(t, []biota.Grid[int]{biota.NewGrid[int](2, 2), grid}), save.ErrSchema, "T.F[1].Cells[2,1] holds 999")
 }
 
 // withEnd returns a box's file with other bytes in place of its last n.

@@ -80,6 +80,8 @@ func TestMapKeepsItsInvariantsAsItGrowsAndShrinks(t *testing.T) {
 // rowCounter is a Hasher that counts its work.
 type rowCounter struct{ rows int }
 
+func (c *rowCounter) Scope() uint64 { return 0 }
+
 func (c *rowCounter) HashRows(r Run) []uint64 {
 	c.rows += r.Len
 	return make([]uint64, r.Len)

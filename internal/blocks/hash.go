@@ -53,6 +53,9 @@ type Hasher interface {
 	// HashRows returns a hash for each of the run's rows, which stays valid until the
 	// next call, or nil if it fails. An array's runs have no keys.
 	HashRows(r Run) []uint64
+	// Scope is equal for Hashers that fail on the same rows. All give the same hashes,
+	// but one from another scope is worked out again, so that it cannot hide a failure.
+	Scope() uint64
 }
 
 // Hash returns the polynomial of a's elements, or false if h fails.
@@ -68,7 +71,8 @@ func (t *ArrayType) hash(n *node, bits uint, h Hasher) (sum uint64, ok bool) {
 	if n == nil {
 		return 0, true
 	}
-	if known := n.hash.Load(); known != 0 {
+	scope := h.Scope()
+	if known := n.knownHash(scope); known != 0 {
 		return known - 1, true
 	}
 	if bits == t.leafBits {
@@ -79,7 +83,7 @@ func (t *ArrayType) hash(n *node, bits uint, h Hasher) (sum uint64, ok bool) {
 		var parts [branchLen]uint64
 		for i, child := range &n.branch().children { // by itself, so that the cache misses overlap
 			if child != nil {
-				parts[i] = child.hash.Load()
+				parts[i] = child.knownHash(scope)
 			}
 		}
 		for i, child := range &n.branch().children {
@@ -91,7 +95,7 @@ func (t *ArrayType) hash(n *node, bits uint, h Hasher) (sum uint64, ok bool) {
 		}
 		sum = polynomial(parts[:], bits-branchBits)
 	}
-	n.hash.Store(sum + 1)
+	n.keepHash(sum, scope)
 	return sum, true
 }
 
@@ -132,7 +136,8 @@ func (m *Map) Hash(h Hasher) (uint64, bool) {
 }
 
 func (t *MapType) hash(n *node, level int, h Hasher) (sum uint64, ok bool) {
-	if known := n.hash.Load(); known != 0 {
+	scope := h.Scope()
+	if known := n.knownHash(scope); known != 0 {
 		return known - 1, true
 	}
 	if level == 0 {
@@ -151,6 +156,6 @@ func (t *MapType) hash(n *node, level int, h Hasher) (sum uint64, ok bool) {
 		}
 		sum = reduce(sum + part)
 	}
-	n.hash.Store(sum + 1)
+	n.keepHash(sum, scope)
 	return sum, true
 }

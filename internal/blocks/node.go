@@ -14,10 +14,28 @@ const blockBytes = 1024
 type node struct {
 	owner uint64
 	hash  atomic.Uint64 // 1 more than the hash of all below it, or 0 if that is not known
+	scope atomic.Uint64 // that of the Hasher which last worked the hash out
 
 	// Only a Map counts.
 	len     int // the rows in use
 	entries int // in all the leaves below
+}
+
+// knownHash returns the field hash, or 0 if that was worked out in another scope.
+func (n *node) knownHash(scope uint64) uint64 {
+	if hash := n.hash.Load(); n.scope.Load() == scope {
+		return hash
+	}
+	return 0
+}
+
+// keepHash stores the scope first, so that no other goroutine sees the hash beside a
+// scope that is left from before the node changed.
+func (n *node) keepHash(hash, scope uint64) {
+	if n.scope.Load() != scope {
+		n.scope.Store(scope)
+	}
+	n.hash.Store(hash + 1)
 }
 
 // forgetHash is for a node that is about to change.

@@ -6,9 +6,13 @@ import (
 	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/view"
 )
 
 func isList(t *savefile.Type) bool { return t.Kind == plan.Array || t.Kind == plan.Slice }
+
+// isGrid reports whether one of the game's types is a Grid, or its Cells.
+func isGrid(t *savefile.Type) bool { return t.Plan != nil && t.Plan.Kind == plan.Grid }
 
 // listConverter converts an array or a slice to either.
 type listConverter struct {
@@ -76,7 +80,11 @@ func (p *listConverter) elements(in []byte, n int) (rest []byte, f *plan.Fault) 
 			elem = p.perElement[i]
 		}
 		if in, f = elem.run(in); f != nil {
-			return nil, f.In(index(i))
+			step := view.Step{Index: i}
+			if isGrid(p.dst) {
+				step.Columns = p.columns
+			}
+			return nil, f.In(step.String())
 		}
 	}
 	return in, nil

@@ -32,6 +32,7 @@ type conversion struct {
 	out     []byte // the object so far
 	ends    []int  // a stack: where each field ends, in the structs being converted
 	scratch []byte
+	columns int // of the Grid being converted, for the path to a cell; Grids do not nest
 }
 
 // Convert returns doc's head, and the objects of each table, as the game would

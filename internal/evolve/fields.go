@@ -66,6 +66,9 @@ func (p *structConverter) convert(in []byte) (rest []byte, f *plan.Fault) {
 	browser.Unwind()
 	start, base := len(p.out), len(p.ends)
 	p.ends = append(p.ends, 0)
+	if isGrid(p.dst) {
+		p.columns, _ = savefile.Value{Schema: p.doc.Schema, Type: p.src, Data: in}.GridWidth()
+	}
 	for i, part := range p.parts {
 		if part == nil {
 			_, in = p.doc.Schema.Cut(p.src.Fields[i].Type, in)

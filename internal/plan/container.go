@@ -135,8 +135,8 @@ func (c Container) Size() (width, height int) { return c.array().Size() }
 
 // ResetGrid makes a Grid one of zero cells, or returns a fault for an impossible size.
 func (c Container) ResetGrid(width, height int64) *Fault {
-	if !blocks.ValidGrid(width, height) {
-		return Faultf("is a grid of %d by %d: give it sides that are not negative, and at most 2^30 cells", width, height)
+	if f := sizeFault(width, height); f != nil {
+		return f
 	}
 	c.setArray(c.Type.ArrayType().NewGrid(int(width), int(height)))
 	return nil

@@ -1,5 +1,24 @@
 package plan
 
+import "github.com/biota/biota/internal/blocks"
+
+// sizeFault says why no Grid has the given size, or is nil.
+func sizeFault(width, height int64) *Fault {
+	if !blocks.ValidGrid(width, height) {
+		return Faultf("is a grid of %d by %d: give it sides that are not negative, and at most 2^30 cells", width, height)
+	}
+	return nil
+}
+
+// GridFault says why a size and a number of cells do not make a Grid, or is nil.
+func GridFault(width, height int64, cells int) *Fault {
+	f := sizeFault(width, height)
+	if f == nil && int64(cells) != width*height {
+		f = Faultf("has %d cells, but a grid of %d by %d has %d: give it every cell, row by row", cells, width, height, width*height)
+	}
+	return f
+}
+
 // containerFault says why t's key or element cannot be in a container, or is nil.
 func (t *Type) containerFault() *Fault {
 	if t.Kind == SortedMap {

@@ -146,6 +146,14 @@ type rowHasher struct {
 	hashes  []uint64
 }
 
+// Scope stands for the schema if the rows hold Defs, since only its own can be encoded.
+func (h *rowHasher) Scope() uint64 {
+	if s := h.encoder.Schema; s != nil && h.typ.Defs {
+		return s.serial
+	}
+	return 0
+}
+
 // HashRows returns the XXH3 of each row's encoding.
 func (h *rowHasher) HashRows(r blocks.Run) []uint64 {
 	t, e := h.typ, &h.encoder
@@ -206,8 +214,8 @@ func (d *Decoder) grid(c Container) *Fault {
 	if f != nil {
 		return f
 	}
-	if n != c.Len() {
-		return Faultf("has %d cells, but a grid of %d by %d has %d: give it every cell, row by row", n, width, height, c.Len())
+	if f := GridFault(width, height, n); f != nil {
+		return f
 	}
 	return d.array(c)
 }

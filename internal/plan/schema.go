@@ -66,10 +66,13 @@ type Schema struct {
 	// Described caches the schema as saves hold it, for package savefile.
 	Described atomic.Value
 
+	serial uint64 // tells it from the others in the process; never reaches state
 	byType map[reflect.Type]*Decl
 	tagged []*Type  // T and *T for each value type
 	tags   []uint32 // by Type.serial
 }
+
+var lastSchema atomic.Uint64
 
 // Compile orders and checks decls, which it takes over. The error lists every
 // fault, one a line. If there is none, the catalogs are frozen.
@@ -78,7 +81,7 @@ func Compile(decls []*Decl, catalogs ...*Catalog) (*Schema, error) {
 	slices.SortStableFunc(decls, func(a, b *Decl) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Type.Go.String(), b.Type.Go.String()))
 	})
-	s := &Schema{byType: map[reflect.Type]*Decl{}, Catalogs: slices.Clone(catalogs)}
+	s := &Schema{serial: lastSchema.Add(1), byType: map[reflect.Type]*Decl{}, Catalogs: slices.Clone(catalogs)}
 	slices.SortStableFunc(s.Catalogs, func(a, b *Catalog) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.EntryType.String(), b.EntryType.String()))
 	})

@@ -9,11 +9,12 @@ import (
 // IsGrid reports whether v has the form in which a Grid is saved. A save cannot tell that
 // from a game's own struct of the same fields, whose cells are then named by x and y too.
 func (v Value) IsGrid() bool {
-	_, ok := v.gridWidth()
+	_, ok := v.GridWidth()
 	return ok
 }
 
-func (v Value) gridWidth() (width int, ok bool) {
+// GridWidth returns the width of a value that [Value.IsGrid], or 0 if it has no cells.
+func (v Value) GridWidth() (width int, ok bool) {
 	fields := v.Type.Fields
 	if !slices.EqualFunc(fields, plan.GridFields[:], func(f Field, name string) bool { return f.Name == name }) ||
 		fields[0].Type.Kind != plan.Int || fields[1].Type.Kind != plan.Int || fields[2].Type.Kind != plan.Slice {

@@ -30,7 +30,7 @@ func (v *View) SameSchema() bool { return v.sameSchema }
 func (v *View) part(value Value) View {
 	part := View{Value: value, isPart: true, sameSchema: v.sameSchema}
 	if value.Type.Kind == plan.Slice {
-		part.columns, _ = v.gridWidth()
+		part.columns, _ = v.GridWidth()
 	}
 	return part
 }

@@ -44,8 +44,22 @@ func (r *reader) fields(n node, t *savefile.Type, inherited []byte) {
 	if inherited == nil {
 		inherited = r.oldDefaults[t]
 	}
+	start := len(r.out)
 	r.appendFields(t, inherited, members, flat)
 	r.budget.Left += scratch
+	if t.Plan != nil && t.Plan.Kind == plan.Grid {
+		r.checkGrid(n, t, r.out[start:])
+	}
+}
+
+// checkGrid finds a wrong size while its line is still known.
+func (r *reader) checkGrid(n node, t *savefile.Type, encoded []byte) {
+	width, rest := r.schema.Cut(t.Fields[0].Type, encoded)
+	height, rest := r.schema.Cut(t.Fields[1].Type, rest)
+	prefix, _ := savefile.Count(rest)
+	if f := plan.GridFault(width.Int(), height.Int(), max(prefix-1, 0)); f != nil {
+		r.fail(n, "%w", f.Err)
+	}
 }
 
 // isVector reports whether t is a struct of numbers, or of such structs.
