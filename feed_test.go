@@ -67,7 +67,7 @@ func readSlot(t *store.Table, slot uint32) mirrorSlot {
 	if s.state&store.Dead == 0 {
 		switch v := t.Boxed(slot).(type) {
 		case *Node:
-			s.value = copyNode(*v)
+			s.value = copyNode(*inModelForm(v))
 		case *Mote:
 			s.value = *v
 		case *Ledger:
