@@ -81,9 +81,9 @@ func openLog(path string, w *store.World, o *options, lock func(string) (logfile
 	state, backup, file := w, "", logfile.Summary{}
 	if loaded != nil {
 		state, backup, file, report = loaded.blank, o.backup, loaded.log, loaded.report()
-	}
-	if len(meta) == 0 {
-		meta = file.Meta
+		if len(meta) == 0 {
+			meta = loaded.meta
+		}
 	}
 	isNew := loaded == nil || !loaded.sameGame
 	if isNew {

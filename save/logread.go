@@ -38,7 +38,7 @@ func (l *loader) logOrJSON(src, origin io.Reader) error {
 	err = quick.logOfThisGame(src)
 	// The quick way is charged for memory that later commits free, so its ErrTooLarge is not final.
 	if reportOf(&quick.changes).String() == "" && !errors.Is(err, ErrSchema) && !errors.Is(err, ErrTooLarge) {
-		l.log, l.sameGame = quick.log, true
+		l.meta, l.log, l.sameGame = quick.log.Meta, quick.log, true
 		return err
 	}
 	if _, err := file.Seek(start, io.SeekStart); err != nil {

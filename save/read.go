@@ -50,6 +50,7 @@ type loader struct {
 	changes   savefile.Changes
 	converted bool // the file had another schema
 
+	meta     map[string]string
 	log      logfile.Summary // zero unless the file is a log
 	sameGame bool            // it is one that this game's commits can follow
 }
@@ -94,6 +95,7 @@ func (l *loader) binary(src io.Reader) error {
 	if err != nil {
 		return err
 	}
+	l.meta = r.Meta
 	objects, err := r.ReadHead(l.schema)
 	if err != nil {
 		return err
@@ -122,6 +124,7 @@ func (l *loader) json(src io.Reader) error {
 
 func (l *loader) document(doc *savefile.Document) (err error) {
 	head := doc.Head
+	l.meta = doc.Meta
 	var tables [][]byte
 	if l.converted = !doc.Schema.Equal(l.schema); l.converted {
 		if head, tables, err = evolve.Convert(doc, l.blank.Schema(), &l.changes, l.budget); err != nil {

@@ -110,6 +110,9 @@ var sections = []section{
 		asSpeedUp(versus("Patch", "The same among 200,000", "`Clone`")),
 		versus("PatchAll", "`Patch` and `Apply` of all 200,000", "`Clone`"),
 		versus("CopyFrom", "`CopyFrom`", "`Clone`"),
+		asSpeedUp(versus("LogCommit", "The game's time in `Commit`, 0.1% of 1,000,000 objects written", "`Clone`")),
+		versus("LogOpen", "Opening that log at its longest", "loading a save"),
+		versus("LogOpenGrid", "The same for scattered cells of a 2048 x 2048 grid", "loading a save"),
 	}},
 	{"Saves", []row{
 		asSpeedUp(versus("Save/flat-100000", "Save, flat", "gob")),

@@ -81,6 +81,14 @@ func (f *file) close() {
 	}
 }
 
+// dropFailedBatch cuts off, if it can, a batch that will not be tried again. After a failed
+// sync it may read as whole though it is not on the disk, and the next writer would build on it.
+func (f *file) dropFailedBatch() {
+	if f.handle != nil {
+		_ = f.handle.Truncate(f.end)
+	}
+}
+
 // append puts records on the disk as one batch. After an error, the next call must bring the
 // same records, unless the file has been replaced.
 func (f *file) append(records []byte) error {

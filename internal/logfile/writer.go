@@ -235,8 +235,12 @@ func (w *Writer) run() {
 			w.changed.Wait()
 		}
 	}
+	failed := a.err != nil
 	w.unlocked(func() {
 		f.finishRewrite()
+		if failed {
+			f.dropFailedBatch()
+		}
 		f.close()
 		f.Disk.Unlock()
 	})
