@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/biota/biota"
@@ -53,7 +54,7 @@ func BenchmarkLogCommit(b *testing.B) {
 }
 
 // longestLog commits steps until the log is rewritten, and returns the file as it was just before.
-// Commits outrun the rewrite, so that is at the log's limit.
+// Commits outrun the rewrite, so that is at the log's limit, which the metric "saves" shows.
 func longestLog(b *testing.B, w *biota.World, step func()) string {
 	l, path := startLog(b, w)
 	longest := path + ".longest"
@@ -84,27 +85,36 @@ func benchLogOpen(b *testing.B, w *biota.World, step func()) {
 		b.Fatal(err)
 	}
 	b.Run("baseline", func(b *testing.B) {
-		repeat(b, func() {
+		repeatAfter(b, runtime.GC, func() {
 			if _, err := save.ReadFile(savePath, w); err != nil {
 				b.Fatal(err)
 			}
 		})
 	})
 	b.Run("biota", func(b *testing.B) {
-		log, logErr := os.Stat(logPath)
-		plain, plainErr := os.Stat(savePath)
-		if err := errors.Join(logErr, plainErr); err != nil {
-			b.Fatal(err)
-		}
-		repeat(b, func() {
-			l, _, err := save.OpenLog(logPath, w)
-			if err == nil {
-				err = l.Close()
+		// A log that is this long is rewritten once it is open, so each run gets a new link to it.
+		path := filepath.Join(b.TempDir(), "world.log")
+		var l *save.Log
+		repeatAfter(b, func() {
+			var err error
+			if l != nil {
+				err = errors.Join(l.Close(), os.Remove(path))
 			}
-			if err != nil {
+			if err := errors.Join(err, os.Link(logPath, path)); err != nil {
+				b.Fatal(err)
+			}
+			runtime.GC()
+		}, func() {
+			var err error
+			if l, _, err = save.OpenLog(path, w); err != nil {
 				b.Fatal(err)
 			}
 		})
+		log, logErr := os.Stat(logPath)
+		plain, plainErr := os.Stat(savePath)
+		if err := errors.Join(l.Close(), logErr, plainErr); err != nil {
+			b.Fatal(err)
+		}
 		b.ReportMetric(float64(log.Size())/float64(plain.Size()), "saves")
 	})
 }
