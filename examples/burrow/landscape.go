@@ -73,11 +73,13 @@ func (s scene) drawTiles() {
 			s.drawTile(corner.Add(x, y), ground)
 		}
 	}
-	if s.terrain.At(s.land.Sunstone) == rules.Sunstone {
-		at := pointOf(s.land.Sunstone.Center()).add(0, 0.12*math.Sin(2*s.clock)-0.4)
-		s.sprite(s.art.sunstone(), at, 1, 0, false, paint.White)
-		s.shine(at, sunlight, 2.2)
+	at := pointOf(s.land.Sunstone.Center()).add(0, -0.4)
+	if s.land.WonAt > 0 {
+		at = pointOf(s.player.Pos).add(0, -1.4) // it follows whoever has won it
 	}
+	at.y += 0.12 * math.Sin(2*s.clock)
+	s.sprite(s.art.sunstone(), at, 1, 0, false, paint.White)
+	s.shine(at, sunlight, 2.2)
 }
 
 func (s scene) drawTile(cell rules.Cell, ground int32) {

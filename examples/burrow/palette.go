@@ -71,7 +71,7 @@ var tileLight = [256]paint.Color{
 	rules.IronOre:    tileColors[rules.IronOre].Light(0.7),
 	rules.CrystalOre: tileColors[rules.CrystalOre].Light(0.95),
 	rules.GoldOre:    tileColors[rules.GoldOre].Light(0.65),
-	rules.Lava:       paint.Hex(0xff9858).Light(1.5),
+	rules.Lava:       paint.Hex(0xff9858).Light(2.2),
 	rules.LitTorch:   paint.Hex(0xffc078).Light(1.6),
 	rules.Toadstool:  spore.Light(0.8),
 	rules.Sunstone:   paint.Hex(0xffe0a0).Light(3.5),

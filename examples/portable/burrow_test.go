@@ -15,10 +15,10 @@ import (
 const (
 	burrowVersion = 1
 	burrowStride  = 2000       // ticks between checksums
-	burrowSaveCRC = 0x29777e4e // of the last state
+	burrowSaveCRC = 0x931b5795 // of the last state
 )
 
-var burrowChecksums = [...]uint64{0x82fd687826352c38, 0xffbb43ffc215594b, 0x924069a1675e45bc, 0x0fa6b4196ad0309d}
+var burrowChecksums = [...]uint64{0xc543252586f37092, 0xb26b3abc5bd598ef, 0x4fec1670e9f0484b, 0x29289309803fbe4a}
 
 func TestBurrowIsTheSameEverywhere(t *testing.T) {
 	if burrow.Game.Version != burrowVersion {

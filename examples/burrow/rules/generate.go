@@ -13,7 +13,7 @@ const (
 	floorRows   = 4  // of bedrock
 	lairWidth   = 17 // to each side of the Sunstone
 	lairHeight  = 13
-	cellsPerDen = 520 // a den holds one group of creatures
+	cellsPerDen = 340 // a den holds one group of creatures
 )
 
 // draft is a world's tiles while they are being made.
