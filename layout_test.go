@@ -41,12 +41,14 @@ func TestTheRootPackageCompilesOnlyItsHashBesideItself(t *testing.T) {
 
 func TestImportsPointDown(t *testing.T) {
 	layers := [][]string{
-		{"ptr", "fixed"}, {"internal"}, {""}, {"internal/bridge"}, {"save", "sim", "space"}, {"replay"}, {"rollback", "transport"},
+		{"ptr", "fixed", "transport interface"}, {"internal"}, {""}, {"internal/bridge"}, {"save", "sim", "space"}, {"replay"}, {"rollback", "transport"},
 		{"inspect", "vet", "biotatest"}, {"cmd", "bench", "docs"},
 	}
 	layerOf := func(pkg string) int {
 		folder := strings.TrimPrefix(strings.TrimPrefix(pkg, module), "/")
-		if folder != "internal/bridge" {
+		if folder == "transport" {
+			folder = "transport interface" // it imports nothing, unlike the packages under it
+		} else if folder != "internal/bridge" {
 			folder, _, _ = strings.Cut(folder, "/")
 		}
 		layer := slices.IndexFunc(layers, func(folders []string) bool { return slices.Contains(folders, folder) })

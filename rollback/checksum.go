@@ -42,7 +42,7 @@ func (d *desyncDetector) worldLoaded() {
 // bothMembers reports whether we and a peer are members, or were until leaving.
 func (d *desyncDetector) bothMembers(l *peer) bool {
 	s := &l.Peer.status
-	return (d.members.isMember() || d.shutdown.wasMember) && (s.Member || s.Leaving && l.Players != 0)
+	return (d.members.isMember() || d.shutdown.wasMember) && (s.Member || s.Leaving && l.Peer.players != 0)
 }
 
 // sendsTo reports whether a peer compares our checksums with its own.

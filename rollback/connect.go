@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/biota/biota/rollback/internal/link"
 	"github.com/biota/biota/rollback/internal/member"
 	"github.com/biota/biota/rollback/internal/wire"
 	"github.com/biota/biota/transport"
@@ -48,14 +47,15 @@ type connector struct {
 	cfg      *config
 	net      *network
 	members  *membership
+	greeter  *greeter
 	notifier *notifier
 	follower *follower
 
 	contacts    [member.MaxPlayers]transport.Addr // members' addresses, as another member told us
 	nextDialAt  time.Duration
-	progressAt  time.Duration  // ConnectTimeout counts from here
-	seatsFreeAt time.Duration  // the last time that no other peer was playing in a seat of ours
-	refusals    []link.Refusal // the latest few
+	progressAt  time.Duration // ConnectTimeout counts from here
+	seatsFreeAt time.Duration // the last time that no other peer was playing in a seat of ours
+	refusals    []refusal     // the latest few
 }
 
 // dial starts a handshake with every address that should respond and does not.
@@ -88,7 +88,7 @@ func (c *connector) dial() {
 func (c *connector) dropUnusedLinks() {
 	c.net.mesh.Drop(func(l *peer) bool {
 		return c.members.seatsOf(l) == 0 &&
-			(c.net.since(l.LastReceived) > c.cfg.timeout || l.Peer.status.Leaving && l.Players == 0)
+			(c.net.since(l.LastReceived) > c.cfg.timeout || l.Peer.status.Leaving && l.Peer.players == 0)
 	})
 }
 
@@ -125,19 +125,19 @@ func (c *connector) learnContact(from *peer) {
 // once every player is waiting and can reach all the others, and only on player
 // 0's peer, so that there is just one first view.
 func (c *connector) firstView(tick uint64) (first member.View, ready bool, err error) {
-	id, all, ourChecksum := c.net.id(), c.cfg.allPlayers(), c.net.mesh.Self.StartChecksum
+	id, all, ourChecksum := c.net.id(), c.cfg.allPlayers(), c.greeter.self.StartChecksum
 	first = member.View{Branch: member.Branch{Match: uint32(id >> 32)}, Epoch: 1, FirstTick: tick}
 	first.Admit(id, c.cfg.local, tick)
 	ready = c.cfg.local.Has(0)
 	var mismatched *peer
 	for _, l := range slices.Backward(c.net.peers()) { // a restarted peer's newest link counts
 		s := &l.Peer.status
-		if l.Peer.nextPacket == 0 || s.Epoch != 0 || l.Players == 0 || l.Players&first.Taken() != 0 {
+		if l.Peer.nextPacket == 0 || s.Epoch != 0 || l.Peer.players == 0 || l.Peer.players&first.Taken() != 0 {
 			continue
 		}
-		first.Admit(l.ID, l.Players, tick)
+		first.Admit(l.ID, l.Peer.players, tick)
 		ready = ready && c.net.up(l) && !s.Leaving && s.Reachable.Contains(all)
-		if l.StartChecksum != ourChecksum {
+		if l.Peer.startChecksum != ourChecksum {
 			mismatched = l
 		}
 	}
@@ -147,7 +147,7 @@ func (c *connector) firstView(tick uint64) (first member.View, ready bool, err e
 	case mismatched != nil:
 		return first, false, fmt.Errorf("%w: %s: it starts from a world with checksum %016x and ours has %016x: "+
 			"use the same seed or save on both, and a Setup that is deterministic",
-			ErrRefused, mismatched.Addr, mismatched.StartChecksum, ourChecksum)
+			ErrRefused, mismatched.Addr, mismatched.Peer.startChecksum, ourChecksum)
 	}
 	return first, ready, nil
 }
@@ -187,18 +187,18 @@ func (c *connector) checkTimeout() error {
 }
 
 // refused takes a failed handshake, and returns an error if it ends the session.
-func (c *connector) refused(r link.Refusal) error {
-	err := fmt.Errorf("%w: %s: %s", ErrRefused, r.Addr, r.Reason)
-	if r.Players > 0 {
-		err = &PlayerCountError{r.Players, err}
+func (c *connector) refused(r refusal) error {
+	err := fmt.Errorf("%w: %s: %s", ErrRefused, r.addr, r.reason)
+	if r.players > 0 {
+		err = &PlayerCountError{r.players, err}
 	}
 	// A stranger must not be able to end a match, or the wait for one.
-	if r.Definite && c.members.role == roleWaiting && slices.Contains(c.cfg.addresses, r.Addr) {
+	if r.definite && c.members.role == roleWaiting && slices.Contains(c.cfg.addresses, r.addr) {
 		return err
 	}
 	if !slices.Contains(c.refusals, r) {
 		c.refusals = append(c.refusals[max(0, len(c.refusals)-member.MaxPlayers):], r)
-		if r.Definite {
+		if r.definite {
 			c.notifier.add(Notice{Kind: PeerRefused, Err: err})
 		}
 	}
@@ -229,7 +229,7 @@ func (c *connector) timeoutCauses() (list []string) {
 	missing := needed &^ m.reachable() &^ occupied
 	for _, l := range c.net.peers() {
 		switch s := &l.Peer.status; {
-		case !c.net.up(l) || l.Players == 0:
+		case !c.net.up(l) || l.Peer.players == 0:
 		case s.Member && !s.Quorum:
 			add("%s is cut off from its match, and can let nobody in until it plays on", l.Addr)
 		case s.Epoch == 0 && !s.Reachable.Contains(needed&^missing):
@@ -238,8 +238,8 @@ func (c *connector) timeoutCauses() (list []string) {
 	}
 	// What went wrong with an address that has answered since is no cause.
 	for _, r := range c.refusals {
-		if !linked(r.Addr) {
-			add("%s was refused because %s", r.Addr, r.Reason)
+		if !linked(r.addr) {
+			add("%s was refused because %s", r.addr, r.reason)
 		}
 	}
 	if counts := &mesh.Counts; counts.WrongKeyHellos > 0 && !linked(counts.WrongKeyFrom) {

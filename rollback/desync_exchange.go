@@ -33,7 +33,7 @@ type desyncExchange struct {
 }
 
 func newDesyncExchange(net *network, replica *replica, l *peer, report *Desync) *desyncExchange {
-	report.Peer, report.Players = l.Addr, slices.Collect(l.Players.All())
+	report.Peer, report.Players = l.Addr, slices.Collect(l.Peer.players.All())
 	e := &desyncExchange{
 		net: net, replica: replica, report: report, peer: l.ID,
 		theirs: transfer.Exactly(report.Tick), beganAt: net.now, progressAt: net.now,

@@ -1,8 +1,8 @@
 package rollback
 
 import (
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/rollback/internal/member"
-	"github.com/biota/biota/rollback/internal/wire"
 )
 
 // maxUnacked is how many ticks of records may be under way to a peer, from the first
@@ -53,7 +53,7 @@ func (e *earlyRecords) get(tick uint64) (record []byte, ok bool) {
 }
 
 // list sets a bit for each record after next, which is the first tick missing.
-func (e *earlyRecords) list(b *wire.Bitmap, next uint64) {
+func (e *earlyRecords) list(b *packet.Bitmap, next uint64) {
 	for tick := next + 1; tick < min(e.end, next+maxUnacked); tick++ {
 		if _, ok := e.get(tick); ok {
 			b.Set(int(tick - next))

@@ -3,6 +3,7 @@ package rollback
 import (
 	"fmt"
 
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/rollback/internal/wire"
 )
 
@@ -17,7 +18,6 @@ func (s *Session[I]) Validate() error {
 		text  string
 	}{
 		{(m.role == roleWaiting) == (m.view.Epoch == 0), "it is waiting exactly when it has no view"},
-		{(m.role == roleWaiting) == n.net.mesh.Self.Waiting, "its hellos say whether it is waiting"},
 		{m.role != roleWaiting || !n.replica.valid, "a waiting node has no valid world"},
 		{!m.isMember() || m.ownSeats() == n.cfg.local && m.ownSeats() != 0, "a member's seats are its local players"},
 		{!m.isMember() || n.replica.valid || n.shutdown.err != nil, "a member has a valid world"},
@@ -66,7 +66,7 @@ func (s *Session[I]) Forge(body []byte) {
 func (s *Session[I]) NextInput(input []byte) []byte {
 	n := &s.node
 	status := n.sender.buildStatus(n.net.peers()[0], n.members.reachable())
-	status.Batch = wire.Batch{First: n.replica.log.NextMissing(n.cfg.local.Lowest()), Count: 1, Packed: wire.Pack(nil, input, len(input))}
+	status.Batch = wire.Batch{First: n.replica.log.NextMissing(n.cfg.local.Lowest()), Count: 1, Packed: packet.Pack(nil, input, len(input))}
 	return status.Append(nil)
 }
 

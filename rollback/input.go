@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/rollback/internal/inputs"
 	"github.com/biota/biota/rollback/internal/member"
 	"github.com/biota/biota/rollback/internal/wire"
@@ -57,7 +58,7 @@ func (x *inputExchange) fill(batch *wire.Batch, first, end uint64) {
 		return
 	}
 	pack := func(count int) {
-		x.packed = wire.Pack(x.packed[:0], x.records[:count*width], width)
+		x.packed = packet.Pack(x.packed[:0], x.records[:count*width], width)
 		batch.Count, batch.Packed = count, x.packed
 	}
 	// The count starts low and doubles, so that the work follows what fits and not the backlog.
@@ -165,7 +166,7 @@ func (x *inputExchange) validateRecord(record []byte, isRow bool) error {
 		return x.validate(record)
 	}
 	if !x.cfg.allPlayers().Contains(member.Set(record[0])) {
-		return wire.ErrMalformed
+		return packet.ErrMalformed
 	}
 	return x.validate(record[1:])
 }

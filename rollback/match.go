@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/biota/biota/internal/seal"
 	"github.com/biota/biota/rollback/internal/member"
-	"github.com/biota/biota/rollback/internal/seal"
 	"github.com/biota/biota/transport"
 )
 

@@ -80,7 +80,7 @@ func (m *membership) fromFellowMember(l *peer, s *wire.Status) bool {
 
 // canBeUpstream reports whether a peer is up and a member on our branch.
 func (m *membership) canBeUpstream(l *peer) bool {
-	return m.net.up(l) && l.Players != 0 && l.Peer.status.Member && m.sameBranch(&l.Peer.status)
+	return m.net.up(l) && l.Peer.players != 0 && l.Peer.status.Member && m.sameBranch(&l.Peer.status)
 }
 
 // replaced reports whether the view's match is over for want of members: none is heard
@@ -92,7 +92,7 @@ func (m *membership) replaced() bool {
 		case s.Member && m.sameBranch(s) && !m.net.silent(l):
 			return false
 		case !s.Leaving && m.net.responsive(l) && (!m.sameBranch(s) || m.seatsOf(l) == 0):
-			elsewhere |= l.Players
+			elsewhere |= l.Peer.players
 		}
 	}
 	return elsewhere.Contains(m.view.Taken())
@@ -114,7 +114,7 @@ func (m *membership) reachable() member.Set {
 		switch {
 		case l.Peer.status.Leaving:
 		case m.role == roleWaiting && m.net.up(l):
-			set |= l.Players
+			set |= l.Peer.players
 		case m.role == roleMember && m.countsAsUp(l), m.role == roleFollower && m.net.responsive(l):
 			set |= m.seatsOf(l)
 		}
@@ -125,7 +125,7 @@ func (m *membership) reachable() member.Set {
 // countsAsUp reports whether a peer in our view should stay in it. One that the
 // view has just admitted gets one time-out in which to take its seats.
 func (m *membership) countsAsUp(l *peer) bool {
-	if l == nil || l.Peer.status.Leaving || m.departed&l.Players != 0 {
+	if l == nil || l.Peer.status.Leaving || m.departed&l.Peer.players != 0 {
 		return false
 	}
 	if m.fromFellowMember(l, &l.Peer.status) {
@@ -244,7 +244,7 @@ func (m *membership) stepVote() (chosen bool) {
 		EarliestJoin: max(complete, m.replica.world.Tick()+uint64(m.cfg.delay)) + m.cfg.ticks(joinLead),
 	}
 	if l := m.findJoiner(); l != nil {
-		seen.Joiner, seen.JoinerPlayers = l.ID, l.Players
+		seen.Joiner, seen.JoinerPlayers = l.ID, l.Peer.players
 	}
 	return m.vote.Step(&seen)
 }
@@ -255,7 +255,7 @@ func (m *membership) findJoiner() *peer {
 	for _, l := range m.net.peers() {
 		s := &l.Peer.status
 		if s.WantsSeat && !s.Leaving && m.sameView(s) && m.net.responsive(l) && s.Reachable.Contains(taken) &&
-			l.Players != 0 && l.Players&taken == 0 && m.seatsOf(l) == 0 {
+			l.Peer.players != 0 && l.Peer.players&taken == 0 && m.seatsOf(l) == 0 {
 			return l
 		}
 	}

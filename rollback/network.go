@@ -3,8 +3,9 @@ package rollback
 import (
 	"time"
 
-	"github.com/biota/biota/rollback/internal/link"
-	"github.com/biota/biota/rollback/internal/pace"
+	"github.com/biota/biota/internal/link"
+	"github.com/biota/biota/internal/pace"
+	"github.com/biota/biota/rollback/internal/member"
 	"github.com/biota/biota/rollback/internal/transfer"
 	"github.com/biota/biota/rollback/internal/wire"
 )
@@ -33,6 +34,9 @@ type peer = link.Link[peerState]
 
 // peerState is what the parts of a node keep about one peer. It is dropped with the link.
 type peerState struct {
+	players       member.Set // those at that machine; none for a spectator
+	startChecksum uint64     // of the world that it began with
+
 	status     wire.Status // the newest that it sent, without the inputs
 	nextPacket uint64      // 1 plus the packet number of that status; 0 before the first
 	clock      pace.Remote // its position in game time
@@ -56,16 +60,13 @@ func (n *network) advanceClock(wall time.Time) (elapsed time.Duration) {
 func (n *network) since(t time.Duration) time.Duration { return n.now - t }
 
 // id returns this session's random id, which is never 0.
-func (n *network) id() uint64 { return n.mesh.Self.Peer }
+func (n *network) id() uint64 { return n.mesh.ID }
 
 // peers returns the links, oldest first.
 func (n *network) peers() []*peer { return n.mesh.Links }
 
 // up reports whether l exists and a packet made the round trip within the time-out.
 func (n *network) up(l *peer) bool { return l != nil && l.Up(n.now, n.timeout) }
-
-// retryAfter returns how long a packet to a peer may go unacknowledged before it counts as lost.
-func retryAfter(l *peer) time.Duration { return l.RoundTrip*5/4 + 60*time.Millisecond }
 
 // silent reports whether nothing has arrived from a peer for suspectAfter.
 func (n *network) silent(l *peer) bool { return n.since(l.LastReceived) >= suspectAfter }

@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/biota/biota/internal/link"
+	"github.com/biota/biota/internal/seal"
 	"github.com/biota/biota/rollback/internal/inputs"
-	"github.com/biota/biota/rollback/internal/link"
 	"github.com/biota/biota/rollback/internal/timeline"
 	"github.com/biota/biota/rollback/internal/transfer"
 	"github.com/biota/biota/rollback/internal/wire"
+	"github.com/biota/biota/transport"
 )
 
 // node is one peer of a match. It runs its parts in order and carries out what
@@ -22,6 +24,7 @@ type node struct {
 	replica replica
 
 	members        membership
+	greeter        greeter
 	shutdown       shutdown
 	notifier       notifier
 	follower       follower
@@ -36,24 +39,23 @@ type node struct {
 }
 
 // init connects the parts of a waiting node.
-func (n *node) init(c config, game gameAdapter, mesh *link.Mesh[peerState]) {
+func (n *node) init(c config, game gameAdapter, via transport.Transport, key seal.Key, self wire.Hello) {
 	log := inputs.NewLog(c.players, c.inputSize, c.tickRate)
 	n.cfg, n.game = c, game
-	n.net = network{mesh: mesh, timeout: c.timeout}
+	n.net = network{mesh: link.NewMesh(via, key, wire.Protocol, &n.greeter), timeout: c.timeout}
 	n.replica = replica{world: c.world, log: log, timeline: timeline.New(timeline.Config{
 		World: c.world, Log: log, Guess: game.guessInput, Step: game.step,
 		ChecksumEvery: uint64(c.checksumEvery), MaxUnconfirmed: c.maxUnconfirmed(),
 		CheckpointLife: min(256, c.ticks(4*time.Second)),
 	})}
-	mesh.MaxSpectators = c.maxSpectators
-	mesh.OnRefusal = func(r link.Refusal) { n.failOn(n.connector.refused(r)) }
 
 	cfg, net, rep, members := &n.cfg, &n.net, &n.replica, &n.members
 	n.members = membership{cfg: cfg, net: net, replica: rep}
+	n.greeter = greeter{cfg: cfg, net: net, members: members, self: self, onRefusal: func(r refusal) { n.failOn(n.connector.refused(r)) }}
 	n.shutdown = shutdown{net: net, replica: rep, members: members}
 	n.notifier = notifier{cfg: cfg, replica: rep, members: members}
 	n.follower = follower{cfg: cfg, net: net, replica: rep, members: members}
-	n.connector = connector{cfg: cfg, net: net, members: members, notifier: &n.notifier, follower: &n.follower}
+	n.connector = connector{cfg: cfg, net: net, members: members, greeter: &n.greeter, notifier: &n.notifier, follower: &n.follower}
 	n.runner = runner{
 		cfg: cfg, game: game, net: net, replica: rep, members: members,
 		shutdown: &n.shutdown, notifier: &n.notifier, speed: 1,

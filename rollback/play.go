@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/biota/biota/internal/pace"
 	"github.com/biota/biota/rollback/internal/member"
-	"github.com/biota/biota/rollback/internal/pace"
 )
 
 // This is a fixed-timestep loop. Each frame first rolls back any wrong guess, then

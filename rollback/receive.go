@@ -1,6 +1,9 @@
 package rollback
 
-import "github.com/biota/biota/rollback/internal/wire"
+import (
+	"github.com/biota/biota/internal/packet"
+	"github.com/biota/biota/rollback/internal/wire"
+)
 
 // Views, inputs and chunks take effect as they arrive. The rest of a status is only
 // stored, as the peer's newest, and the parts read it when their turn comes in
@@ -20,9 +23,9 @@ func (n *node) receiveStatus(l *peer, number uint64, body []byte) error {
 		return err
 	}
 	if !n.members.plausible(&s.View) || !n.members.plausible(&s.Vote.Value) {
-		return wire.ErrMalformed
+		return packet.ErrMalformed
 	}
-	if s.View.Epoch != 0 && l.Players != 0 {
+	if s.View.Epoch != 0 && l.Peer.players != 0 {
 		n.receiveView(s)
 	}
 	if s.Batch.Count > 0 && n.shutdown.running() {

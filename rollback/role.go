@@ -50,7 +50,6 @@ func (n *node) adoptView(v member.View) {
 		m.stopContributing()
 	}
 	m.setView(v)
-	n.net.mesh.Self.Waiting = false
 	n.takeSeats()
 }
 
@@ -81,7 +80,6 @@ func (n *node) waitAgainIfStranded() {
 	m.role, m.departed = roleWaiting, 0
 	m.stopContributing()
 	m.setView(member.View{})
-	n.net.mesh.Self.Waiting = true
 	n.follower.reset()
 	n.notifier.matchAbandoned()
 	n.connector.noteProgress()

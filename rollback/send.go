@@ -3,7 +3,9 @@ package rollback
 import (
 	"time"
 
-	"github.com/biota/biota/rollback/internal/link"
+	"github.com/biota/biota/internal/link"
+	"github.com/biota/biota/internal/packet"
+	"github.com/biota/biota/internal/reliable"
 	"github.com/biota/biota/rollback/internal/member"
 	"github.com/biota/biota/rollback/internal/wire"
 )
@@ -137,7 +139,7 @@ func (s *sender) sendSelectively(l *peer, status *wire.Status, first, end uint64
 	sendOlderThan := func(age time.Duration, tick uint64) {
 		due := func(tick uint64) bool {
 			i, last := tick-theirs.Ack, sent.records[tick%maxUnacked]
-			arrived := listsEarly && i < wire.BitmapBits && theirs.Early.Has(int(i))
+			arrived := listsEarly && i < packet.BitmapBits && theirs.Early.Has(int(i))
 			return !arrived && (last.tick != tick+1 || now-last.at > age)
 		}
 		for runEnd := tick; tick < end && left > 0; {
@@ -157,7 +159,7 @@ func (s *sender) sendSelectively(l *peer, status *wire.Status, first, end uint64
 			}
 		}
 	}
-	sendOlderThan(retryAfter(l), first)
+	sendOlderThan(reliable.RetryAfter(l.RoundTrip), first)
 	enough := left > 0
 	sendOlderThan(0, max(first+repeats, end)-repeats)
 	if left == budget {
@@ -171,7 +173,7 @@ func (s *sender) sendSelectively(l *peer, status *wire.Status, first, end uint64
 func (s *sender) transmit(l *peer, status *wire.Status) {
 	if s.body = status.Append(s.body[:0]); len(s.body) > link.MaxBody {
 		status.Checksums.Values, status.Contact, status.SaveError = status.Checksums.Values[:0], wire.Contact{}, ""
-		status.Early, status.Request.Received = wire.Bitmap{}, wire.Bitmap{}
+		status.Early, status.Request.Received = packet.Bitmap{}, packet.Bitmap{}
 		s.body = status.Append(s.body[:0])
 	}
 	s.net.mesh.Send(l, s.body)
@@ -217,7 +219,7 @@ func (s *sender) needsView(l *peer) bool {
 	case s.members.sameBranch(theirs):
 		return theirs.Epoch < s.members.view.Epoch
 	}
-	return l.Players == 0
+	return l.Peer.players == 0
 }
 
 // saveRequest returns the save that we ask of a peer, if any.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/biota/biota/internal/reliable"
 	"github.com/biota/biota/rollback/internal/transfer"
 	"github.com/biota/biota/rollback/internal/wire"
 )
@@ -59,7 +60,7 @@ func (s *saveServer) serve() {
 		if !s.net.responsive(l) {
 			continue
 		}
-		path := transfer.Path{RoundTrip: l.RoundTrip, RetryAfter: retryAfter(l), Loss: l.Loss()}
+		path := transfer.Path{RoundTrip: l.RoundTrip, RetryAfter: reliable.RetryAfter(l.RoundTrip), Loss: l.Loss()}
 		for chunk := range p.upload.Due(s.net.now, path, request) {
 			s.body = chunk.Append(s.body[:0])
 			s.net.mesh.Send(l, s.body)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/bridge"
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/internal/seal"
 	"github.com/biota/biota/replay"
-	"github.com/biota/biota/rollback/internal/link"
-	"github.com/biota/biota/rollback/internal/seal"
 	"github.com/biota/biota/rollback/internal/wire"
 	"github.com/biota/biota/sim"
 	"github.com/biota/biota/transport"
@@ -41,15 +41,15 @@ func New[I comparable](game sim.Game[I], match Match, opts ...Option) (*Session[
 		via, key = match.Transport, *match.Key.secret
 	}
 	n, g := &s.node, &s.game
-	n.init(cfg, g, link.NewMesh[peerState](via, key, wire.Hello{
-		Players: cfg.local, StartChecksum: cfg.world.Checksum(), Waiting: true,
+	n.init(cfg, g, via, key, wire.Hello{
+		Players: cfg.local, StartChecksum: cfg.world.Checksum(),
 		Params: wire.Params{
 			Protocol: wire.Protocol, Name: game.Name, Version: int64(game.Version),
 			Schema: bridge.Store(cfg.world).Schema().Fingerprint, Input: g.codec.Type().Shape(),
 			Players: uint64(cfg.players), TickRate: uint64(cfg.tickRate), ChecksumEvery: uint64(cfg.checksumEvery),
-			Catalogs: wire.Catalogs(bridge.Store(cfg.world).Schema().CatalogHashes),
+			Catalogs: packet.Catalogs(bridge.Store(cfg.world).Schema().CatalogHashes),
 		},
-	}))
+	})
 	g.rules, g.replica, g.decoded = game, &n.replica, make([]sim.Input[I], cfg.players)
 	g.recorder.cfg, g.recorder.replica, g.recorder.notifier = &n.cfg, &n.replica, &n.notifier
 	return s, nil

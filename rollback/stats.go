@@ -52,7 +52,7 @@ func (s *Session[I]) Stats() Stats {
 	st.Dropped = Dropped{c.Malformed, c.Oversized, c.Replayed, c.Foreign, c.WrongKey}
 	for _, l := range n.net.peers() {
 		p := PeerStats{
-			Addr: l.Addr, Players: slices.Collect(l.Players.All()), Up: n.net.up(l),
+			Addr: l.Addr, Players: slices.Collect(l.Peer.players.All()), Up: n.net.up(l),
 			RoundTrip: l.RoundTrip, Loss: l.Loss(), BytesSent: l.Sent, BytesReceived: l.Received,
 		}
 		if lead, ok := n.runner.lead(l, 0); ok && n.members.isMember() {

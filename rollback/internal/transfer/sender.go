@@ -7,11 +7,12 @@ import (
 	"iter"
 	"time"
 
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/rollback/internal/wire"
 )
 
 // maxInFlight is how many chunks may be under way, from the first one missing.
-const maxInFlight = wire.BitmapBits
+const maxInFlight = packet.BitmapBits
 
 // Save is a world at a confirmed tick. Its bytes never change, so senders share it.
 type Save struct {

@@ -5,18 +5,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/biota/biota/internal/link"
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/internal/plan"
-	"github.com/biota/biota/rollback/internal/seal"
-	"github.com/biota/biota/transport"
 )
 
 // received returns ours as a peer reads it, after checking that its hello fits a packet.
 func received(t *testing.T, ours Params) Params {
 	t.Helper()
-	h, key := Hello{Step: StepInit, Peer: 1, Serial: maxNumber, FirstPacket: maxNumber, Params: ours}, seal.RandomKey()
+	h := Hello{Params: ours}
 	body := h.Append(nil)
-	if size := len(seal.NewHelloCipher(&key).Seal(nil, body)); size > transport.MaxPacket {
-		t.Fatalf("a hello with %d catalogs has %d bytes", len(ours.Catalogs), size)
+	if len(body) > link.MaxIntroduction {
+		t.Fatalf("a hello with %d catalogs has %d bytes", len(ours.Catalogs), len(body))
 	}
 	if err := h.Decode(body); err != nil {
 		t.Fatal(err)
@@ -26,9 +26,9 @@ func received(t *testing.T, ours Params) Params {
 
 func TestAnyNumberOfCatalogsFitsAHelloAndIsCompared(t *testing.T) {
 	params := func(hashes []plan.CatalogHash) Params {
-		return Params{Protocol: Protocol, Name: strings.Repeat("g", MaxName), Catalogs: Catalogs(hashes)}
+		return Params{Protocol: Protocol, Name: strings.Repeat("g", MaxName), Catalogs: packet.Catalogs(hashes)}
 	}
-	for _, n := range []int{1, 2, maxCatalogs, maxCatalogs + 1, 300} {
+	for _, n := range []int{1, 2, packet.MaxCatalogs, packet.MaxCatalogs + 1, 300} {
 		hashes := make([]plan.CatalogHash, n)
 		for i := range hashes {
 			hashes[i].Name = fmt.Sprintf("%0700d", i)
@@ -49,7 +49,7 @@ func TestAnyNumberOfCatalogsFitsAHelloAndIsCompared(t *testing.T) {
 
 func TestBothSidesNameACatalogThatOneLacks(t *testing.T) {
 	without := Params{Protocol: Protocol}
-	with := Params{Protocol: Protocol, Catalogs: Catalogs([]plan.CatalogHash{{Name: "Items"}})}
+	with := Params{Protocol: Protocol, Catalogs: packet.Catalogs([]plan.CatalogHash{{Name: "Items"}})}
 	for _, reason := range []string{with.Mismatch(received(t, without)), without.Mismatch(received(t, with))} {
 		if !strings.Contains(reason, `catalog "Items"`) {
 			t.Errorf("the reason is %q", reason)

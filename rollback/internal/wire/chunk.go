@@ -1,5 +1,7 @@
 package wire
 
+import "github.com/biota/biota/internal/packet"
+
 // ChunkSize is the length of every chunk of a save but the last.
 const ChunkSize = 1024
 
@@ -19,15 +21,15 @@ func Chunks(size int) int { return (size + ChunkSize - 1) / ChunkSize }
 
 // Append encodes c.
 func (c *Chunk) Append(dst []byte) []byte {
-	return append(appendNumbers(append(dst, KindChunk), c.Tick, uint64(c.Size), uint64(c.Index)), c.Data...)
+	return append(packet.AppendNumbers(append(dst, KindChunk), c.Tick, uint64(c.Size), uint64(c.Index)), c.Data...)
 }
 
 // Decode replaces c. Data points into src.
 func (c *Chunk) Decode(src []byte) error {
-	r := reader{rest: src}
-	r.require(r.byte() == KindChunk)
-	*c = Chunk{Tick: r.number(), Size: int(r.upTo(MaxSave)), Index: int(r.upTo(MaxSave / ChunkSize))}
-	r.require(c.Index < Chunks(c.Size))
-	c.Data = r.bytes(min(ChunkSize, c.Size-c.Index*ChunkSize))
-	return r.end()
+	r := packet.NewReader(src)
+	r.Require(r.Byte() == KindChunk)
+	*c = Chunk{Tick: r.Number(), Size: int(r.UpTo(MaxSave)), Index: int(r.UpTo(MaxSave / ChunkSize))}
+	r.Require(c.Index < Chunks(c.Size))
+	c.Data = r.Bytes(min(ChunkSize, c.Size-c.Index*ChunkSize))
+	return r.End()
 }

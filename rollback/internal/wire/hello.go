@@ -3,6 +3,7 @@ package wire
 import (
 	"fmt"
 
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/rollback/internal/member"
 )
 
@@ -12,41 +13,24 @@ const Protocol = 2
 // MaxName is the longest game name, in bytes.
 const MaxName = 255
 
-// The steps of a handshake.
-const (
-	StepInit     = 1 // carries a cookie
-	StepResponse = 2 // echoes it, and carries one in turn
-	StepFinish   = 3 // echoes that
-)
-
-// Cookie is a challenge that only its maker can check.
-type Cookie [16]byte
-
-// Hello is a step of the handshake. The fields up to Params.Protocol keep their
-// place in every version, so that any two can tell each other why they differ.
+// Hello is what a session says of itself in a handshake.
 type Hello struct {
-	Step          byte
-	Peer          uint64 // the sender's id
-	Serial        uint64 // rises with each hello that it sends
-	Cookie, Echo  Cookie
 	Params        Params
-	FirstPacket   uint64     // its later data packets are numbered from here
 	Players       member.Set // none for a spectator
 	StartChecksum uint64     // the checksum of the world that it began with
 	Waiting       bool       // it knows of no running match
-	Full          bool       // it has no room for the receiver
 }
 
 // Params are what two peers must have in common.
 type Params struct {
-	Protocol      uint64
+	Protocol      uint64 // sent by the link's own part of the hello
 	Name          string
 	Version       int64
 	Schema, Input uint64 // fingerprints
 	Players       uint64
 	TickRate      uint64
 	ChecksumEvery uint64
-	Catalogs      []Catalog
+	Catalogs      []packet.Catalog
 }
 
 // Mismatch says how a peer's params differ from t, or returns "".
@@ -55,7 +39,7 @@ func (t Params) Mismatch(peer Params) string {
 		return fmt.Sprintf("its %s is %v and ours is %v: %s", what, theirs, ours, remedy)
 	}
 	const build, setting = "run the same build on both", "give both the same"
-	switch catalogs := catalogMismatch(t.Catalogs, peer.Catalogs); {
+	switch catalogs := packet.CatalogMismatch(t.Catalogs, peer.Catalogs); {
 	case peer.Protocol != t.Protocol:
 		return differs("netplay protocol", peer.Protocol, t.Protocol, build)
 	case peer.Name != t.Name:
@@ -81,35 +65,25 @@ func (t Params) Mismatch(peer Params) string {
 // Append encodes h.
 func (h *Hello) Append(dst []byte) []byte {
 	t := &h.Params
-	dst = appendNumbers(little.AppendUint64(append(dst, h.Step), h.Peer), h.Serial)
-	dst = append(append(dst, h.Cookie[:]...), h.Echo[:]...)
-	dst = appendSized(appendNumbers(dst, t.Protocol), t.Name)
+	dst = packet.AppendSized(dst, t.Name)
 	for _, n := range []uint64{uint64(t.Version), t.Schema, t.Input, h.StartChecksum} {
 		dst = little.AppendUint64(dst, n)
 	}
-	dst = appendNumbers(dst, t.Players, t.TickRate, t.ChecksumEvery, h.FirstPacket)
-	return appendCatalogs(append(dst, byte(h.Players), packFlags(h.Waiting, h.Full)), t.Catalogs)
+	dst = packet.AppendNumbers(dst, t.Players, t.TickRate, t.ChecksumEvery)
+	return packet.AppendCatalogs(append(dst, byte(h.Players), packet.Flags(h.Waiting)), t.Catalogs)
 }
 
-// Decode replaces h. Of another protocol's hello it reads the common part.
+// Decode replaces h.
 func (h *Hello) Decode(src []byte) error {
-	r := reader{rest: src}
-	*h = Hello{Step: r.byte(), Peer: r.fixed(8), Serial: r.number()}
-	copy(h.Cookie[:], r.bytes(len(h.Cookie)))
-	copy(h.Echo[:], r.bytes(len(h.Echo)))
+	r := packet.NewReader(src)
+	*h = Hello{Params: Params{Protocol: Protocol}}
 	t := &h.Params
-	t.Protocol = r.number()
-	r.require(h.Step >= StepInit && h.Step <= StepFinish && h.Peer != 0)
-	if t.Protocol != Protocol {
-		r.rest = nil
-		return r.end()
-	}
-	t.Name = string(r.sized(MaxName))
-	t.Version, t.Schema, t.Input, h.StartChecksum = int64(r.fixed(8)), r.fixed(8), r.fixed(8), r.fixed(8)
-	t.Players, t.TickRate, t.ChecksumEvery, h.FirstPacket = r.upTo(member.MaxPlayers), r.number(), r.number(), r.number()
-	h.Players = member.Set(r.byte())
-	r.flags(&h.Waiting, &h.Full)
-	t.Catalogs = r.catalogs()
-	r.require(member.First(int(t.Players)).Contains(h.Players))
-	return r.end()
+	t.Name = string(r.Sized(MaxName))
+	t.Version, t.Schema, t.Input, h.StartChecksum = int64(r.Fixed(8)), r.Fixed(8), r.Fixed(8), r.Fixed(8)
+	t.Players, t.TickRate, t.ChecksumEvery = r.UpTo(member.MaxPlayers), r.Number(), r.Number()
+	h.Players = member.Set(r.Byte())
+	r.Flags(&h.Waiting)
+	t.Catalogs = r.Catalogs()
+	r.Require(member.First(int(t.Players)).Contains(h.Players))
+	return r.End()
 }

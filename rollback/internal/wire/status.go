@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"github.com/biota/biota/internal/link"
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/rollback/internal/member"
 	"github.com/biota/biota/transport"
 )
@@ -22,7 +24,7 @@ const (
 // been acknowledged, so a later one makes up for any that were lost. In these
 // comments "it" is the sender.
 type Status struct {
-	Times     Timestamps
+	Times     link.Timestamps
 	Branch    member.Branch
 	Epoch     uint64     // of its view, or 0 if it has none
 	Reachable member.Set // the players that it can reach, its own included
@@ -40,22 +42,15 @@ type Status struct {
 	Position Position
 
 	// Each of these is sent only if it is set.
-	View      member.View // if its Epoch is not 0
-	Vote      member.Vote // if cast
-	Request   SaveRequest // if Active
-	Batch     Batch       // if its Count is not 0
-	Checksums Checksums   // if it has Values, though Next is always sent
-	OldestRow uint64      // if not 0: the rows that the receiver asks for are gone, and the sender's start here
-	Contact   Contact     // if its Addr is not empty
-	Early     Bitmap      // if not empty: bit i says that it has the receiver's record for tick Ack+i
-	SaveError string      // if not empty: why it cannot send the save that the receiver asks for
-}
-
-// Timestamps let both ends measure the round trip. They are in milliseconds.
-type Timestamps struct {
-	Sent      uint16 // on the sender's clock
-	Echo      uint16 // the latest Sent that it received
-	EchoDelay uint64 // 1 plus how long ago that was; 0 if there is no Echo
+	View      member.View   // if its Epoch is not 0
+	Vote      member.Vote   // if cast
+	Request   SaveRequest   // if Active
+	Batch     Batch         // if its Count is not 0
+	Checksums Checksums     // if it has Values, though Next is always sent
+	OldestRow uint64        // if not 0: the rows that the receiver asks for are gone, and the sender's start here
+	Contact   Contact       // if its Addr is not empty
+	Early     packet.Bitmap // if not empty: bit i says that it has the receiver's record for tick Ack+i
+	SaveError string        // if not empty: why it cannot send the save that the receiver asks for
 }
 
 // Position is where the sender's world is in game time.
@@ -81,131 +76,131 @@ type Contact struct {
 type SaveRequest struct {
 	Active   bool // false if nothing is asked for
 	Tick     uint64
-	Exact    bool   // otherwise any later tick will do
-	Next     uint64 // all earlier chunks of Tick's save have arrived
-	Received Bitmap // a bit for each chunk from Next on
+	Exact    bool          // otherwise any later tick will do
+	Next     uint64        // all earlier chunks of Tick's save have arrived
+	Received packet.Bitmap // a bit for each chunk from Next on
 }
 
 // Append encodes s.
 func (s *Status) Append(dst []byte) []byte {
 	view, vote, batch, sums, contact := s.View.Epoch != 0, s.Vote.Cast(), s.Batch.Count > 0, len(s.Checksums.Values) > 0, s.Contact.Addr != ""
-	early, saveError := s.Early != Bitmap{}, s.SaveError != ""
+	early, saveError := s.Early != packet.Bitmap{}, s.SaveError != ""
 	dst = append(dst, KindStatus,
-		packFlags(s.Member, s.Quorum, s.Leaving, s.WantsSeat, s.WantsRows, early, saveError),
-		packFlags(view, vote, s.Request.Active, batch, sums, contact, s.OldestRow != 0), byte(s.Reachable), byte(s.Departed), s.Position.Fraction)
+		packet.Flags(s.Member, s.Quorum, s.Leaving, s.WantsSeat, s.WantsRows, early, saveError),
+		packet.Flags(view, vote, s.Request.Active, batch, sums, contact, s.OldestRow != 0), byte(s.Reachable), byte(s.Departed), s.Position.Fraction)
 	dst = little.AppendUint16(little.AppendUint16(dst, s.Times.Sent), s.Times.Echo)
-	dst = appendNumbers(little.AppendUint32(dst, s.Branch.Match), uint64(s.Branch.Fork), s.Times.EchoDelay, s.Epoch, s.Final)
-	dst = appendRelative(dst, s.Final, s.Complete, s.Ack, s.Checksums.Next, s.Position.Tick)
+	dst = packet.AppendNumbers(little.AppendUint32(dst, s.Branch.Match), uint64(s.Branch.Fork), s.Times.EchoDelay, s.Epoch, s.Final)
+	dst = packet.AppendRelative(dst, s.Final, s.Complete, s.Ack, s.Checksums.Next, s.Position.Tick)
 	if view {
 		dst = appendView(dst, &s.View)
 	}
 	if v := &s.Vote; vote {
-		dst = appendRelative(appendNumbers(dst, uint64(v.Promised), uint64(v.Accepted)), s.Final, v.Complete, v.EarliestJoin)
+		dst = packet.AppendRelative(packet.AppendNumbers(dst, uint64(v.Promised), uint64(v.Accepted)), s.Final, v.Complete, v.EarliestJoin)
 		if v.Accepted != 0 {
 			dst = appendView(dst, &v.Value)
 		}
 	}
 	if w := &s.Request; s.Request.Active {
-		dst = appendBitmap(appendNumbers(append(dst, packFlags(w.Exact)), w.Tick, w.Next), &w.Received)
+		dst = packet.AppendBitmap(packet.AppendNumbers(append(dst, packet.Flags(w.Exact)), w.Tick, w.Next), &w.Received)
 	}
 	if batch {
-		dst = appendNumbers(appendRelative(append(dst, packFlags(s.Batch.Rows)), s.Final, s.Batch.First), uint64(s.Batch.Count))
-		dst = appendSized(dst, s.Batch.Packed)
+		dst = packet.AppendNumbers(packet.AppendRelative(append(dst, packet.Flags(s.Batch.Rows)), s.Final, s.Batch.First), uint64(s.Batch.Count))
+		dst = packet.AppendSized(dst, s.Batch.Packed)
 	}
 	if sums {
-		dst = appendNumbers(appendRelative(dst, s.Final, s.Checksums.First), uint64(len(s.Checksums.Values)))
+		dst = packet.AppendNumbers(packet.AppendRelative(dst, s.Final, s.Checksums.First), uint64(len(s.Checksums.Values)))
 		for _, sum := range s.Checksums.Values {
 			dst = little.AppendUint64(dst, sum)
 		}
 	}
 	if contact {
-		dst = appendSized(append(dst, byte(s.Contact.Player)), s.Contact.Addr)
+		dst = packet.AppendSized(append(dst, byte(s.Contact.Player)), s.Contact.Addr)
 	}
 	if s.OldestRow != 0 {
-		dst = appendNumbers(dst, s.OldestRow)
+		dst = packet.AppendNumbers(dst, s.OldestRow)
 	}
 	if early {
-		dst = appendBitmap(dst, &s.Early)
+		dst = packet.AppendBitmap(dst, &s.Early)
 	}
 	if saveError {
-		dst = appendSized(dst, s.SaveError)
+		dst = packet.AppendSized(dst, s.SaveError)
 	}
 	return dst
 }
 
 // Decode replaces s, and reuses the memory of Checksums.Values. Batch.Packed points into src.
 func (s *Status) Decode(src []byte) error {
-	r := reader{rest: src}
+	r := packet.NewReader(src)
 	*s = Status{Checksums: Checksums{Values: s.Checksums.Values[:0]}}
 	var view, vote, batch, sums, contact, oldest, early, saveError bool
-	r.require(r.byte() == KindStatus)
-	r.flags(&s.Member, &s.Quorum, &s.Leaving, &s.WantsSeat, &s.WantsRows, &early, &saveError)
-	r.flags(&view, &vote, &s.Request.Active, &batch, &sums, &contact, &oldest)
-	s.Reachable, s.Departed, s.Position.Fraction = member.Set(r.byte()), member.Set(r.byte()), r.byte()
-	s.Times.Sent, s.Times.Echo = uint16(r.fixed(2)), uint16(r.fixed(2))
-	s.Branch.Match, s.Branch.Fork = uint32(r.fixed(4)), uint32(r.upTo(1<<32-1))
-	s.Times.EchoDelay, s.Epoch, s.Final = r.number(), r.number(), r.number()
-	s.Complete, s.Ack, s.Checksums.Next, s.Position.Tick = r.relative(s.Final), r.relative(s.Final), r.relative(s.Final), r.relative(s.Final)
+	r.Require(r.Byte() == KindStatus)
+	r.Flags(&s.Member, &s.Quorum, &s.Leaving, &s.WantsSeat, &s.WantsRows, &early, &saveError)
+	r.Flags(&view, &vote, &s.Request.Active, &batch, &sums, &contact, &oldest)
+	s.Reachable, s.Departed, s.Position.Fraction = member.Set(r.Byte()), member.Set(r.Byte()), r.Byte()
+	s.Times.Sent, s.Times.Echo = uint16(r.Fixed(2)), uint16(r.Fixed(2))
+	s.Branch.Match, s.Branch.Fork = uint32(r.Fixed(4)), uint32(r.UpTo(1<<32-1))
+	s.Times.EchoDelay, s.Epoch, s.Final = r.Number(), r.Number(), r.Number()
+	s.Complete, s.Ack, s.Checksums.Next, s.Position.Tick = r.Relative(s.Final), r.Relative(s.Final), r.Relative(s.Final), r.Relative(s.Final)
 	if view {
-		r.view(&s.View, s.Branch, s.Epoch)
+		readView(&r, &s.View, s.Branch, s.Epoch)
 	}
 	if v := &s.Vote; vote {
-		v.Promised = member.Ballot(r.number())
-		v.Accepted = member.Ballot(r.upTo(uint64(v.Promised)))
-		v.Complete, v.EarliestJoin = r.relative(s.Final), r.relative(s.Final)
-		r.require(v.Cast())
+		v.Promised = member.Ballot(r.Number())
+		v.Accepted = member.Ballot(r.UpTo(uint64(v.Promised)))
+		v.Complete, v.EarliestJoin = r.Relative(s.Final), r.Relative(s.Final)
+		r.Require(v.Cast())
 		if v.Accepted != 0 {
-			r.view(&v.Value, s.Branch, s.Epoch+1)
+			readView(&r, &v.Value, s.Branch, s.Epoch+1)
 		}
 	}
 	if w := &s.Request; s.Request.Active {
-		r.flags(&w.Exact)
-		w.Tick, w.Next = r.number(), r.number()
-		r.bitmap(&w.Received)
+		r.Flags(&w.Exact)
+		w.Tick, w.Next = r.Number(), r.Number()
+		r.Bitmap(&w.Received)
 	}
 	if batch {
-		r.flags(&s.Batch.Rows)
-		s.Batch.First, s.Batch.Count, s.Batch.Packed = r.relative(s.Final), int(r.upTo(MaxBatch)), r.sized(transport.MaxPacket)
-		r.require(s.Batch.Count > 0)
+		r.Flags(&s.Batch.Rows)
+		s.Batch.First, s.Batch.Count, s.Batch.Packed = r.Relative(s.Final), int(r.UpTo(MaxBatch)), r.Sized(transport.MaxPacket)
+		r.Require(s.Batch.Count > 0)
 	}
 	if sums {
-		s.Checksums.First = r.relative(s.Final)
-		for range r.upTo(MaxChecksums) {
-			s.Checksums.Values = append(s.Checksums.Values, r.fixed(8))
+		s.Checksums.First = r.Relative(s.Final)
+		for range r.UpTo(MaxChecksums) {
+			s.Checksums.Values = append(s.Checksums.Values, r.Fixed(8))
 		}
-		r.require(len(s.Checksums.Values) > 0)
+		r.Require(len(s.Checksums.Values) > 0)
 	}
 	if contact {
-		s.Contact = Contact{int(r.upTo(member.MaxPlayers - 1)), transport.Addr(r.sized(MaxAddr))}
-		r.require(s.Contact.Addr != "")
+		s.Contact = Contact{int(r.UpTo(member.MaxPlayers - 1)), transport.Addr(r.Sized(MaxAddr))}
+		r.Require(s.Contact.Addr != "")
 	}
 	if oldest {
-		s.OldestRow = r.number()
+		s.OldestRow = r.Number()
 	}
 	if early {
-		r.bitmap(&s.Early)
+		r.Bitmap(&s.Early)
 	}
 	if saveError {
-		s.SaveError = string(r.sized(MaxSaveError))
+		s.SaveError = string(r.Sized(MaxSaveError))
 	}
-	return r.end()
+	return r.End()
 }
 
 // appendView leaves out the branch and epoch, which follow from the status.
 func appendView(dst []byte, v *member.View) []byte {
-	dst = append(appendNumbers(dst, v.FirstTick), byte(v.Taken()))
+	dst = append(packet.AppendNumbers(dst, v.FirstTick), byte(v.Taken()))
 	for p := range v.Taken().All() {
 		seat := v.Seats[p]
-		dst = appendNumbers(little.AppendUint64(dst, seat.Peer), seat.FromTick, seat.SinceEpoch)
+		dst = packet.AppendNumbers(little.AppendUint64(dst, seat.Peer), seat.FromTick, seat.SinceEpoch)
 	}
 	return dst
 }
 
-func (r *reader) view(v *member.View, branch member.Branch, epoch uint64) {
-	*v = member.View{Branch: branch, Epoch: epoch, FirstTick: r.number()}
-	taken := member.Set(r.byte())
+func readView(r *packet.Reader, v *member.View, branch member.Branch, epoch uint64) {
+	*v = member.View{Branch: branch, Epoch: epoch, FirstTick: r.Number()}
+	taken := member.Set(r.Byte())
 	for p := range taken.All() {
-		v.Seats[p] = member.Seat{Peer: r.fixed(8), FromTick: r.number(), SinceEpoch: r.upTo(epoch)}
+		v.Seats[p] = member.Seat{Peer: r.Fixed(8), FromTick: r.Number(), SinceEpoch: r.UpTo(epoch)}
 	}
-	r.require(epoch != 0 && taken != 0 && v.Taken() == taken)
+	r.Require(epoch != 0 && taken != 0 && v.Taken() == taken)
 }

@@ -1,4 +1,4 @@
-package wire
+package packet
 
 // A hello must fit a packet however many catalogs a game has, and a refusal should
 // name the one that differs. So each catalog is sent as one hash of its name and
@@ -6,6 +6,7 @@ package wire
 // shown. Each side has its own names in full.
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -14,8 +15,10 @@ import (
 	"github.com/biota/biota/internal/plan"
 )
 
+// MaxCatalogs is how many catalogs are sent one by one.
+const MaxCatalogs = 64
+
 const (
-	maxCatalogs     = 64
 	maxCatalogBytes = 640 // for all of them in a hello
 	catalogOverhead = 10  // a hash, and the length of a name
 )
@@ -30,19 +33,19 @@ type Catalog struct {
 func Catalogs(hashes []plan.CatalogHash) (list []Catalog) {
 	for i, h := range hashes {
 		hash := xxh3.HashStringSeed(h.Name, h.Contents)
-		if i < maxCatalogs {
+		if i < MaxCatalogs {
 			list = append(list, Catalog{h.Name, hash})
 			continue
 		}
-		last := &list[maxCatalogs-1]
-		last.Name = hashes[maxCatalogs-1].Name + " to " + h.Name
-		last.Hash = xxh3.HashSeed(little.AppendUint64(nil, hash), last.Hash)
+		last := &list[MaxCatalogs-1]
+		last.Name = hashes[MaxCatalogs-1].Name + " to " + h.Name
+		last.Hash = xxh3.HashSeed(binary.LittleEndian.AppendUint64(nil, hash), last.Hash)
 	}
 	return list
 }
 
-// catalogMismatch says how a peer's catalogs differ from ours, or returns "".
-func catalogMismatch(ours, theirs []Catalog) string {
+// CatalogMismatch says how a peer's catalogs differ from ours, or returns "".
+func CatalogMismatch(ours, theirs []Catalog) string {
 	lacks := func(list []Catalog, c Catalog) bool {
 		return !slices.ContainsFunc(list, func(other Catalog) bool { return other.Hash == c.Hash })
 	}
@@ -59,21 +62,22 @@ func catalogMismatch(ours, theirs []Catalog) string {
 	return ""
 }
 
-func appendCatalogs(dst []byte, list []Catalog) []byte {
+// AppendCatalogs appends at most 640 bytes, which must end the message.
+func AppendCatalogs(dst []byte, list []Catalog) []byte {
 	for _, c := range list {
 		name := c.Name[:min(len(c.Name), maxCatalogBytes/len(list)-catalogOverhead)]
-		dst = appendSized(little.AppendUint64(dst, c.Hash), name)
+		dst = AppendSized(binary.LittleEndian.AppendUint64(dst, c.Hash), name)
 	}
 	return dst
 }
 
-// catalogs reads the rest of a hello.
-func (r *reader) catalogs() (list []Catalog) {
-	for len(r.rest) > 0 && len(list) < maxCatalogs {
-		list = append(list, Catalog{Hash: r.fixed(8), Name: string(r.sized(maxCatalogBytes))})
+// Catalogs reads the rest of a message.
+func (r *Reader) Catalogs() (list []Catalog) {
+	for r.Len() > 0 && len(list) < MaxCatalogs {
+		list = append(list, Catalog{Hash: r.Fixed(8), Name: string(r.Sized(maxCatalogBytes))})
 	}
 	for _, c := range list {
-		r.require(len(c.Name) <= maxCatalogBytes/len(list)-catalogOverhead)
+		r.Require(len(c.Name) <= maxCatalogBytes/len(list)-catalogOverhead)
 	}
 	return list
 }

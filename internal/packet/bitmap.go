@@ -1,4 +1,4 @@
-package wire
+package packet
 
 import "math/bits"
 
@@ -23,13 +23,14 @@ func (b *Bitmap) Count() (n int) {
 	return n
 }
 
-func appendBitmap(dst []byte, b *Bitmap) []byte {
+// AppendBitmap appends b without the zeros at its end.
+func AppendBitmap(dst []byte, b *Bitmap) []byte {
 	used := len(b)
 	for used > 0 && b[used-1] == 0 {
 		used--
 	}
-	return appendSized(dst, b[:used])
+	return AppendSized(dst, b[:used])
 }
 
-// bitmap fills b, which is empty.
-func (r *reader) bitmap(b *Bitmap) { copy(b[:], r.sized(len(b))) }
+// Bitmap fills b, which is empty.
+func (r *Reader) Bitmap(b *Bitmap) { copy(b[:], r.Sized(len(b))) }

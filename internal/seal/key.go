@@ -1,4 +1,4 @@
-// Package seal encrypts and authenticates packets under a match's key.
+// Package seal encrypts and authenticates packets under a shared key.
 package seal
 
 import (

@@ -1,10 +1,13 @@
 package link
 
-import (
-	"time"
+import "time"
 
-	"github.com/biota/biota/rollback/internal/wire"
-)
+// Timestamps let both ends measure the round trip. They are in milliseconds.
+type Timestamps struct {
+	Sent      uint16 // on the sender's clock
+	Echo      uint16 // the latest Sent that it received
+	EchoDelay uint64 // 1 plus how long ago that was; 0 if there is no Echo
+}
 
 // Meter measures one link, and tells whether packets cross it both ways.
 type Meter struct {
@@ -34,17 +37,17 @@ func (m *Meter) Loss() float64 {
 	return max(0, 1-m.arrived/m.expected)
 }
 
-// Timestamps returns the timestamps for a status that leaves now.
-func (m *Meter) Timestamps(now time.Duration) wire.Timestamps {
-	s := wire.Timestamps{Sent: uint16(now.Milliseconds())}
+// Timestamps returns the timestamps for a packet that leaves now.
+func (m *Meter) Timestamps(now time.Duration) Timestamps {
+	s := Timestamps{Sent: uint16(now.Milliseconds())}
 	if m.hasPeerTime {
 		s.Echo, s.EchoDelay = m.peerTime, 1+uint64((now-m.peerTimeAt).Milliseconds())
 	}
 	return s
 }
 
-// Observe takes the timestamps of the newest status.
-func (m *Meter) Observe(now time.Duration, s wire.Timestamps) {
+// Observe takes the timestamps of the newest packet.
+func (m *Meter) Observe(now time.Duration, s Timestamps) {
 	m.peerTime, m.peerTimeAt, m.hasPeerTime = s.Sent, now, true
 	if s.EchoDelay == 0 || m.echoed && s.Echo == m.echo {
 		return
@@ -60,7 +63,8 @@ func (m *Meter) Observe(now time.Duration, s wire.Timestamps) {
 	m.echo, m.echoAt, m.echoed = s.Echo, now, true
 }
 
-func (m *Meter) count(now time.Duration, number uint64, size int) {
+// Count takes note of an authentic packet. A Mesh calls it for its links.
+func (m *Meter) Count(now time.Duration, number uint64, size int) {
 	const memory = 512
 	if m.expected == 0 {
 		m.end = number

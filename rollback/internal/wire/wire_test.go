@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/biota/biota/internal/link"
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/rollback/internal/member"
 )
 
@@ -21,16 +23,16 @@ func samples() []message {
 	view.Admit(1<<63, 0b10000000, 1000)
 	return []message{
 		&Hello{
-			Step: StepResponse, Peer: 5, Serial: 300, Cookie: Cookie{1}, Echo: Cookie{15: 2}, FirstPacket: 9, Players: 0b110, StartChecksum: 4, Waiting: true,
+			Players: 0b110, StartChecksum: 4, Waiting: true,
 			Params: Params{Protocol: Protocol, Name: "game", Version: -2, Schema: 6, Input: 7, Players: 3, TickRate: 60, ChecksumEvery: 30},
 		},
 		&Status{
-			Times: Timestamps{1, 65535, 12}, Branch: view.Branch, Epoch: 3, Reachable: 0b1011, Departed: 0b100, Member: true, Leaving: true, WantsRows: true,
+			Times: link.Timestamps{Sent: 1, Echo: 65535, EchoDelay: 12}, Branch: view.Branch, Epoch: 3, Reachable: 0b1011, Departed: 0b100, Member: true, Leaving: true, WantsRows: true,
 			Final: 1000, Complete: 1004, Ack: 1009, Position: Position{1007, 200}, View: view,
 			Vote:    member.Vote{Promised: 17, Complete: 1004, EarliestJoin: 1100, Accepted: 8, Value: view.Next(0b101, 1002)},
-			Request: SaveRequest{Active: true, Tick: 990, Exact: true, Next: 3, Received: Bitmap{6, 255: 1}},
+			Request: SaveRequest{Active: true, Tick: 990, Exact: true, Next: 3, Received: packet.Bitmap{6, 255: 1}},
 			Batch:   Batch{Rows: true, First: 999, Count: 4, Packed: []byte{0, 1, 9}},
-			Early:   Bitmap{2, 0, 9}, SaveError: "too large",
+			Early:   packet.Bitmap{2, 0, 9}, SaveError: "too large",
 			OldestRow: 12, Checksums: Checksums{961, 990, []uint64{1, 1 << 63}}, Contact: Contact{7, "[::1]:7000"},
 		},
 		&Chunk{Tick: 8, Size: ChunkSize + 3, Index: 1, Data: []byte{1, 2, 3}},
@@ -54,14 +56,9 @@ func TestMessagesDecodeWholeOrNotAtAll(t *testing.T) {
 	}
 }
 
-func TestHelloOfAnotherProtocolStillSaysSo(t *testing.T) {
-	ours := samples()[0].(*Hello)
-	later, got := *ours, Hello{}
-	later.Params.Protocol++
-	if err := got.Decode(append(later.Append(nil), "a new field"...)); err != nil || got.Cookie != ours.Cookie {
-		t.Fatalf("decoded %+v: %v", got, err)
-	}
-	if reason, want := ours.Params.Mismatch(got.Params), "its netplay protocol is 3 and ours is 2: run the same build on both"; reason != want {
+func TestMismatchNamesAnotherProtocol(t *testing.T) {
+	ours := samples()[0].(*Hello).Params
+	if reason, want := ours.Mismatch(Params{Protocol: 3}), "its netplay protocol is 3 and ours is 2: run the same build on both"; reason != want {
 		t.Errorf("the reason is %q", reason)
 	}
 }

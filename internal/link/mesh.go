@@ -8,9 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/biota/biota/rollback/internal/member"
-	"github.com/biota/biota/rollback/internal/seal"
-	"github.com/biota/biota/rollback/internal/wire"
+	"github.com/biota/biota/internal/seal"
 	"github.com/biota/biota/transport"
 )
 
@@ -19,10 +17,14 @@ const MaxBody = transport.MaxPacket - seal.Overhead
 
 // Link is a channel to one peer. Peer holds whatever the mesh's user keeps about it.
 type Link[T any] struct {
-	ID            uint64
-	Addr          transport.Addr
-	Players       member.Set
-	StartChecksum uint64 // the checksum of the world that it began with
+	ID   uint64
+	Addr transport.Addr
+
+	// Generation is higher than that of any earlier link of this mesh to the same peer.
+	// One end may drop a link and make it again while the other keeps its own, and can
+	// send this to tell the other that it has forgotten what Peer held.
+	Generation uint64
+
 	Meter
 	Peer T
 
@@ -43,15 +45,16 @@ type Counts struct {
 	WrongKeyFrom   transport.Addr // the sender of the latest
 }
 
-// Mesh holds a session's links. At most one has any id or address.
+// Mesh holds one end's links. At most one has any id or address.
 type Mesh[T any] struct {
-	Self          wire.Hello // what each hello says of this session
-	MaxSpectators int        // the most links to peers without players
-	OnRefusal     func(Refusal)
-	Links         []*Link[T] // oldest first
-	Counts        Counts
+	ID     uint64     // random, and never 0
+	Links  []*Link[T] // oldest first
+	Counts Counts
 
 	transport   transport.Transport
+	greeter     Greeter[T]
+	protocol    uint64
+	serial      uint64 // of the latest hello
 	key         seal.Key
 	helloCipher seal.HelloCipher
 	secret      seal.Key // for cookies
@@ -61,12 +64,13 @@ type Mesh[T any] struct {
 	in, out     []byte
 }
 
-// NewMesh returns a mesh with no links and a random id.
-func NewMesh[T any](t transport.Transport, key seal.Key, self wire.Hello) *Mesh[T] {
+// NewMesh returns a mesh with no links and a random id. It links only to peers that
+// have the same key and the same version of the protocol.
+func NewMesh[T any](t transport.Transport, key seal.Key, protocol uint64, greeter Greeter[T]) *Mesh[T] {
 	id := seal.RandomKey()
-	self.Peer = max(1, binary.LittleEndian.Uint64(id[:]))
 	return &Mesh[T]{
-		Self: self, transport: t, key: key, helloCipher: seal.NewHelloCipher(&key), secret: seal.RandomKey(),
+		ID: max(1, binary.LittleEndian.Uint64(id[:])), transport: t, greeter: greeter, protocol: protocol,
+		key: key, helloCipher: seal.NewHelloCipher(&key), secret: seal.RandomKey(),
 		in: make([]byte, transport.MaxPacket), out: make([]byte, transport.MaxPacket),
 	}
 }
@@ -153,7 +157,7 @@ func (m *Mesh[T]) receiveData(now time.Duration, from transport.Addr, packet []b
 	if err != nil {
 		return err
 	}
-	l.count(now, number, len(packet))
+	l.Count(now, number, len(packet))
 	return deliver(l, number, body)
 }
 
