@@ -121,11 +121,21 @@ func floorOfIntegers[T int32 | int64 | uint32 | uint64](keys unsafe.Pointer, n i
 	return i + passes(i+1) + passes(i+2) + passes(i+3)
 }
 
+// halveIntegers is floorOfIntegers for a branch, which is likely to be in the cache. There a
+// binary search does better, since with fewer instructions the next lookup starts sooner.
+func halveIntegers[T int32 | int64 | uint32 | uint64](keys unsafe.Pointer, n int, key T) (i int) {
+	all := (*[maxRows]T)(keys)
+	for ; n > 1; n -= n >> 1 {
+		i += n >> 1 & -oneIf(all[(i+n>>1)&(maxRows-1)] <= key)
+	}
+	return i
+}
+
 // findInteger is [Map.Find] for a key that is one integer.
 func findInteger[T int32 | int64 | uint32 | uint64](m *mapTree, key T) unsafe.Pointer {
 	t, n := m.typ, m.root
 	for range m.height {
-		n = *t.child(n, floorOfIntegers(t.branch.keys.at(n, 0), n.len, key))
+		n = *t.child(n, halveIntegers(t.branch.keys.at(n, 0), n.len, key))
 	}
 	if i := floorOfIntegers(t.leaf.keys.at(n, 0), n.len, key); *(*T)(t.leaf.keys.at(n, i)) == key {
 		return t.leaf.values.at(n, i)

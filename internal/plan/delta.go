@@ -60,7 +60,13 @@ func (e *DeltaEncoder) delta(t *Type, old, now unsafe.Pointer) (changed bool, f 
 		changed, f = e.entries(Container{t, old}, Container{t, now})
 	case Bool, Int, Uint, Fixed, Handle: // other bytes are another value
 		changed, f = true, e.whole(t, now)
-	case Float, Complex, String, Def, Time, Refused:
+	case Float:
+		if changed = t.IsEncoded(now, 1); changed { // it is no NaN, so other bytes are another value
+			e.Buf = append(e.Buf, Bytes(now, t.Size)...)
+		} else {
+			changed, f = e.wholeIfChanged(t, old, now)
+		}
+	case Complex, String, Def, Time, Refused:
 		changed, f = e.wholeIfChanged(t, old, now)
 	}
 	if !changed {

@@ -111,6 +111,8 @@ type changeReader struct {
 	object  ID // the one that is being changed
 	handles []heldHandle
 	changed []ID // the objects that were made, recycled or changed, if they have an OnLoad
+
+	prefetched byte // only keeps the compiler from dropping a read
 }
 
 // heldHandle is a handle that can be checked only when every slot has its new state.
@@ -180,6 +182,9 @@ func (r *changeReader) readTable(p Putter, t *Table) error {
 }
 
 func (r *changeReader) readSlot(p Putter, t *Table, slot uint32, head uint64) error {
+	if t.typ.Size > 0 && int(slot) < len(t.headers) && t.memory.has(slot) {
+		r.prefetched |= *(*byte)(t.At(slot)) // so that the waits for the object and its header overlap
+	}
 	old := t.State(slot)
 	if head&HasState != 0 {
 		n, err := r.number()

@@ -240,6 +240,10 @@ func (h *hasher) termOf(t *Table, pair [2]slotContents) uint64 {
 		if s.state&Dead != 0 {
 			continue
 		}
+		if t.typ.IsEncoded(s.value, 1) {
+			h.buf = append(h.buf, plan.Bytes(s.value, t.typ.Size)...)
+			continue
+		}
 		// Of several faults it keeps that of the lowest slot, so that timing cannot choose.
 		var f *plan.Fault
 		if h.buf, f = h.encoder.AppendForChecksum(h.buf, t.typ, s.value); f != nil && (h.fault == nil || s.slot < h.faultSlot) {
