@@ -21,7 +21,7 @@ type keptPatch struct {
 func (l *lockstep) keepPatch(t *rapid.T) {
 	l.sweepIfPending(t)
 	from := l.pickMoment(t)
-	if l.past[from].ended {
+	if l.past[from].ended || l.past[from].beforePut {
 		return
 	}
 	kept, chosen := keptPatch{from: from, end: l.model.copy()}, small(t)%len(l.worlds)

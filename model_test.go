@@ -49,6 +49,7 @@ type moment struct {
 	snapshots []biota.Snapshot
 	model     *naive
 	ended     bool
+	beforePut bool // slots may have gone back in time since, which no patch can say
 }
 
 func TestWorldsInEveryModeFollowTheNaiveModel(t *testing.T) {
@@ -107,6 +108,7 @@ func (l *lockstep) actions() map[string]func(*rapid.T) {
 		"draw":            l.draw,
 		"checksum":        l.checksum,
 		"replace":         l.replace,
+		"clone away":      l.cloneAway,
 
 		"keep a patch":  l.keepPatch,
 		"apply a patch": l.applyPatch,

@@ -65,6 +65,9 @@ func TestPutReachesAnyStateAndPlayGoesOnFromIt(t *testing.T) {
 				putAll(t, w, target.world)
 				same(t, "checksum", w.Checksum(), target.world.Checksum())
 			}
+			for i := range l.past {
+				l.past[i].beforePut = true
+			}
 			now, events := l.model.now, l.model.events
 			l.model = target.model.copy()
 			l.model.now, l.model.events = now, events
