@@ -7,12 +7,13 @@ import (
 	"github.com/biota/biota/transport"
 )
 
-// config is what New was given, after checking. It does not change afterwards.
+// config is what New was given, after checking. Only the delay changes afterwards.
 type config struct {
 	settings
 	players   int
 	inputSize int              // of one player's encoded input, in bytes
 	local     member.Set       // the players at this machine
+	vacant    member.Set       // the seats that start empty
 	addresses []transport.Addr // Match.Peers
 	period    time.Duration    // of one tick
 }

@@ -121,37 +121,6 @@ func (c *connector) learnContact(from *peer) {
 	}
 }
 
-// firstView returns the view that starts the match at the given tick. It is ready
-// once every player is waiting and can reach all the others, and only on player
-// 0's peer, so that there is just one first view.
-func (c *connector) firstView(tick uint64) (first member.View, ready bool, err error) {
-	id, all, ourChecksum := c.net.id(), c.cfg.allPlayers(), c.greeter.self.StartChecksum
-	first = member.View{Branch: member.Branch{Match: uint32(id >> 32)}, Epoch: 1, FirstTick: tick}
-	first.Admit(id, c.cfg.local, tick)
-	ready = c.cfg.local.Has(0)
-	var mismatched *peer
-	for _, l := range slices.Backward(c.net.peers()) { // a restarted peer's newest link counts
-		s := &l.Peer.status
-		if l.Peer.nextPacket == 0 || s.Epoch != 0 || l.Peer.players == 0 || l.Peer.players&first.Taken() != 0 {
-			continue
-		}
-		first.Admit(l.ID, l.Peer.players, tick)
-		ready = ready && c.net.up(l) && !s.Leaving && s.Reachable.Contains(all)
-		if l.Peer.startChecksum != ourChecksum {
-			mismatched = l
-		}
-	}
-	switch {
-	case first.Taken() != all:
-		return first, false, nil
-	case mismatched != nil:
-		return first, false, fmt.Errorf("%w: %s: it starts from a world with checksum %016x and ours has %016x: "+
-			"use the same seed or save on both, and a Setup that is deterministic",
-			ErrRefused, mismatched.Addr, mismatched.Peer.startChecksum, ourChecksum)
-	}
-	return first, ready, nil
-}
-
 // checkSeats returns an error if another peer has been playing in a seat of ours
 // for the time-out. One that has crashed, as our own last run may have, is silent
 // and is dropped sooner than that.
@@ -217,7 +186,7 @@ func (c *connector) timeoutCauses() (list []string) {
 	linked := func(addr transport.Addr) bool { return c.net.up(mesh.ByAddr(addr)) }
 	needed := m.view.Taken()
 	if m.role == roleWaiting {
-		needed = c.cfg.allPlayers()
+		needed = c.required()
 	}
 	if obstacle := c.follower.obstacle(); obstacle != "" {
 		add("%s", obstacle)
@@ -243,7 +212,7 @@ func (c *connector) timeoutCauses() (list []string) {
 		}
 	}
 	if counts := &mesh.Counts; counts.WrongKeyHellos > 0 && !linked(counts.WrongKeyFrom) {
-		add("%d packets came that were sealed under another key, the latest from %s: give every peer the same key",
+		add("%d packets came that were sealed under another key or Match.ID, the latest from %s: give every peer the same key and ID",
 			counts.WrongKeyHellos, counts.WrongKeyFrom)
 	}
 	if err := mesh.Counts.SendError; err != nil {

@@ -8,6 +8,7 @@
 //   - To start, join or watch a match: [New], [Match], [NewKey], [Option].
 //   - In each frame: [Session.Update], then [Session.Blend] to draw.
 //   - For sound and effects: [Events], [ConfirmedEvents].
+//   - For chat, and all else outside the simulation: [Session.Send], [Session.Messages].
 //   - For who comes and goes: [Session.State], [Session.Notices],
 //     [Session.PlayOn], [Session.Leave].
 //   - When something is wrong: [Session.Stats], [Desync], [ErrRefused], [ErrTimeout].

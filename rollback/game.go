@@ -24,6 +24,7 @@ type typedGame[I comparable] struct {
 	codec    plan.Codec[I]
 	replica  *replica
 	recorder recorder[I]
+	handles  *handleFilter[I] // nil without SafeHandles
 
 	input     func(player int) I                    // set during Update
 	guess     func(player int, last I, ahead int) I // or nil
@@ -33,7 +34,11 @@ type typedGame[I comparable] struct {
 }
 
 func (g *typedGame[I]) readInput(dst []byte, player int) []byte {
-	return g.encode(dst, g.input(player))
+	input := g.input(player)
+	if g.handles != nil {
+		input = g.handles.apply(input)
+	}
+	return g.encode(dst, input)
 }
 
 func (g *typedGame[I]) guessInput(dst []byte, player int, tick uint64) {

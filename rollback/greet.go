@@ -55,7 +55,7 @@ func (g *greeter) Judge(from link.Greeting) (peerState, link.Verdict, error) {
 	if g.net.mesh.ByID(from.Peer) == nil && !g.hasRoom(from.Addr, h.Players) {
 		return peerState{}, link.NoRoom, nil
 	}
-	return peerState{players: h.Players, startChecksum: h.StartChecksum}, link.Accept, nil
+	return peerState{players: h.Players, vacant: h.Vacant, startChecksum: h.StartChecksum}, link.Accept, nil
 }
 
 func (g *greeter) refusalReason(h *wire.Hello) string {

@@ -16,7 +16,7 @@ type Match struct {
 	Local   []int // those at this machine, counted from 0; none for a spectator
 
 	// Transport carries the packets, and the caller closes it. It may be nil
-	// if all players are local.
+	// if all players are local, or their seats vacant.
 	Transport transport.Transport
 
 	// Peers are the addresses of the other machines with players, in any order.
@@ -25,28 +25,57 @@ type Match struct {
 	Peers []transport.Addr
 
 	Key Key
+
+	// ID tells this match from others under the same key, such as a rematch.
+	// Sessions with different IDs do not hear each other, and neither is refused.
+	ID uint64
+
+	// Vacant lists the seats that start empty, and may be taken later. The match
+	// starts when all the others are filled, and a peer whose own seats are all
+	// vacant joins once it runs. A peer with seats of both kinds starts in all of them.
+	//
+	// To rejoin, leave it empty: a session that needs nobody else to start would
+	// begin a second match.
+	Vacant []int
 }
 
-func (m Match) local() (local member.Set, err error) {
+// seats checks the match, and returns Local and Vacant as sets.
+func (m Match) seats() (local, vacant member.Set, err error) {
 	if m.Players < 1 || m.Players > member.MaxPlayers {
-		return 0, fmt.Errorf("Match.Players is %d: give 1 to %d", m.Players, member.MaxPlayers)
+		return 0, 0, fmt.Errorf("Match.Players is %d: give 1 to %d", m.Players, member.MaxPlayers)
 	}
 	for _, p := range m.Local {
 		if p < 0 || p >= m.Players {
-			return 0, fmt.Errorf("Match.Local has player %d: give 0 to %d", p, m.Players-1)
+			return 0, 0, fmt.Errorf("Match.Local has player %d: give 0 to %d", p, m.Players-1)
 		}
 		if local.Has(p) {
-			return 0, fmt.Errorf("Match.Local has player %d twice: list each once", p)
+			return 0, 0, fmt.Errorf("Match.Local has player %d twice: list each once", p)
 		}
 		local |= member.One(p)
 	}
-	switch {
-	case m.Transport == nil && local.Len() < m.Players:
-		return 0, errors.New("Match.Transport is nil, but not all players are local: give a transport")
-	case m.Transport != nil && m.Key.secret == nil:
-		return 0, errors.New("Match.Key is empty: give every peer NewKey of the same text")
+	for _, p := range m.Vacant {
+		if p < 0 || p >= m.Players {
+			return 0, 0, fmt.Errorf("Match.Vacant has seat %d: give 0 to %d", p, m.Players-1)
+		}
+		vacant |= member.One(p)
 	}
-	return local, nil
+	switch {
+	case vacant.Len() == m.Players:
+		return 0, 0, errors.New("Match.Vacant has every seat: leave out those of the players who start")
+	case m.Transport == nil && (local|vacant).Len() < m.Players:
+		return 0, 0, errors.New("Match.Transport is nil, but not all players are local: give a transport")
+	case m.Transport != nil && m.Key.secret == nil:
+		return 0, 0, errors.New("Match.Key is empty: give every peer NewKey of the same text")
+	}
+	return local, vacant, nil
+}
+
+// sealingKey returns the key of this match's packets.
+func (m Match) sealingKey() seal.Key {
+	if m.ID == 0 {
+		return *m.Key.secret
+	}
+	return m.Key.secret.Derive(m.ID, 0, "match")
 }
 
 // Key lets a peer into a match. It does not print its secret.

@@ -35,6 +35,7 @@ type peer = link.Link[peerState]
 // peerState is what the parts of a node keep about one peer. It is dropped with the link.
 type peerState struct {
 	players       member.Set // those at that machine; none for a spectator
+	vacant        member.Set // its Match.Vacant
 	startChecksum uint64     // of the world that it began with
 
 	status     wire.Status // the newest that it sent, without the inputs
@@ -43,6 +44,7 @@ type peerState struct {
 
 	sent        sendHistory      // for sender
 	early       earlyRecords     // for inputExchange
+	mail        mailbox          // for messenger
 	compared    uint64           // for desyncDetector: its checksums before this tick matched ours
 	lastContact int              // for connector: the player whose address we last sent it
 	upload      *transfer.Sender // for saveServer: the save that it is being sent, or nil

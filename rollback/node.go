@@ -33,6 +33,7 @@ type node struct {
 	desyncDetector desyncDetector
 	saves          saveServer
 	inputs         inputExchange
+	messenger      messenger
 	sender         sender
 
 	incoming wire.Status // scratch memory for receive
@@ -63,10 +64,11 @@ func (n *node) init(c config, game gameAdapter, via transport.Transport, key sea
 	n.desyncDetector = desyncDetector{cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown, follower: &n.follower}
 	n.saves = saveServer{net: net, replica: rep, members: members, shutdown: &n.shutdown, notifier: &n.notifier, desyncDetector: &n.desyncDetector}
 	n.inputs = inputExchange{cfg: cfg, game: game, net: net, replica: rep, members: members, follower: &n.follower, batchBytes: maxBatchBytes}
+	n.messenger = messenger{cfg: cfg, net: net, members: members}
 	n.sender = sender{
 		cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown,
 		connector: &n.connector, follower: &n.follower, runner: &n.runner, desyncDetector: &n.desyncDetector, inputs: &n.inputs,
-		saves: &n.saves,
+		saves: &n.saves, messenger: &n.messenger,
 	}
 }
 
@@ -78,6 +80,7 @@ func (n *node) update(wall time.Time) {
 	clear(timeline.Events)
 	timeline.Events = timeline.Events[:0]
 	n.notifier.reset()
+	n.messenger.reset()
 	defer func() { n.notifier.observe(n.state()) }()
 	if n.shutdown.ended() {
 		return
@@ -89,6 +92,7 @@ func (n *node) update(wall time.Time) {
 		n.failOn(fmt.Errorf("rollback: %w", err))
 	}
 	n.net.mesh.Receive(n.net.now, n.receive)
+	n.messenger.collect()
 	progressed := false
 	if n.shutdown.running() {
 		n.connect()
@@ -127,7 +131,7 @@ func (n *node) follow() {
 		return
 	}
 	upstream := n.follower.chooseUpstream()
-	if n.follower.watchedToTheEnd() {
+	if n.follower.watchedToTheEnd() && !n.messenger.expectsMore() {
 		n.leave()
 	}
 	if upstream == nil || n.desyncDetector.foundDesync() {

@@ -71,7 +71,9 @@ func (n *notifier) reset() { n.notices = n.notices[:0] }
 func (n *notifier) add(notice Notice) { n.notices = append(n.notices, notice) }
 
 // matchStarted sets the players who are present from the start, and so get no PlayerJoined.
-func (n *notifier) matchStarted(players member.Set) { n.present = players }
+func (n *notifier) matchStarted(players member.Set) {
+	n.present, n.alone = players, players == n.cfg.local // one who starts alone was not left
+}
 
 func (n *notifier) matchAbandoned() { n.present, n.entered = 0, false }
 

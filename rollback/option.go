@@ -22,6 +22,7 @@ type Option struct{ apply func(*settings) }
 type settings struct {
 	delay, window, tickRate, checksumEvery, maxSpectators int
 	timeout, connectTimeout                               time.Duration
+	safeHandles                                           bool
 	stopAt                                                uint64
 	world                                                 *biota.World
 	guess, onConfirm, record                              any // of the input type, which New checks
@@ -29,6 +30,7 @@ type settings struct {
 
 // Delay holds each local input back for some ticks, from 0 to 32; 2 unless given.
 // More delay means fewer and shorter rollbacks, and controls that feel slower.
+// [Session.SetDelay] changes it during a match.
 func Delay(ticks int) Option { return Option{func(s *settings) { s.delay = ticks }} }
 
 // Window is how many ticks may run on guesses before the session waits, from 0

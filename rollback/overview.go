@@ -4,8 +4,8 @@ package rollback
 // specifies the packets.
 //
 // A Session is a typed wrapper around a node, which handles inputs as bytes. Each
-// Update runs node.update once: receive, connect, follow, vote, run ticks, compare
-// checksums, serve saves, send.
+// Update runs node.update once: receive, collect messages, connect, follow, vote, run
+// ticks, compare checksums, serve saves, send.
 //
 // # Roles
 //
@@ -19,8 +19,8 @@ package rollback
 // whose world has run it with those inputs. Followers never guess: they run rows,
 // each the final inputs of one tick, which they get from one member, their upstream.
 //
-// There are two messages after the handshake. A status carries everything but saves,
-// and repeats what is not acknowledged. A chunk carries a part of a save.
+// There are two kinds of packet after the handshake. A status carries everything but
+// saves, and repeats what is not acknowledged. A chunk carries a part of a save.
 //
 // # Parts
 //
@@ -37,11 +37,12 @@ package rollback
 //	notifier        notice.go      the notices for the game
 //	typedGame       game.go        the game's callbacks and the recorder, behind gameAdapter
 //	follower        follow.go      the upstream, downloading a save, catching up
-//	connector       connect.go     dialling, the first view, refusals and time-outs
+//	connector       connect.go     dialling, refusals and time-outs; start.go makes the first view
 //	runner          play.go        which ticks run, and how fast
 //	desyncDetector  checksum.go    comparing checksums, and exchanging worlds after a desync
 //	saveServer      serve.go       sending saves to peers that ask
 //	inputExchange   input.go       inputs and rows, between the log and packets; early.go holds those that overtake
+//	messenger       message.go     the game's messages, in a reliable stream on each link
 //	sender          send.go        building statuses, and when to send them
 //
 // # A rejoin, step by step

@@ -56,6 +56,10 @@ func (r *runner) tickLimit() uint64 {
 // run does one frame, and reports whether there is progress to tell the peers of.
 func (r *runner) run(elapsed time.Duration) (progressed bool, err error) {
 	timeline, finalBefore := r.replica.timeline, r.replica.log.Final()
+	if r.cfg.safeHandles {
+		timeline.Pin()
+		defer timeline.Unpin()
+	}
 	depth, err := timeline.Rollback(r.tickLimit())
 	if err != nil {
 		return false, fmt.Errorf("rollback: %w", err)
@@ -92,10 +96,12 @@ func (r *runner) submitInputs() (added bool) {
 	log, due := r.replica.log, r.replica.world.Tick()+uint64(r.cfg.delay)
 	for tick := log.NextMissing(r.cfg.local.Lowest()); tick <= due && tick < r.cfg.stopAt; tick++ {
 		for p := range r.cfg.local.All() {
-			// The ticks within the first delay get the zero input.
-			r.input = append(r.input[:0], make([]byte, r.cfg.inputSize)...)
 			if tick == due {
 				r.input = r.game.readInput(r.input[:0], p)
+			} else {
+				// A raised delay repeats the last input. The first delay has none, and gets zeros.
+				r.input = append(r.input[:0], make([]byte, r.cfg.inputSize)...)
+				copy(r.input, log.Last(p))
 			}
 			log.Add(p, tick, r.input)
 		}

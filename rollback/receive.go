@@ -5,8 +5,8 @@ import (
 	"github.com/biota/biota/rollback/internal/wire"
 )
 
-// Views, inputs and chunks take effect as they arrive. The rest of a status is only
-// stored, as the peer's newest, and the parts read it when their turn comes in
+// Views, inputs, messages and chunks take effect as they arrive. The rest of a status is
+// only stored, as the peer's newest, and the parts read it when their turn comes in
 // node.update. So a packet that is lost, repeated or late needs no special handling.
 
 // receive takes the body of an authentic packet, and returns an error if it is malformed.
@@ -33,13 +33,16 @@ func (n *node) receiveStatus(l *peer, number uint64, body []byte) error {
 			return err
 		}
 	}
+	if err := n.messenger.receive(l, s); err != nil {
+		return err
+	}
 	p := &l.Peer
 	if number < p.nextPacket {
 		return nil // a newer status overtook it, so the rest is stale
 	}
 	// The swap lets the next Decode reuse the old status's memory.
 	p.status, n.incoming, p.nextPacket = n.incoming, p.status, number+1
-	p.status.Batch = wire.Batch{} // it points into the packet
+	p.status.Batch, p.status.Messages = wire.Batch{}, nil // they point into the packet
 	l.Observe(n.net.now, p.status.Times)
 	if at := p.status.Position; p.status.Member {
 		p.clock.Observe(n.net.now.Seconds(), n.cfg.seconds(at.Tick, float64(at.Fraction)/256)+l.RoundTrip.Seconds()/2)

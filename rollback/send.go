@@ -32,6 +32,10 @@ const (
 	// rowRedundancy is redundancy for rows that need several packets. A follower has
 	// ticks in hand, so it can more often wait for a repeat.
 	rowRedundancy = 3
+
+	// maxMessagePackets bounds the statuses that one peer is sent in a frame just to carry
+	// messages, so that a burst of them does not queue up ahead of the next inputs.
+	maxMessagePackets = 2
 )
 
 // sender builds statuses from the other parts, and decides when to send them.
@@ -47,10 +51,11 @@ type sender struct {
 	desyncDetector *desyncDetector
 	inputs         *inputExchange
 	saves          *saveServer
+	messenger      *messenger
 
 	// Scratch memory.
-	status wire.Status
-	body   []byte
+	status     wire.Status
+	body, part []byte
 }
 
 // sendHistory is what one peer was sent.
@@ -84,6 +89,11 @@ func (s *sender) send(progressed bool) {
 		}
 		if s.net.since(l.Peer.sent.lastAt) >= interval {
 			s.sendStatus(l, reachable)
+		}
+		for i := 0; i < maxMessagePackets && s.messenger.due(l); i++ {
+			status := s.buildStatus(l, reachable)
+			s.inputs.pending(l, status) // it may have to say that rows are gone
+			s.transmit(l, status)
 		}
 	}
 }
@@ -170,10 +180,17 @@ func (s *sender) sendSelectively(l *peer, status *wire.Status, first, end uint64
 }
 
 // transmit sends a status, without the parts that can wait if it is too long with them.
+// Messages get the room that is left.
 func (s *sender) transmit(l *peer, status *wire.Status) {
+	status.Messages = nil
 	if s.body = status.Append(s.body[:0]); len(s.body) > link.MaxBody {
 		status.Checksums.Values, status.Contact, status.SaveError = status.Checksums.Values[:0], wire.Contact{}, ""
 		status.Early, status.Request.Received = packet.Bitmap{}, packet.Bitmap{}
+		s.body = status.Append(s.body[:0])
+	}
+	const lengthBytes = 2
+	if s.part = s.messenger.appendPart(s.part[:0], l, link.MaxBody-len(s.body)-lengthBytes); len(s.part) > 0 {
+		status.Messages = s.part
 		s.body = status.Append(s.body[:0])
 	}
 	s.net.mesh.Send(l, s.body)
@@ -206,6 +223,7 @@ func (s *sender) buildStatus(l *peer, reachable member.Set) *wire.Status {
 		status.View = m.view
 	}
 	s.inputs.early(l).list(&status.Early, status.Ack)
+	s.messenger.describe(l, status)
 	return status
 }
 

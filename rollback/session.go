@@ -38,11 +38,11 @@ func New[I comparable](game sim.Game[I], match Match, opts ...Option) (*Session[
 	var via transport.Transport = offline{}
 	var key seal.Key
 	if match.Transport != nil {
-		via, key = match.Transport, *match.Key.secret
+		via, key = match.Transport, match.sealingKey()
 	}
 	n, g := &s.node, &s.game
 	n.init(cfg, g, via, key, wire.Hello{
-		Players: cfg.local, StartChecksum: cfg.world.Checksum(),
+		Players: cfg.local, Vacant: cfg.vacant, StartChecksum: cfg.world.Checksum(),
 		Params: wire.Params{
 			Protocol: wire.Protocol, Name: game.Name, Version: int64(game.Version),
 			Schema: bridge.Store(cfg.world).Schema().Fingerprint, Input: g.codec.Type().Shape(),
@@ -52,6 +52,9 @@ func New[I comparable](game sim.Game[I], match Match, opts ...Option) (*Session[
 	})
 	g.rules, g.replica, g.decoded = game, &n.replica, make([]sim.Input[I], cfg.players)
 	g.recorder.cfg, g.recorder.replica, g.recorder.notifier = &n.cfg, &n.replica, &n.notifier
+	if cfg.safeHandles {
+		g.handles = newHandleFilter[I](n.replica.timeline)
+	}
 	return s, nil
 }
 
@@ -62,7 +65,7 @@ func (s *Session[I]) configure(game sim.Game[I], match Match, opts []Option) (c 
 	if c.settings, err = newSettings(opts); err != nil {
 		return c, err
 	}
-	if c.local, err = match.local(); err != nil {
+	if c.local, c.vacant, err = match.seats(); err != nil {
 		return c, err
 	}
 	if g.guess, err = typedOption[func(int, I, int) I]("Guess", c.guess); err != nil {
@@ -141,6 +144,18 @@ func (s *Session[I]) Blend(now time.Time) (from biota.Snapshot, alpha float64) {
 // on this peer or any other in the match.
 func (s *Session[I]) Confirmed() uint64 { return s.node.replica.timeline.Confirmed() }
 
+// SetDelay changes this peer's [Delay], from 0 to 32 ticks. The others need not agree.
+//
+// No input is lost. Raising the delay repeats the last input over the gap. Lowering it
+// asks for no input until the world has caught up with those that were given.
+func (s *Session[I]) SetDelay(ticks int) error {
+	if ticks < 0 || ticks > maxDelay {
+		return fmt.Errorf("rollback: SetDelay was given %d: give 0 to %d", ticks, maxDelay)
+	}
+	s.node.cfg.delay = ticks
+	return nil
+}
+
 // PlayOn lets a session that is CutOff go on with its local players alone, and
 // does nothing in any other state or for a spectator.
 //
@@ -153,5 +168,5 @@ func (s *Session[I]) PlayOn() { s.node.playOn() }
 //
 // A program may exit at once, at the risk that the goodbye is lost. To be sure,
 // call Update until the State is Ended: by then the others have heard, and hold
-// all that this peer confirmed. That takes a round trip, and at most Timeout.
+// all that this peer confirmed or sent. That takes a round trip, and at most Timeout.
 func (s *Session[I]) Leave() { s.node.leave() }

@@ -40,7 +40,7 @@ func (s *shutdown) begin() {
 }
 
 // stillNeeded reports whether some peer has not noticed that we are leaving, is
-// downloading a save from us, or lacks ticks that are final here.
+// downloading a save from us, or lacks our messages or ticks that are final here.
 func (s *shutdown) stillNeeded() bool {
 	if s.net.since(s.beganAt) > s.net.timeout {
 		return false
@@ -52,7 +52,7 @@ func (s *shutdown) stillNeeded() bool {
 			continue
 		}
 		unaware := theirs.Member && m.sameView(theirs) && theirs.Reachable&m.ownSeats() != 0
-		if unaware || theirs.Request.Active || m.isMember() && theirs.Final < s.replica.log.Final() {
+		if unaware || l.Peer.mail.pending() > 0 || theirs.Request.Active || m.isMember() && theirs.Final < s.replica.log.Final() {
 			return true
 		}
 	}

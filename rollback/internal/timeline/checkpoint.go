@@ -58,6 +58,10 @@ func (t *Timeline) Release() {
 
 func (t *Timeline) release(tick uint64) {
 	e := t.at(tick)
-	e.before.Release()
+	if t.pin.active && t.pin.tick == tick && e.before.Valid() {
+		t.pin.kept = e.before
+	} else {
+		e.before.Release()
+	}
 	e.before = biota.Snapshot{}
 }

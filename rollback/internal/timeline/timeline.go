@@ -42,6 +42,7 @@ type Timeline struct {
 	reached         uint64 // the world's tick, as we left it
 	thinned, oldest uint64 // before thinned only checkpoints have snapshots; before oldest, no tick has
 	lastEvent       uint64
+	pin             pin
 	stepping        bool // Step was called and has not returned
 }
 

@@ -17,6 +17,7 @@ const MaxName = 255
 type Hello struct {
 	Params        Params
 	Players       member.Set // none for a spectator
+	Vacant        member.Set // the seats that it expects to start empty
 	StartChecksum uint64     // the checksum of the world that it began with
 	Waiting       bool       // it knows of no running match
 }
@@ -70,7 +71,7 @@ func (h *Hello) Append(dst []byte) []byte {
 		dst = little.AppendUint64(dst, n)
 	}
 	dst = packet.AppendNumbers(dst, t.Players, t.TickRate, t.ChecksumEvery)
-	return packet.AppendCatalogs(append(dst, byte(h.Players), packet.Flags(h.Waiting)), t.Catalogs)
+	return packet.AppendCatalogs(append(dst, byte(h.Players), byte(h.Vacant), packet.Flags(h.Waiting)), t.Catalogs)
 }
 
 // Decode replaces h.
@@ -81,9 +82,9 @@ func (h *Hello) Decode(src []byte) error {
 	t.Name = string(r.Sized(MaxName))
 	t.Version, t.Schema, t.Input, h.StartChecksum = int64(r.Fixed(8)), r.Fixed(8), r.Fixed(8), r.Fixed(8)
 	t.Players, t.TickRate, t.ChecksumEvery = r.UpTo(member.MaxPlayers), r.Number(), r.Number()
-	h.Players = member.Set(r.Byte())
+	h.Players, h.Vacant = member.Set(r.Byte()), member.Set(r.Byte())
 	r.Flags(&h.Waiting)
 	t.Catalogs = r.Catalogs()
-	r.Require(member.First(int(t.Players)).Contains(h.Players))
+	r.Require(member.First(int(t.Players)).Contains(h.Players | h.Vacant))
 	return r.End()
 }

@@ -35,6 +35,11 @@ type Status struct {
 	Leaving   bool
 	WantsSeat bool // it has caught up, and asks to become a member
 	WantsRows bool // it asks the receiver for rows from Final on
+	Unacked   bool // it has messages that the receiver has not acknowledged
+
+	// Link rises when the sender makes its link to the receiver anew, which begins a new
+	// stream of messages. PeerLink is the highest that it has from the receiver, or 0.
+	Link, PeerLink uint64
 
 	Final    uint64 // inputs before this tick can no longer change
 	Complete uint64 // it has everybody's inputs before this tick
@@ -51,6 +56,7 @@ type Status struct {
 	Contact   Contact       // if its Addr is not empty
 	Early     packet.Bitmap // if not empty: bit i says that it has the receiver's record for tick Ack+i
 	SaveError string        // if not empty: why it cannot send the save that the receiver asks for
+	Messages  []byte        // if not empty: a part of the reliable stream
 }
 
 // Position is where the sender's world is in game time.
@@ -86,10 +92,11 @@ func (s *Status) Append(dst []byte) []byte {
 	view, vote, batch, sums, contact := s.View.Epoch != 0, s.Vote.Cast(), s.Batch.Count > 0, len(s.Checksums.Values) > 0, s.Contact.Addr != ""
 	early, saveError := s.Early != packet.Bitmap{}, s.SaveError != ""
 	dst = append(dst, KindStatus,
-		packet.Flags(s.Member, s.Quorum, s.Leaving, s.WantsSeat, s.WantsRows, early, saveError),
-		packet.Flags(view, vote, s.Request.Active, batch, sums, contact, s.OldestRow != 0), byte(s.Reachable), byte(s.Departed), s.Position.Fraction)
+		packet.Flags(s.Member, s.Quorum, s.Leaving, s.WantsSeat, s.WantsRows, early, saveError, s.Unacked),
+		packet.Flags(view, vote, s.Request.Active, batch, sums, contact, s.OldestRow != 0, len(s.Messages) > 0),
+		byte(s.Reachable), byte(s.Departed), s.Position.Fraction)
 	dst = little.AppendUint16(little.AppendUint16(dst, s.Times.Sent), s.Times.Echo)
-	dst = packet.AppendNumbers(little.AppendUint32(dst, s.Branch.Match), uint64(s.Branch.Fork), s.Times.EchoDelay, s.Epoch, s.Final)
+	dst = packet.AppendNumbers(little.AppendUint32(dst, s.Branch.Match), uint64(s.Branch.Fork), s.Times.EchoDelay, s.Epoch, s.Final, s.Link, s.PeerLink)
 	dst = packet.AppendRelative(dst, s.Final, s.Complete, s.Ack, s.Checksums.Next, s.Position.Tick)
 	if view {
 		dst = appendView(dst, &s.View)
@@ -125,21 +132,26 @@ func (s *Status) Append(dst []byte) []byte {
 	if saveError {
 		dst = packet.AppendSized(dst, s.SaveError)
 	}
+	if len(s.Messages) > 0 {
+		dst = packet.AppendSized(dst, s.Messages)
+	}
 	return dst
 }
 
-// Decode replaces s, and reuses the memory of Checksums.Values. Batch.Packed points into src.
+// Decode replaces s, and reuses the memory of Checksums.Values. Batch.Packed and
+// Messages point into src.
 func (s *Status) Decode(src []byte) error {
 	r := packet.NewReader(src)
 	*s = Status{Checksums: Checksums{Values: s.Checksums.Values[:0]}}
-	var view, vote, batch, sums, contact, oldest, early, saveError bool
+	var view, vote, batch, sums, contact, oldest, early, saveError, messages bool
 	r.Require(r.Byte() == KindStatus)
-	r.Flags(&s.Member, &s.Quorum, &s.Leaving, &s.WantsSeat, &s.WantsRows, &early, &saveError)
-	r.Flags(&view, &vote, &s.Request.Active, &batch, &sums, &contact, &oldest)
+	r.Flags(&s.Member, &s.Quorum, &s.Leaving, &s.WantsSeat, &s.WantsRows, &early, &saveError, &s.Unacked)
+	r.Flags(&view, &vote, &s.Request.Active, &batch, &sums, &contact, &oldest, &messages)
 	s.Reachable, s.Departed, s.Position.Fraction = member.Set(r.Byte()), member.Set(r.Byte()), r.Byte()
 	s.Times.Sent, s.Times.Echo = uint16(r.Fixed(2)), uint16(r.Fixed(2))
 	s.Branch.Match, s.Branch.Fork = uint32(r.Fixed(4)), uint32(r.UpTo(1<<32-1))
 	s.Times.EchoDelay, s.Epoch, s.Final = r.Number(), r.Number(), r.Number()
+	s.Link, s.PeerLink = r.Number(), r.Number()
 	s.Complete, s.Ack, s.Checksums.Next, s.Position.Tick = r.Relative(s.Final), r.Relative(s.Final), r.Relative(s.Final), r.Relative(s.Final)
 	if view {
 		readView(&r, &s.View, s.Branch, s.Epoch)
@@ -182,6 +194,10 @@ func (s *Status) Decode(src []byte) error {
 	}
 	if saveError {
 		s.SaveError = string(r.Sized(MaxSaveError))
+	}
+	if messages {
+		s.Messages = r.Sized(transport.MaxPacket)
+		r.Require(len(s.Messages) > 0)
 	}
 	return r.End()
 }
