@@ -16,7 +16,7 @@ linters:
       default-signifies-exhaustive: false
       # The linter has no list of types to check, only this one of types to ignore.
       ignore-enum-types: >-
-        ^[^.]+\.\w+$|^golang\.org/|^github\.com/(coder|hajimehoshi|klauspost|spf13)/|/biota(\.|/(bench|biotatest|cmd|examples|inspect|ptr|replay|rollback|save|sim|space|transport|vet|internal/(evolve|report|savejson|store|tape))[./])
+        ^[^.]+\.\w+$|^golang\.org/|^github\.com/(coder|hajimehoshi|klauspost|pion|spf13)/|/biota(\.|/(bench|biotatest|cmd|examples|inspect|ptr|replay|rollback|save|sim|space|transport|vet|internal/(evolve|report|savejson|store|tape))[./])
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -1,7 +1,7 @@
 // Package transport defines how a netplay session's packets travel.
 //
-// Its sub-packages carry them over UDP, over WebSocket through a relay, and
-// over a simulated network for tests.
+// Its sub-packages carry them over UDP, over WebSocket through a relay, over
+// WebRTC, and over a simulated network for tests.
 package transport
 
 // MaxPacket is the size in bytes of the largest packet that a session sends.

@@ -17,19 +17,32 @@ func init() { commands = append(commands, relayCommand) }
 
 func relayCommand() *cobra.Command {
 	var addr, certFile, keyFile string
+	var ice iceFlags
 	config := relay.Defaults()
 	cmd := &cobra.Command{
 		Use:   "relay",
 		Short: "Pass packets between players, for browsers and players behind NAT",
 		Long: `Relay passes encrypted packets between the members of a room over WebSocket.
 It prints its URL, reports its health at /healthz, and runs until interrupted.
-Only this machine can reach it unless --listen says otherwise.`,
+Only this machine can reach it unless --listen says otherwise.
+
+With --stun or --turn it also helps members that use WebRTC to reach each other
+from behind NAT. Each needs one UDP port.`,
 		Example: `  biota relay
-  biota relay --listen :443 --tls-cert cert.pem --tls-key key.pem`,
+  biota relay --listen :443 --tls-cert cert.pem --tls-key key.pem
+  biota relay --listen :7780 --turn :3478`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := refuseZeroLimits(cmd.Flags()); err != nil {
 				return err
+			}
+			server, err := ice.listen(cmd.Flags(), config.ByteRate)
+			if err != nil {
+				return err
+			}
+			if server != nil {
+				defer server.Close()
+				config.ICE = server.Grant
 			}
 			r, err := relay.New(config)
 			if err != nil {
@@ -43,6 +56,9 @@ Only this machine can reach it unless --listen says otherwise.`,
 				return err
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), url)
+			if server != nil {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Serving %s on UDP %v.\n", ice.services(), server.Addr())
+			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "Relaying on %v. Press Ctrl+C to stop.\n", l.Addr())
 			return r.Serve(ctx, l)
 		},
@@ -61,6 +77,7 @@ Only this machine can reach it unless --listen says otherwise.`,
 	f.IntVar(&config.ByteRate, "max-byte-rate", config.ByteRate, "bytes a second from one member")
 	f.DurationVar(&config.Timeout, "timeout", config.Timeout, "how long a connection may stay silent")
 	f.StringSliceVar(&config.Origins, "origin", nil, "let in only pages from this `host`, such as \"*.example.com\", on any port unless one is given; may be repeated (default any)")
+	ice.define(f)
 	return cmd
 }
 

@@ -149,6 +149,11 @@ func TestRelayExitsTwoAndSaysWhyWhenItCannotStart(t *testing.T) {
 		"expired on 2020-01-02": {"--tls-cert", oldCert, "--tls-key", oldKey},
 		"--max-rooms is 0":      {"--max-rooms", "0"},
 		"members is -1":         {"--max-members", "-1"},
+		"leave out --stun":      {"--stun", "127.0.0.1:0", "--turn", "127.0.0.1:0"},
+		"add --turn":            {"--stun", "127.0.0.1:0", "--max-allocations", "5"},
+		"add --stun or --turn":  {"--ice-host", "localhost"},
+		"is not a host":         {"--turn", "127.0.0.1:0", "--ice-host", "localhost:3478"},
+		"give a free UDP port":  {"--turn", "3478"},
 	} {
 		var stdout, stderr strings.Builder
 		ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)

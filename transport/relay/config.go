@@ -33,6 +33,11 @@ type Config struct {
 	// one with no scheme any scheme. Empty allows every page, which is
 	// safe: the relay has no cookie or login that a page could abuse.
 	Origins []string
+
+	// ICE tells a member that asks where it finds STUN and TURN; nil names no server.
+	// Package transport/turn has such a function. It is called from many goroutines,
+	// and the member's packets wait for it.
+	ICE func(Member) ICEServer
 }
 
 // Defaults returns limits that suit matches of 8 players with spectators.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/netip"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -33,6 +34,8 @@ type member struct {
 	socket *socket
 	outbox *queue.Queue
 
+	id     uint64
+	from   netip.Prefix // see addressGroup
 	name   string
 	client [16]byte
 	room   *room // nil until it has joined
@@ -44,10 +47,12 @@ type member struct {
 	refusal *frame.Frame // set before ended is closed; nil if the member left
 }
 
-func newMember(r *Relay, conn *websocket.Conn, s *socket) *member {
+var lastMemberID atomic.Uint64
+
+func newMember(r *Relay, conn *websocket.Conn, s *socket, from netip.Prefix) *member {
 	// The member's frames have headers, which ByteRate does not count.
 	s.flood.rate = floodFactor * (float64(r.config.ByteRate) + float64(r.config.PacketRate)*(frame.MaxName+16))
-	return &member{relay: r, conn: conn, socket: s, outbox: queue.New(queueBytes), ended: make(chan struct{})}
+	return &member{relay: r, conn: conn, socket: s, outbox: queue.New(queueBytes), id: lastMemberID.Add(1), from: from, ended: make(chan struct{})}
 }
 
 func refusal(code frame.Code, format string, args ...any) *frame.Frame {
@@ -119,11 +124,13 @@ func (m *member) read(in *frame.Reader) *frame.Frame {
 			return refusal(frame.Invalid, "a member cannot send a frame of kind %d", f.Kind)
 		case len(f.Data) > config.PacketSize:
 			return refusal(frame.Retry, "a packet of %d bytes is over the relay's limit of %d", len(f.Data), config.PacketSize)
-		case packets.take(1, now) && bytes.take(len(f.Data), now):
-			m.relay.forward(m, f.Name, f.Data)
-		default:
+		case !packets.take(1, now) || !bytes.take(len(f.Data), now):
 			m.throttled.Add(1)
 			m.relay.throttled.Add(1)
+		case string(f.Name) == frame.RelayName:
+			m.answer(f.Data)
+		default:
+			m.relay.forward(m, f.Name, f.Data)
 		}
 	}
 }

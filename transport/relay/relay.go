@@ -27,7 +27,7 @@ type Relay struct {
 	mu          sync.Mutex // taken before any room's
 	rooms       map[string]*room
 	memberCount int
-	connections map[*member]netip.Prefix
+	connections map[*member]bool
 	perAddress  map[netip.Prefix]int
 	closing     bool
 	drained     chan struct{} // closed once the relay is closing and has no connection
@@ -55,7 +55,7 @@ func New(config Config) (*Relay, error) {
 	return &Relay{
 		config:      config,
 		rooms:       map[string]*room{},
-		connections: map[*member]netip.Prefix{},
+		connections: map[*member]bool{},
 		perAddress:  map[netip.Prefix]int{},
 		drained:     make(chan struct{}),
 	}, nil
@@ -113,8 +113,8 @@ func (r *Relay) accept(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	// Limits are checked after the upgrade, since a browser hides HTTP errors from the page.
-	m := newMember(r, conn, s)
-	if why := r.admit(m, addressGroup(req.RemoteAddr)); why != nil {
+	m := newMember(r, conn, s, addressGroup(req.RemoteAddr))
+	if why := r.admit(m); why != nil {
 		m.end(why)
 		m.write()
 		return
@@ -136,7 +136,7 @@ func addressGroup(remote string) netip.Prefix {
 }
 
 // admit counts a new connection, or returns the refusal to send it.
-func (r *Relay) admit(m *member, from netip.Prefix) *frame.Frame {
+func (r *Relay) admit(m *member) *frame.Frame {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -144,11 +144,11 @@ func (r *Relay) admit(m *member, from netip.Prefix) *frame.Frame {
 		return shuttingDown
 	case len(r.connections) >= r.config.Connections:
 		return refusal(frame.Full, "the relay is at its limit of %d connections", r.config.Connections)
-	case from.IsValid() && r.perAddress[from] >= r.config.PerAddress:
+	case m.from.IsValid() && r.perAddress[m.from] >= r.config.PerAddress:
 		return refusal(frame.Full, "the relay is at its limit of %d connections from your address", r.config.PerAddress)
 	}
-	r.connections[m] = from
-	r.perAddress[from]++
+	r.connections[m] = true
+	r.perAddress[m.from]++
 	return nil
 }
 
@@ -156,10 +156,9 @@ func (r *Relay) admit(m *member, from netip.Prefix) *frame.Frame {
 func (r *Relay) release(m *member) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	from := r.connections[m]
 	delete(r.connections, m)
-	if r.perAddress[from]--; r.perAddress[from] == 0 {
-		delete(r.perAddress, from)
+	if r.perAddress[m.from]--; r.perAddress[m.from] == 0 {
+		delete(r.perAddress, m.from)
 	}
 	if r.closing && len(r.connections) == 0 {
 		close(r.drained)
