@@ -1,0 +1,169 @@
+//go:build linux
+
+package rtc
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/biota/biota/transport/relay"
+	"github.com/biota/biota/transport/turn"
+)
+
+// The sites of an internet. The server is the sandbox's own namespace.
+const (
+	serverIP = "198.51.100.1"
+	relayURL = "ws://" + serverIP + "/relay"
+)
+
+var siteIPs = map[string]string{"server": serverIP, "a": "203.0.113.1", "b": "203.0.113.2"}
+
+// internet joins the sites by a TUN device each, and delays and loses IP packets between them,
+// below every protocol. It needs no netem, which many kernels lack. A round trip between a
+// and b takes 100 ms, and the server is halfway.
+type internet struct {
+	cut atomic.Bool // between a and b
+}
+
+// newInternet builds hosts a and b. With a rule for nftables, each is behind a router that
+// applies it. loss is the share of packets lost on the way from one host to the other.
+func newInternet(t testing.TB, nat string, loss float64) *internet {
+	furnishSandbox(t)
+	devices := map[string]*os.File{}
+	for site := range siteIPs {
+		devices[site] = openTUN(t, "wan-"+site)
+	}
+	shell(t, "ip addr add "+serverIP+" dev wan-server; ip link set wan-server up; ip route add default dev wan-server")
+	for i, host := range []string{"a", "b"} {
+		script := hostScript
+		if nat != "" {
+			script = natScript
+		}
+		shell(t, fmt.Sprintf("host=%s public=%s lan=10.0.%d rule='%s'\n%s", host, siteIPs[host], i, nat, script))
+	}
+	n := &internet{}
+	for site := range siteIPs {
+		go n.forward(site, devices, loss)
+	}
+	return n
+}
+
+const hostScript = `
+ip netns add $host
+ip link set wan-$host netns $host
+ip -n $host -b - <<END
+link set lo up
+addr add $public dev wan-$host
+link set wan-$host up
+route add default dev wan-$host
+END`
+
+// A router must drop what comes to it unasked. Otherwise it would remember the peer's early
+// probe as a connection to itself, and give its host's probe another port.
+const natScript = `
+ip netns add $host
+ip netns add router-$host
+ip link set wan-$host netns router-$host
+ip -n router-$host -b - <<END
+addr add $public dev wan-$host
+link set wan-$host up
+route add default dev wan-$host
+link add name lan type veth peer name eth0 netns $host
+addr add $lan.1/24 dev lan
+link set lan up
+END
+ip -n $host -b - <<END
+link set lo up
+addr add $lan.2/24 dev eth0
+link set eth0 up
+route add default via $lan.1
+END
+ip netns exec router-$host sh -ec 'echo 1 >/proc/sys/net/ipv4/ip_forward; nft -f -' <<END
+table ip router {
+	chain out { type nat hook postrouting priority 100; oifname "wan-$host" $rule; }
+	chain in { type filter hook input priority 0; iifname "wan-$host" ct state new drop; }
+}
+END`
+
+func openTUN(t testing.TB, name string) *os.File {
+	fd, err := unix.Open("/dev/net/tun", unix.O_RDWR|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
+	if err != nil {
+		lacks(t, "/dev/net/tun", err)
+	}
+	request, _ := unix.NewIfreq(name) // the name is short
+	request.SetUint16(unix.IFF_TUN | unix.IFF_NO_PI)
+	if err := unix.IoctlIfreq(fd, unix.TUNSETIFF, request); err != nil {
+		lacks(t, "a TUN device", err)
+	}
+	return os.NewFile(uintptr(fd), name)
+}
+
+type inFlight struct {
+	due    time.Time
+	packet []byte
+}
+
+// forward carries what a site sends, until the sandbox ends.
+func (n *internet) forward(from string, devices map[string]*os.File, loss float64) {
+	const hop = 25 * time.Millisecond // between a host and the server
+	type route struct {
+		hops  int
+		queue chan inFlight
+	}
+	routes := map[netip.Addr]route{}
+	for to, device := range devices {
+		r := route{2, make(chan inFlight, 4096)}
+		if from == "server" || to == "server" {
+			r.hops = 1
+		}
+		routes[netip.MustParseAddr(siteIPs[to])] = r
+		go func() {
+			for p := range r.queue {
+				time.Sleep(time.Until(p.due))
+				_, _ = device.Write(p.packet) // which is a loss
+			}
+		}()
+	}
+	random := rand.New(rand.NewPCG(1, uint64(from[0])))
+	for {
+		packet := make([]byte, 1500)
+		size, err := devices[from].Read(packet)
+		if err != nil {
+			panic(err)
+		}
+		r, ok := routes[netip.AddrFrom4([4]byte(packet[16:20]))]
+		if ok && packet[0]>>4 == 4 && (r.hops == 1 || !n.cut.Load()) && random.Float64() < math.Pow(1-loss, float64(r.hops)/2) {
+			offer(r.queue, inFlight{time.Now().Add(time.Duration(r.hops) * hop), packet[:size]})
+		}
+	}
+}
+
+// serve runs a relay with STUN on the server, beside what mux has.
+func serve(t testing.TB, mux *http.ServeMux, withTURN bool) *relay.Relay {
+	ice, err := turn.Listen(turn.Config{Addr: ":3478", STUNOnly: !withTURN})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := relay.New(relay.Config{ICE: ice.Grant})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mux.Handle("/relay", r)
+	l, err := new(net.ListenConfig).Listen(context.Background(), "tcp", ":80")
+	if err != nil {
+		t.Fatal(err)
+	}
+	go func() { _ = http.Serve(l, mux) }() // until the sandbox ends
+	return r
+}
