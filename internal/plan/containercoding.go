@@ -269,20 +269,7 @@ func (d *Decoder) sortedMap(c Container, n int) *Fault {
 	if f := d.Spend(1, fixed); f != nil {
 		return f
 	}
-	key, value := t.Key.New(), t.Elem.New()
-	keys := keyDecoder{Decoder: d, typ: t.Key}
-	for range n {
-		if f := keys.next(key); f != nil {
-			return f
-		}
-		if f := d.value(t.Elem, value); f != nil {
-			return f.In(d.Schema.keyStep(t.Key, key))
-		}
-		if keys.renamed != nil && c.Find(key) != nil || !c.Put(key, value) {
-			if f := keys.duplicate(key); f != nil {
-				return f
-			}
-		}
-	}
-	return nil
+	return d.entries(t, n, func(key, value unsafe.Pointer, keepOld bool) bool {
+		return (!keepOld || c.Find(key) == nil) && c.Put(key, value)
+	})
 }

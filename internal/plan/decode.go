@@ -241,6 +241,18 @@ func (d *Decoder) mapValue(t *Type, p unsafe.Pointer, n int) *Fault {
 	if n == 0 {
 		return nil
 	}
+	return d.entries(t, n, func(key, value unsafe.Pointer, keepOld bool) bool {
+		before := m.Len()
+		if !keepOld || !m.MapIndex(t.Key.Value(key)).IsValid() {
+			m.SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
+		}
+		return m.Len() > before
+	})
+}
+
+// entries decodes n entries of either kind of map. put stores one, and reports whether its key
+// is new. keepOld is set once aliases may have made two keys equal, and then the first is kept.
+func (d *Decoder) entries(t *Type, n int, put func(key, value unsafe.Pointer, keepOld bool) bool) *Fault {
 	key, value := t.Key.New(), t.Elem.New()
 	keys := keyDecoder{Decoder: d, typ: t.Key}
 	for range n {
@@ -250,11 +262,7 @@ func (d *Decoder) mapValue(t *Type, p unsafe.Pointer, n int) *Fault {
 		if f := d.value(t.Elem, value); f != nil {
 			return f.In(d.Schema.keyStep(t.Key, key))
 		}
-		before := m.Len()
-		if keys.renamed == nil || !m.MapIndex(t.Key.Value(key)).IsValid() {
-			m.SetMapIndex(t.Key.Value(key), t.Elem.Value(value))
-		}
-		if m.Len() == before {
+		if !put(key, value, keys.renamed != nil) {
 			if f := keys.duplicate(key); f != nil {
 				return f
 			}
