@@ -396,6 +396,7 @@ func TestSearchesAllocateNothing(t *testing.T) {
 		l.Nearest(at(9, 9), fixed.Max, others)
 		l.Cast(ball, at(9, 9), others)
 		l.Slide(ball, at(9, 1), others)
+		solids.In(w).Slide(ball, at(9, 1), nil) // with another type of handle
 	}); n > 0 && !raceEnabled || found == 0 {
 		t.Errorf("%v allocations, and %d objects found", n, found)
 	}

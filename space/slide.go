@@ -12,11 +12,13 @@ import (
 // asked for, not as the last wall left it. So a corner gives the same result whichever
 // wall is met first, and a wall that is not really there has no lasting effect.
 //
-// Such walls are what catches at seams, and there are three kinds:
+// Such walls are what catches at seams, and there are four kinds:
 //   - A move that lands exactly on a seam also meets the hidden side of the next tile.
 //     The way along that side is blocked at once, and the way along the floor is free.
 //   - Rounding leaves one tile a hair above its neighbour. The shape steps round it.
 //   - A shape that is sunk in the floor faces the next tile's side. It is pushed out first.
+//   - A round shape just beside a seam meets a tile's corner, whose normal slants by a hair. In a
+//     gap of the shape's own size there is no room to follow that, so it follows the axis.
 //
 // Every move is checked before it is made, so a shape that starts clear ends clear.
 
@@ -72,6 +74,7 @@ type mover[H any] struct {
 	bumps []Bump[H]
 	walls []wall[H] // those that the last search found
 	add   func(H, Shape)
+	pool  *sync.Pool // that it goes back to
 }
 
 type wall[H any] struct {
@@ -79,13 +82,17 @@ type wall[H any] struct {
 	with  H
 }
 
-// movers spares each slide its allocations. A mover of another type is dropped.
-var movers sync.Pool
+// moverPools spares each slide its allocations. It holds a *sync.Pool for each type of mover.
+var moverPools sync.Map
 
 func newMover[H any](s Shape) *mover[H] {
-	m, ok := movers.Get().(*mover[H])
+	pool, ok := moverPools.Load((*H)(nil))
 	if !ok {
-		m = new(mover[H])
+		pool, _ = moverPools.LoadOrStore((*H)(nil), new(sync.Pool))
+	}
+	m, ok := pool.(*sync.Pool).Get().(*mover[H])
+	if !ok {
+		m = &mover[H]{pool: pool.(*sync.Pool)}
 		m.add = func(with H, s Shape) {
 			if s.repair(); s.len > 0 {
 				m.walls = append(m.walls, wall[H]{s, with})
@@ -100,7 +107,7 @@ func (m *mover[H]) release() {
 	clear(m.bumps)
 	clear(m.walls)
 	m.bumps, m.walls = m.bumps[:0], m.walls[:0]
-	movers.Put(m)
+	m.pool.Put(m)
 }
 
 func (m *mover[H]) walk(find finder[H], wish fixed.Vec2) {
@@ -134,10 +141,17 @@ func (m *mover[H]) walk(find finder[H], wish fixed.Vec2) {
 			leg, steps = rest, steps+1
 			continue
 		}
+		bump := Bump[H]{Hit{fixed.One - unused, hit.Point, hit.Normal}, met.with}
 		if stuck {
-			return
+			if leg = m.wayAlongAxis(find, wish, hit.Normal); leg == (fixed.Vec2{}) {
+				return
+			}
+			if wish.Dot(hit.Normal) < 0 {
+				m.bumps = append(m.bumps, bump)
+			}
+			continue
 		}
-		m.bumps = append(m.bumps, Bump[H]{Hit{fixed.One - unused, hit.Point, hit.Normal}, met.with})
+		m.bumps = append(m.bumps, bump)
 		if leg = deflected(wish, hit.Normal); leg == (fixed.Vec2{}) {
 			m.keepLastBump(settled)
 			return
@@ -161,6 +175,23 @@ func deflected(move, normal fixed.Vec2) fixed.Vec2 {
 		return fixed.Vec2{}
 	}
 	return limited(along.Add(normal.Scale(lean)))
+}
+
+// wayAlongAxis returns the part of a wish along the axis that a wall nearly follows, or zero
+// if there is no such axis or that way is blocked too.
+func (m *mover[H]) wayAlongAxis(find finder[H], wish, normal fixed.Vec2) fixed.Vec2 {
+	switch {
+	case normal.X.Abs() < steep:
+		wish.Y = 0
+	case normal.Y.Abs() < steep:
+		wish.X = 0
+	default:
+		return fixed.Vec2{}
+	}
+	if hit, w := m.firstHit(find, wish); w != nil && wish.Scale(hit.Time).Within(fixed.Vec2{}, progress) {
+		return fixed.Vec2{}
+	}
+	return wish
 }
 
 func (m *mover[H]) shift(by fixed.Vec2) {

@@ -215,3 +215,60 @@ func TestSlideNeverLeavesAClosedRoom(t *testing.T) {
 		}
 	}
 }
+
+// corridor returns a passage of tiles between Y = -1 and 0, with a wide opening above it from X = 3 to 6.
+func corridor() (l level) {
+	for x := -9.0; x < 19; x++ {
+		if l = append(l, boxAt(x, 0, x+1, 1)); x < 3 || x >= 6 {
+			l = append(l, boxAt(x, -2, x+1, -1))
+		}
+	}
+	return l
+}
+
+func TestRoundShapeIsNotCaughtInAGapOfItsOwnSize(t *testing.T) {
+	r, walls := seeded(19), corridor()
+	shapes := []Shape{Circle(at(0, -0.5), one/2), Capsule(at(0, -0.75), at(0, -0.25), one/4), Circle(at(0, -0.5), one/2-9)}
+	for i := range 1500 * *rounds {
+		// Speeds such as 0.2 add up to a few steps beside a seam, or beside an end of the opening.
+		seam, beside := float64(r.IntN(3)*3), fixed.Num(r.IntN(9)-4)<<r.IntN(16)
+		s := shapes[i%len(shapes)].Moved(at(seam, 0)).Moved(vec{X: beside})
+		move := vec{X: one / 5 * fixed.Num(1-2*r.IntN(2)), Y: one / 10 * fixed.Num(r.IntN(11)-5)}
+		turned, l := i%2 == 0, slices.Clone(walls)
+		turn := func(v vec) vec {
+			if turned {
+				return v.Perp()
+			}
+			return v
+		}
+		if turned {
+			for j := range l {
+				l[j] = l[j].Rotated(fixed.Pi / 2)
+			}
+			s = s.Rotated(fixed.Pi / 2)
+		}
+		moved, bumps := l.slide(t, s, turn(move))
+		if moved.Dot(turn(vec{X: move.X.Sign()})) < move.X.Abs()-one/256 {
+			t.Fatalf("case %d: %v, slid by %v, moved by only %v: %v", i, s, turn(move), moved, bumps)
+		}
+		inTheWay := func(b Bump[int]) bool { return b.Normal.Dot(turn(move)) < 0 }
+		if !moved.Within(turn(move), one/256) && !slices.ContainsFunc(bumps, inTheWay) {
+			t.Fatalf("case %d: %v, slid by %v, was not told what is in its way: %v", i, s, turn(move), bumps)
+		}
+	}
+}
+
+func TestRoundShapeRollsIntoAGapOfItsOwnSize(t *testing.T) {
+	r, walls := seeded(20), corridor()
+	for i := range 100 * *rounds {
+		m := maker{r, one, false}
+		ball, move := Circle(at(5, -0.5), one/2), vec{X: one/5 + m.num()/10, Y: -m.num().Abs() / 200}
+		for range 30 {
+			moved, _ := walls.slide(t, ball, move)
+			ball = ball.Moved(moved)
+		}
+		if at := ball.points[0]; at.X < 7*one {
+			t.Fatalf("case %d: slid by %v again and again, the ball is caught at %v", i, move, at)
+		}
+	}
+}
