@@ -376,19 +376,65 @@ func TestSecondWriterIsLockedOutAndReadersAreNot(t *testing.T) {
 	openLog(t, path, w)
 }
 
-func TestLogThatIsRemovedWhileOpenIsReportedAndWrittenAfresh(t *testing.T) {
+func TestLogThatIsRemovedOrOverwrittenWhileOpenIsReportedAndWrittenAfresh(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows removes no open file")
 	}
-	path, w := logPath(t), newWorld(t, diaries)
-	l, _ := openLog(t, path, w)
-	succeed(t, os.Remove(path))
-	writePage(w, 5)
-	wantError(t, errors.Join(l.Commit(), l.Sync()), nil, "removed")
-	_ = l.Commit() // which may still report that
-	succeed(t, l.Sync())
+	another, _ := diaryLog(t, 9)
+	for name, spoil := range map[string]func(path string, earlier []byte) error{
+		"removed":                func(path string, _ []byte) error { return os.Remove(path) },
+		"emptied":                func(path string, _ []byte) error { return os.Truncate(path, 0) },
+		"another copied over it": func(path string, _ []byte) error { return os.WriteFile(path, another, 0o666) },
+		"an earlier copy":        func(path string, earlier []byte) error { return os.WriteFile(path, earlier, 0o666) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			path, w := logPath(t), newWorld(t, diaries)
+			l, _ := openLog(t, path, w)
+			earlier := contentsOf(t, path)
+			writePage(w, 5)
+			succeed(t, l.Commit(), l.Sync(), spoil(path, earlier))
+			writePage(w, 5)
+			wantError(t, errors.Join(l.Commit(), l.Sync()), nil, "removed, replaced")
+			_ = l.Commit() // which may still report that
+			succeed(t, l.Sync())
+			got, _ := load(t, diaries, contentsOf(t, path))
+			wantSame(t, got, w)
+		})
+	}
+}
+
+func TestOpenLogRefusesWhatItCouldNotWriteTo(t *testing.T) {
+	aLog, _ := diaryLog(t, 1)
+	w := newWorld(t, diaries)
+	for _, file := range [][]byte{aLog, write(t, w)} {
+		for _, readOnly := range []func(path string) string{filepath.Clean, filepath.Dir} {
+			path := logPath(t)
+			succeed(t, os.WriteFile(path, file, 0o666), os.Chmod(readOnly(path), 0o555))
+			t.Cleanup(func() { _ = os.Chmod(readOnly(path), 0o777) })
+			if os.WriteFile(path, file, 0o666) == nil && os.WriteFile(path+".other", nil, 0o666) == nil {
+				t.Skip("modes do not bind this user")
+			}
+			_, _, err := save.OpenLog(path, w)
+			if wantError(t, err, fs.ErrPermission); w.Tick() != 0 || !bytes.Equal(contentsOf(t, path), file) {
+				t.Error("a failed OpenLog has changed something")
+			}
+		}
+	}
+}
+
+func TestLogThatIsOpenedThroughALinkIsKeptAtItsTarget(t *testing.T) {
+	path, link, w := logPath(t), logPath(t), newWorld(t, diaries)
+	if err := os.Symlink(path, link); err != nil {
+		t.Skip(err)
+	}
+	l, _ := openLog(t, link, w)
+	writePage(w, 100_000) // which takes a rewrite
+	succeed(t, l.Commit(), l.Close())
 	got, _ := load(t, diaries, contentsOf(t, path))
 	wantSame(t, got, w)
+	if to, err := os.Readlink(link); to != path {
+		t.Errorf("the link leads to %q: %v", to, err)
+	}
 }
 
 func TestSaveBecomesALogAndIsKeptAsTheBackup(t *testing.T) {

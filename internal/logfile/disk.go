@@ -54,6 +54,12 @@ func Lock(path string) (Disk, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, errors.New("it is a folder or a device: give the path of a file")
 	}
+	// A rewrite keeps the file's mode, so no commit could ever be added to one that is read-only.
+	if f, err := os.OpenFile(path, os.O_RDWR, 0); err == nil {
+		f.Close()
+	} else if errors.Is(err, os.ErrPermission) {
+		return nil, err
+	}
 	unlock, err := lockFile(atomicfile.Beside(path, "biota-lock"))
 	if err != nil {
 		return nil, err

@@ -37,11 +37,14 @@ type file struct {
 	rewrites rewrites
 }
 
-// open prepares the file for its next batch. An earlier writer may have been killed before it
-// synced, so nothing is taken to be on the disk yet.
+// open prepares the file for its next batch.
 func (f *file) open() error {
 	if f.handle != nil {
-		return nil
+		err := f.checkUntouched(f.handle)
+		if errors.Is(err, errLost) {
+			f.close() // so that nothing is cut off a file that is now someone else's
+		}
+		return err
 	}
 	handle, err := f.Disk.Open()
 	if err != nil {
@@ -55,13 +58,25 @@ func (f *file) open() error {
 	return nil
 }
 
-func (f *file) prepare(handle File) error {
-	start := make([]byte, headerSize)
-	if _, err := handle.ReadAt(start, 0); err != nil && !isEnd(err) {
-		return err
+// checkUntouched returns errLost if the file has another header or has been cut, as when
+// something was copied over it. A batch that was added then would never be read.
+func (f *file) checkUntouched(handle File) error {
+	var start [headerSize]byte
+	_, err := handle.ReadAt(start[:1], f.end-1)
+	if err == nil {
+		_, err = handle.ReadAt(start[:], 0)
 	}
-	if !bytes.Equal(start, f.header.bytes()) {
+	if isEnd(err) || err == nil && !bytes.Equal(start[:], f.header.bytes()) {
 		return errLost
+	}
+	return err
+}
+
+// prepare cuts off a torn end, and syncs the rest: an earlier writer may have been killed
+// before it did.
+func (f *file) prepare(handle File) error {
+	if err := f.checkUntouched(handle); err != nil {
+		return err
 	}
 	if f.torn {
 		if err := handle.Truncate(f.end); err != nil {
