@@ -255,6 +255,68 @@ func TestChangeToALargeGridCostsItsOwnLengthEitherWay(t *testing.T) {
 	}
 }
 
+// However long a log is, it must open with about the memory that its world needs.
+func TestLogNeedsNoMemoryForWhatItsCommitsHaveReplaced(t *testing.T) {
+	for name, step := range map[string]func(w *biota.World, farm biota.Ref[Farm], i int){
+		"objects that come and go": func(w *biota.World, farm biota.Ref[Farm], i int) {
+			if i%2 == 0 {
+				biota.Create(w, Farm{Name: "brief"})
+				return
+			}
+			for other := range biota.All[Farm](w).Read() {
+				if other != farm {
+					other.Destroy(w)
+				}
+			}
+		},
+		"text that grows and shrinks": func(w *biota.World, farm biota.Ref[Farm], i int) { farm.Write(w).Name = pageOf(0, i%2*1000) },
+		"keys that come and go": func(w *biota.World, farm biota.Ref[Farm], i int) {
+			timers := &farm.Write(w).Timers
+			timers.Delete(int16(i - 1))
+			timers.Set(int16(i), struct{}{})
+		},
+		"grids that are made anew": func(w *biota.World, farm biota.Ref[Farm], i int) {
+			cellar := &Storey{Tiles: biota.NewGrid[uint8](1+i%2, 9)}
+			cellar.Tiles.Set(0, 0, 1)
+			farm.Write(w).Cellar = []*Storey{nil, cellar, cellar}[i%3]
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, farms)
+			farm := biota.Create(w, Farm{})
+			state, batches := write(t, w), [][]byte(nil)
+			for i := range 3000 { // as when there is no room for a rewrite
+				since := w.Snapshot()
+				step(w, farm, i)
+				w.EndTick()
+				changes, err := bridge.Store(w).AppendChanges("Commit", nil, bridge.Snapshot(since))
+				succeed(t, err)
+				since.Release()
+				batches = append(batches, commitRecord(changes))
+			}
+			for _, fingerprint := range []uint64{fingerprintOf(w), 0} { // each way to apply
+				got, _ := load(t, farms, frameLog(1, fingerprint, state, batches...), save.MaxBytes(256<<10))
+				wantSame(t, got, w)
+			}
+		})
+	}
+}
+
+func TestSmallChangeToEachObjectNeedsMemoryForAFewSaves(t *testing.T) {
+	w := newWorld(t, farms)
+	for range 4000 {
+		biota.Create(w, Farm{})
+	}
+	state, since := write(t, w), w.Snapshot()
+	for _, f := range biota.All[Farm](w).Write() {
+		f.Marks[0].Wet = true
+	}
+	changes, err := bridge.Store(w).AppendChanges("Commit", nil, bridge.Snapshot(since))
+	succeed(t, err)
+	_, _, err = logfile.Read(bytes.NewReader(frameLog(1, 0, state, commitRecord(changes))), savefile.NewBudget(6*int64(len(state))))
+	succeed(t, err)
+}
+
 // logOf returns a log of w with one batch for each step, and where the state and each batch end.
 func logOf(t testing.TB, w *biota.World, steps ...func()) (file []byte, ends []int) {
 	disk := diskWith(nil)

@@ -12,19 +12,6 @@ import (
 	"unsafe"
 )
 
-// The first byte of the delta of a slice, map, pointer or interface.
-const (
-	DeltaReplace = 0 // the new value follows
-	DeltaEdit    = 1 // changes to the old one follow
-)
-
-// The first byte of each change to a map's entries.
-const (
-	DeltaEnd    = 0
-	DeltaPut    = 1
-	DeltaDelete = 2
-)
-
 // DeltaEncoder writes deltas. It serves one goroutine.
 type DeltaEncoder struct {
 	Comparer

@@ -49,31 +49,25 @@ func (d *DeltaDecoder) whole(t *Type, p unsafe.Pointer) *Fault {
 	return f
 }
 
-func misfit() *Fault { return Faultf("is given a change that does not fit its value") }
-
 // expect reads numbers that can have only one value.
 func (d *DeltaDecoder) expect(numbers ...int) *Fault {
 	for _, want := range numbers {
 		if n, f := d.count(); f != nil {
 			return f
 		} else if n != want {
-			return misfit()
+			return Misfit()
 		}
 	}
 	return nil
 }
 
 func (d *DeltaDecoder) fields(t *Type, p unsafe.Pointer) *Fault {
-	n := len(t.stateFields)
-	mask, f := d.take(uintptr(n+7) / 8)
+	mask, f := ReadFieldMask(len(t.stateFields), func(n int) ([]byte, *Fault) { return d.take(uintptr(n)) })
 	if f != nil {
 		return f
 	}
-	if n%8 != 0 && mask[n/8]>>(n%8) != 0 {
-		return misfit()
-	}
 	for i, field := range t.stateFields {
-		if mask[i/8]>>(i%8)&1 != 0 {
+		if mask.Has(i) {
 			if f := d.delta(field.Type, unsafe.Add(p, field.Offset)); f != nil {
 				return f.In("." + field.Name)
 			}
@@ -82,26 +76,8 @@ func (d *DeltaDecoder) fields(t *Type, p unsafe.Pointer) *Fault {
 	return nil
 }
 
-// eachIndex reads the rising indexes, below n, of the elements that change. change reads
-// what follows each.
-func (d *DeltaDecoder) eachIndex(n int, change func(i int) *Fault) *Fault {
-	for i := -1; ; {
-		step, f := d.count()
-		if f != nil || step == 0 {
-			return f
-		}
-		if step > n-1-i {
-			return misfit()
-		}
-		i += step
-		if f := change(i); f != nil {
-			return f
-		}
-	}
-}
-
 func (d *DeltaDecoder) editElements(t *Type, first unsafe.Pointer, n int) *Fault {
-	return d.eachIndex(n, func(i int) *Fault {
+	return EachChangedIndex(n, d.count, func(i int) *Fault {
 		if f := d.delta(t, t.At(first, i)); f != nil {
 			return f.at(i)
 		}
@@ -119,7 +95,7 @@ func (d *DeltaDecoder) replaceOrEdit(t *Type, p unsafe.Pointer) *Fault {
 	}
 	part, first, _, n := t.editable(p, p)
 	if how != DeltaEdit || part == nil {
-		return misfit()
+		return Misfit()
 	}
 	if f := d.descend(); f != nil {
 		return f
@@ -153,7 +129,7 @@ func (d *DeltaDecoder) editGrid(c Container) *Fault {
 			return f
 		}
 	} else if fields[0] != 1<<cellsField {
-		return misfit()
+		return Misfit()
 	}
 	if f := d.expect(DeltaEdit, dropped, c.Len()); f != nil {
 		return f
@@ -174,7 +150,7 @@ func (d *DeltaDecoder) editList(c Container) *Fault {
 		return f
 	}
 	if dropped > c.Len() || n > blocks.MaxLen {
-		return misfit()
+		return Misfit()
 	}
 	c.PopFront(dropped)
 	c.Resize(n)
@@ -185,7 +161,7 @@ func (d *DeltaDecoder) editList(c Container) *Fault {
 func (d *DeltaDecoder) editArray(c Container) *Fault {
 	elem, arrays := c.Type.Elem, c.Type.ArrayType()
 	value := elem.New()
-	return d.eachIndex(c.Len(), func(i int) (f *Fault) {
+	return EachChangedIndex(c.Len(), d.count, func(i int) (f *Fault) {
 		if !c.array().Stored(i) {
 			f = d.Spend(1, arrays.LeafCost())
 		}
@@ -213,7 +189,7 @@ func (d *DeltaDecoder) editEntries(c Container) *Fault {
 			return f
 		case how == DeltaDelete:
 			if f = d.value(t.Key, key); f == nil && !c.Delete(key) {
-				f = misfit()
+				f = Misfit()
 			}
 		case how == DeltaPut:
 			if f = d.whole(t.Key, key); f == nil {
@@ -223,7 +199,7 @@ func (d *DeltaDecoder) editEntries(c Container) *Fault {
 				f = d.Spend(1, entryCost)
 			}
 		default:
-			f = misfit()
+			f = Misfit()
 		}
 		if f != nil {
 			return f

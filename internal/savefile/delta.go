@@ -13,10 +13,9 @@ import (
 // each value that it takes from there, except for the generations of handles.
 type deltaReader struct {
 	checker
-	budget *Budget
+	budget        *Budget
+	spentOnStarts int64 // in all
 }
-
-func misfit() *plan.Fault { return plan.Faultf("is given a change that does not fit its value") }
 
 func (r *deltaReader) spend(n int, size int64) *plan.Fault {
 	if err := r.budget.Spend(int64(n) * size); err != nil {
@@ -34,16 +33,12 @@ func (r *deltaReader) whole(t *Type) ([]byte, *plan.Fault) {
 
 // eachField calls change with the index of each field of t that has a delta.
 func (r *deltaReader) eachField(t *Type, change func(i int) *plan.Fault) *plan.Fault {
-	n := len(t.Fields)
-	mask, f := r.take((n + 7) / 8)
+	mask, f := plan.ReadFieldMask(len(t.Fields), r.take)
 	if f != nil {
 		return f
 	}
-	if n%8 != 0 && mask[n/8]>>(n%8) != 0 {
-		return misfit()
-	}
-	for i := range n {
-		if mask[i/8]>>(i%8)&1 != 0 {
+	for i := range t.Fields {
+		if mask.Has(i) {
 			if f := change(i); f != nil {
 				return f.In("." + t.Fields[i].Name)
 			}
@@ -54,19 +49,12 @@ func (r *deltaReader) eachField(t *Type, change func(i int) *plan.Fault) *plan.F
 
 // eachElement calls change with the index, below n, of each element that has a delta.
 func (r *deltaReader) eachElement(n int, change func(i int) *plan.Fault) *plan.Fault {
-	for i := -1; ; {
-		step, f := r.count()
-		if f != nil || step == 0 {
-			return f
-		}
-		if step > n-1-i {
-			return misfit()
-		}
-		i += step
+	return plan.EachChangedIndex(n, r.count, func(i int) *plan.Fault {
 		if f := change(i); f != nil {
 			return f.In(fmt.Sprintf("[%d]", i))
 		}
-	}
+		return nil
+	})
 }
 
 // inPlace changes the value of a Sized type at the start of data.
@@ -111,7 +99,7 @@ func (r *deltaReader) delta(t *Type, n *node) *plan.Fault {
 	case how == plan.DeltaReplace:
 		return r.replace(t, n)
 	case how != plan.DeltaEdit:
-		return misfit()
+		return plan.Misfit()
 	case r.depth >= plan.MaxDepth:
 		return &plan.Fault{Err: plan.ErrTooDeep}
 	}
@@ -154,7 +142,7 @@ func (r *deltaReader) editFields(t *Type, n *node) *plan.Fault {
 func (r *deltaReader) editTarget(t *Type, n *node) *plan.Fault {
 	v := Value{r.schema, t, n.data}
 	if v.IsNil() {
-		return misfit()
+		return plan.Misfit()
 	}
 	if n.target == nil {
 		if f := r.spend(1, nodeCost); f != nil {
@@ -171,6 +159,7 @@ func (r *deltaReader) starts(v Value) ([]int, *plan.Fault) {
 	if f := r.spend(v.Len()+1, 8); f != nil {
 		return nil, f
 	}
+	r.spentOnStarts += 8 * int64(v.Len()+1)
 	starts, rest := make([]int, 0, v.Len()+1), v.Data
 	if v.Type.Kind != plan.Array {
 		_, rest = Count(rest)
@@ -213,7 +202,7 @@ func (r *deltaReader) editSlice(t *Type, n *node) *plan.Fault {
 		return f
 	}
 	if dropped > n.elements.len || length > maxSize || length >= math.MaxInt-n.elements.first-dropped {
-		return misfit()
+		return plan.Misfit()
 	}
 	r.budget.Left += nodeCost * int64(n.elements.reshape(dropped, length))
 	return r.editElements(t.Elem, n.elements)
@@ -293,7 +282,7 @@ func (r *deltaReader) editEntry(t *Type, m *entries, how int) *plan.Fault {
 		m.len--
 		e.present, e.value = false, nil
 	default:
-		return misfit()
+		return plan.Misfit()
 	}
 	m.changed[string(key)] = e
 	return nil

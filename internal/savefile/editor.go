@@ -5,8 +5,10 @@ package savefile
 // same job done on Go values.
 //
 // An object of a fixed size is changed in the Document's own bytes. Any other becomes a
-// [node] at its first change, and is encoded again only at the end. So a change costs
-// its own length, however large its object is.
+// [node] at its first change, so a change costs its own length, however large its object is.
+// Nodes take far more memory than their bytes, and some of it is for parts that have since
+// gone. So an object is encoded again once its nodes have cost more than twice its length.
+// The memory then follows the world's size and not the log's, and the time stays linear.
 
 import (
 	"encoding/binary"
@@ -27,14 +29,19 @@ type Editor struct {
 // tableEdits is what has happened to a table beyond changes to its bytes in place.
 type tableEdits struct {
 	changed bool
-	objects map[uint32]*node // those that Table.Data does not hold; nil for a slot that was emptied
+	objects map[uint32]*editedObject // those that Table.Data does not hold; nil for a slot that was emptied
 }
 
-// The low bits of the number that starts a slot's change.
-const (
-	hasDelta = 1
-	hasState = 2
-)
+// editedObject is an object's node, and what that has taken from the budget.
+type editedObject struct {
+	node
+	cost     int64
+	starts   int64 // the part of cost that finds old elements, and that the next change would need again
+	lastSize int64 // of its encoding, when that was last measured
+}
+
+// objectCost is what a slot in tableEdits.objects is charged, once.
+const objectCost = nodeCost + 24
 
 // NewEditor takes d over.
 func NewEditor(d *Document, budget *Budget) *Editor {
@@ -76,7 +83,7 @@ func (e *Editor) number() (n uint64, ok bool) {
 
 func (e *Editor) table(t *Table, edits *tableEdits) error {
 	if !edits.changed {
-		edits.changed, edits.objects = true, map[uint32]*node{}
+		edits.changed, edits.objects = true, map[uint32]*editedObject{}
 	}
 	for next := uint64(0); ; {
 		head, ok := e.number()
@@ -88,12 +95,12 @@ func (e *Editor) table(t *Table, edits *tableEdits) error {
 			return errImpossibleChange
 		}
 		slot := uint32(next - 1)
-		if head&hasState != 0 {
+		if head&plan.HasState != 0 {
 			if err := e.state(t, edits, slot); err != nil {
 				return err
 			}
 		}
-		if head&hasDelta != 0 {
+		if head&plan.HasDelta != 0 {
 			if err := e.object(t, edits, slot); err != nil {
 				return err
 			}
@@ -118,13 +125,17 @@ func (e *Editor) state(t *Table, edits *tableEdits, slot uint32) error {
 	if old.Live() == state.Live() {
 		return nil
 	}
-	if _, paidFor := edits.objects[slot]; !paidFor {
-		if err := e.budget.Spend(nodeCost + int64(t.Type.MinSize)); err != nil {
+	gone, paidFor := edits.objects[slot]
+	if gone != nil {
+		e.budget.Left += gone.cost
+	}
+	if !paidFor {
+		if err := e.budget.Spend(objectCost + int64(t.Type.MinSize)); err != nil {
 			return err
 		}
 	}
 	if edits.objects[slot] = nil; state.Live() {
-		edits.objects[slot] = &node{data: t.Type.appendZero(nil)}
+		edits.objects[slot] = &editedObject{node: node{data: t.Type.appendZero(nil)}}
 	}
 	return nil
 }
@@ -133,17 +144,40 @@ func (e *Editor) object(t *Table, edits *tableEdits, slot uint32) error {
 	if !t.State(slot).Live() {
 		return errImpossibleChange
 	}
-	var f *plan.Fault
-	if n := edits.objects[slot]; n != nil {
-		f = e.delta(t.Type, n)
-	} else if t.Type.Sized {
-		f = e.inPlace(t.Type, t.At(slot).Data)
-	} else if f = e.spend(1, nodeCost); f == nil {
-		n = &node{data: t.At(slot).Data}
-		edits.objects[slot] = n
-		f = e.delta(t.Type, n)
+	o := edits.objects[slot]
+	if o == nil && t.Type.Sized {
+		return e.errorIn(t, slot, e.inPlace(t.Type, t.At(slot).Data))
 	}
-	return e.errorIn(t, slot, f)
+	if o == nil {
+		if err := e.budget.Spend(objectCost); err != nil {
+			return err
+		}
+		data := t.At(slot).Data
+		o = &editedObject{node: node{data: data}, lastSize: int64(len(data))}
+		edits.objects[slot] = o
+	}
+	left, starts := e.budget.Left, e.spentOnStarts
+	if f := e.delta(t.Type, &o.node); f != nil {
+		return e.errorIn(t, slot, f)
+	}
+	o.cost += left - e.budget.Left
+	o.starts += e.spentOnStarts - starts
+	e.budget.Left += o.shrink(t.Type)
+	return nil
+}
+
+// shrink encodes o again if that is due and saves memory, and returns how much.
+func (o *editedObject) shrink(t *Type) (freed int64) {
+	if o.cost-o.starts <= 2*o.lastSize {
+		return 0
+	}
+	if o.lastSize = o.size(t); o.lastSize >= o.cost-o.starts {
+		return 0
+	}
+	freed = o.cost - o.lastSize
+	o.node = node{data: o.append(make([]byte, 0, o.lastSize), t)}
+	o.cost, o.starts = o.lastSize, 0
+	return freed
 }
 
 func (e *Editor) errorIn(t *Table, slot uint32, f *plan.Fault) error {
@@ -188,15 +222,16 @@ func (e *Editor) Document() (*Document, error) {
 }
 
 // rebuild gives t new Data, with the objects that are nodes.
-func (e *Editor) rebuild(t *Table, objects map[uint32]*node) error {
+func (e *Editor) rebuild(t *Table, objects map[uint32]*editedObject) error {
 	old := *t
 	size, edited := int64(len(old.Data)), slices.Sorted(maps.Keys(objects))
+	freed := size + objectCost*int64(len(edited))
 	for _, slot := range edited {
 		if int(slot)+1 < len(old.starts) {
 			size -= int64(len(old.At(slot).Data))
 		}
-		if n := objects[slot]; n != nil {
-			size = min(size+n.size(t.Type), tooLarge)
+		if o := objects[slot]; o != nil {
+			size, freed = min(size+o.size(t.Type), tooLarge), freed+o.cost
 		}
 	}
 	if err := e.budget.Spend(size); err != nil {
@@ -213,7 +248,8 @@ func (e *Editor) rebuild(t *Table, objects map[uint32]*node) error {
 			t.index(slot, append(t.Data, old.At(slot).Data...))
 		}
 	}
-	e.budget.Left += int64(len(old.Data))
+	clear(objects)
+	e.budget.Left += freed
 	return nil
 }
 

@@ -13,12 +13,6 @@ import (
 // state, and for each slot that differs its new state, the delta of its object, or both.
 // Patches and logs hold them, and docs/patch-format.md specifies the bytes.
 
-// The low bits of the number that starts a slot's change.
-const (
-	HasDelta = 1
-	HasState = 2
-)
-
 // AppendChanges appends the encoded changes from a snapshot to the present. It is a
 // boundary, whose name in panics is call.
 func (w *World) AppendChanges(call string, dst []byte, since Snapshot) ([]byte, error) {
@@ -72,7 +66,7 @@ func (t *Table) appendChange(e *plan.DeltaEncoder, old slotContents, step int64)
 	if state == old.state {
 		e.Buf = binary.AppendUvarint(e.Buf, uint64(step)<<2)
 	} else {
-		e.Buf = binary.AppendUvarint(e.Buf, uint64(step)<<2|HasState)
+		e.Buf = binary.AppendUvarint(e.Buf, uint64(step)<<2|plan.HasState)
 		e.Buf = binary.AppendUvarint(e.Buf, uint64(state&GenMask)<<2|uint64(state/Dead))
 	}
 	if state&Dead == 0 {
@@ -80,7 +74,7 @@ func (t *Table) appendChange(e *plan.DeltaEncoder, old slotContents, step int64)
 			old.value = t.reg.zeroValue()
 		}
 		if changed, f = e.Delta(t.typ, old.value, t.At(old.slot)); changed {
-			e.Buf[start] |= HasDelta
+			e.Buf[start] |= plan.HasDelta
 		}
 	}
 	if changed = changed || state != old.state; !changed {
@@ -186,7 +180,7 @@ func (r *changeReader) readSlot(p Putter, t *Table, slot uint32, head uint64) er
 		r.prefetched |= *(*byte)(t.At(slot)) // so that the waits for the object and its header overlap
 	}
 	old := t.State(slot)
-	if head&HasState != 0 {
+	if head&plan.HasState != 0 {
 		n, err := r.number()
 		if err != nil {
 			return err
@@ -201,7 +195,7 @@ func (r *changeReader) readSlot(p Putter, t *Table, slot uint32, head uint64) er
 		p.Put(t.reg.Number, slot, state, nil)
 	}
 	state := t.State(slot)
-	if head&HasDelta != 0 {
+	if head&plan.HasDelta != 0 {
 		if state&Dead != 0 {
 			return errImpossible
 		}
@@ -210,7 +204,7 @@ func (r *changeReader) readSlot(p Putter, t *Table, slot uint32, head uint64) er
 			return t.errorIn(slot, f)
 		}
 	}
-	if t.reg.OnLoad != nil && state&Dead == 0 && (head&HasDelta != 0 || (old^state)&identityMask != 0) {
+	if t.reg.OnLoad != nil && state&Dead == 0 && (head&plan.HasDelta != 0 || (old^state)&identityMask != 0) {
 		r.changed = append(r.changed, t.ID(slot))
 	}
 	return nil

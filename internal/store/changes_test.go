@@ -7,14 +7,13 @@ import (
 
 	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/plan"
-	"github.com/biota/biota/internal/store"
 )
 
 func TestChangesAreChargedForEverySlotThatTheyAdd(t *testing.T) {
 	// Each change is to the first slot past the table's end, which adds a whole block.
 	data, last := append(make([]byte, 17), unitType), -1
 	for slot := 0; slot < 1<<20; slot += min(max(slot, 64), 1024) {
-		data = append(binary.AppendUvarint(data, uint64(slot-last)<<2|store.HasState), 1<<2|1)
+		data = append(binary.AppendUvarint(data, uint64(slot-last)<<2|plan.HasState), 1<<2|1)
 		last = slot
 	}
 	w, _ := newUnits(t, 0)
