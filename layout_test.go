@@ -39,10 +39,23 @@ func TestTheRootPackageCompilesOnlyItsHashBesideItself(t *testing.T) {
 	equalSlices(t, importsOf(t, "./fixed"))
 }
 
+func TestPlayCompilesNoEngineAndNothingThatAGameOptsInto(t *testing.T) {
+	for pkg, unwanted := range map[string][]string{
+		"./play":            {"ebiten", module + "/inspect", "pion"},
+		"./play/ebitengine": {module + "/inspect", "pion"},
+	} {
+		for _, imported := range importsOf(t, pkg) {
+			if slices.ContainsFunc(unwanted, func(part string) bool { return strings.Contains(imported, part) }) {
+				t.Errorf("%s compiles %s", pkg, imported)
+			}
+		}
+	}
+}
+
 func TestImportsPointDown(t *testing.T) {
 	layers := [][]string{
 		{"ptr", "fixed", "transport interface"}, {"internal"}, {""}, {"internal/bridge"}, {"save", "sim", "space"}, {"replay"}, {"rollback", "transport"},
-		{"inspect", "vet", "biotatest"}, {"cmd", "bench", "docs"},
+		{"inspect", "vet", "biotatest"}, {"play"}, {"cmd", "bench", "docs"},
 	}
 	layerOf := func(pkg string) int {
 		folder := strings.TrimPrefix(strings.TrimPrefix(pkg, module), "/")

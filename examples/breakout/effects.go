@@ -8,8 +8,8 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/biota/biota/examples/internal/paint"
-	"github.com/biota/biota/examples/internal/window"
 	"github.com/biota/biota/fixed"
+	"github.com/biota/biota/play/ebitengine"
 )
 
 // maxParticles bounds the work when a replay runs fast.
@@ -68,7 +68,7 @@ func (e *effects) caption(pos fixed.Vec2, text string) {
 	e.add(pos, particle{text: text, color: paint.White, dy: -34, life: 0.8})
 }
 
-func (e *effects) update(f window.Frame) {
+func (e *effects) update(f ebitengine.Frame) {
 	if f.Rewinding || f.Jumped {
 		e.particles, e.shake = e.particles[:0], 0 // they belong to another moment
 	}

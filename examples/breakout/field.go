@@ -21,27 +21,27 @@ func (v *view) drawField(w *biota.World) {
 
 	for _, d := range v.path {
 		near := 1 - float64(d.ahead)/(pathTicks+pathStride)
-		v.draw(key{shape: dotShape}, d.pos, 0.3+0.2*near, ice.Fade(0.15+0.8*near))
+		v.drawImage(key{shape: dotShape}, d.pos, 0.3+0.2*near, ice.Fade(0.15+0.8*near))
 	}
 	for _, m := range v.trail {
 		left := m.strength(w.Tick())
-		v.draw(key{shape: dotShape}, m.pos, 0.25+0.7*left, ice.Light(0.26*left))
+		v.drawImage(key{shape: dotShape}, m.pos, 0.25+0.7*left, ice.Light(0.26*left))
 	}
 	for _, capsule := range biota.All[rules.Capsule](w).Read() {
-		v.draw(key{shape: glowShape}, capsule.Pos, 0.9, prizeLooks[capsule.Prize].color.Light(0.5))
-		v.draw(key{shape: capsuleShape, name: string(capsule.Prize)}, capsule.Pos, 1, paint.White)
+		v.drawImage(key{shape: glowShape}, capsule.Pos, 0.9, prizeLooks[capsule.Prize].color.Light(0.5))
+		v.drawImage(key{shape: capsuleShape, name: string(capsule.Prize)}, capsule.Pos, 1, paint.White)
 	}
 	for _, paddle := range biota.All[rules.Paddle](w).Read() {
 		width := paddle.Width.Clamp(rules.PaddleHeight, rules.Width).Int() &^ 3 // few images for many widths
-		v.draw(key{shape: paddleShape, width: width}, paddle.Pos, 1, paint.White)
+		v.drawImage(key{shape: paddleShape, width: width}, paddle.Pos, 1, paint.White)
 	}
 	for _, ball := range biota.All[rules.Ball](w).Read() {
-		v.draw(key{shape: glowShape}, ball.Pos, 0.85, ice.Light(0.75))
-		v.draw(key{shape: dotShape}, ball.Pos, 1, paint.White)
+		v.drawImage(key{shape: glowShape}, ball.Pos, 0.85, ice.Light(0.75))
+		v.drawImage(key{shape: dotShape}, ball.Pos, 1, paint.White)
 	}
 }
 
-func (v *view) draw(k key, pos fixed.Vec2, scale float64, tint paint.Color) {
+func (v *view) drawImage(k key, pos fixed.Vec2, scale float64, tint paint.Color) {
 	x, y := pos.Float64()
 	v.art.draw(v.field, k, x, y, scale, tint)
 }
@@ -49,7 +49,7 @@ func (v *view) draw(k key, pos fixed.Vec2, scale float64, tint paint.Color) {
 func (v *view) drawSky(b rules.Background) {
 	v.art.keepSky(string(b.Sky))
 	v.field.Clear()
-	v.draw(key{shape: skyShape, name: string(b.Sky)}, fixed.Vec2{X: rules.Width / 2, Y: rules.Height / 2}, 1, paint.White)
+	v.drawImage(key{shape: skyShape, name: string(b.Sky)}, fixed.Vec2{X: rules.Width / 2, Y: rules.Height / 2}, 1, paint.White)
 
 	const stars, lowest = 110, 480
 	drift, random := b.Drift.Float64(), rand.New(rand.NewPCG(1, 2)) // the same stars in every frame
@@ -64,7 +64,7 @@ func (v *view) drawSky(b rules.Background) {
 func (v *view) drawBricks(w *biota.World) {
 	bricks := biota.All[rules.Brick](w)
 	for _, brick := range bricks.Read() {
-		v.draw(key{shape: haloShape}, brick.Pos, 1, brickColors[brick.Color].Light(0.3))
+		v.drawImage(key{shape: haloShape}, brick.Pos, 1, brickColors[brick.Color].Light(0.3))
 	}
 	for _, brick := range bricks.Read() {
 		for _, held := range brick.Holds {
@@ -74,17 +74,17 @@ func (v *view) drawBricks(w *biota.World) {
 		}
 	}
 	for _, brick := range bricks.Read() {
-		v.draw(key{shape: brickShape, name: string(brick.Color)}, brick.Pos, 1, paint.White)
+		v.drawImage(key{shape: brickShape, name: string(brick.Color)}, brick.Pos, 1, paint.White)
 		switch {
 		case brick.Guard.Alive(w):
-			v.draw(key{shape: lockShape}, brick.Pos, 1, gold)
+			v.drawImage(key{shape: lockShape}, brick.Pos, 1, gold)
 		case brick.Color == "gold":
-			v.draw(key{shape: keyShape}, brick.Pos, 1, bronze)
+			v.drawImage(key{shape: keyShape}, brick.Pos, 1, bronze)
 		case brick.Prize != "":
-			v.draw(key{shape: sparkleShape}, brick.Pos, 1, paint.White)
+			v.drawImage(key{shape: sparkleShape}, brick.Pos, 1, paint.White)
 		}
 		if brick.Hits > 1 {
-			v.draw(key{shape: armorShape}, brick.Pos, 1, paint.White.Fade(0.85))
+			v.drawImage(key{shape: armorShape}, brick.Pos, 1, paint.White.Fade(0.85))
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (v *view) drawChain(from, to fixed.Vec2) {
 	links := min(max(from.Dist(to).Int()/2, 1), 250)
 	for i := range links {
 		at, end := from.Lerp(to, fixed.Ratio(i, links)), fixed.Vec2{X: rules.BrickWidth / 4}
-		v.draw(key{shape: dotShape}, at.Sub(end), 0.25, silver)
-		v.draw(key{shape: dotShape}, at.Add(end), 0.25, silver)
+		v.drawImage(key{shape: dotShape}, at.Sub(end), 0.25, silver)
+		v.drawImage(key{shape: dotShape}, at.Add(end), 0.25, silver)
 	}
 }

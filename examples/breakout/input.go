@@ -5,11 +5,11 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/breakout/rules"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/play/ebitengine"
 )
 
-// Input implements [window.View].
-func (v *view) Input(keys *window.Keys, _ int) rules.Input {
+func (v *view) input(f ebitengine.Frame, _ int) rules.Input {
+	keys := f.Keys
 	in := rules.Input{
 		Launch:  keys.Down(ebiten.KeySpace, ebiten.KeyArrowUp, ebiten.KeyW) || keys.Clicked(),
 		Restart: keys.Down(ebiten.KeyR),
@@ -21,7 +21,7 @@ func (v *view) Input(keys *window.Keys, _ int) rules.Input {
 		in.Move += rules.KeyMove
 	}
 	if x, steering := v.mouse.read(in.Move != 0); steering {
-		for _, paddle := range biota.All[rules.Paddle](v.host.Session.World()).Read() {
+		for _, paddle := range biota.All[rules.Paddle](f.World).Read() {
 			in.Move = int8(min(max(x-paddle.Pos.X.Int(), -rules.MaxMove), rules.MaxMove))
 		}
 	}

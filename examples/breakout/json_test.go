@@ -16,7 +16,7 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/breakout/rules"
-	"github.com/biota/biota/examples/internal/play"
+	"github.com/biota/biota/play"
 	"github.com/biota/biota/save"
 	"github.com/biota/biota/sim"
 )
@@ -27,7 +27,6 @@ const keepLevel = "levels/keep.json"
 func lastLine(t *testing.T, args ...string) string {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	game := play.Game[rules.Input]{Rules: rules.Game, Bot: rules.Bot}
 	if code := play.Main(game, append(args, "-headless"), &stdout, &stderr); code != 0 {
 		t.Fatalf("%v: exit %d: %s", args, code, &stderr)
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/breakout/rules"
 	"github.com/biota/biota/examples/internal/paint"
-	"github.com/biota/biota/examples/internal/play"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/ebitengine"
 )
 
 const (
@@ -25,7 +25,7 @@ var (
 	figureStyle  = paint.Style{Font: paint.Mono, Size: 15, Color: silver, Align: paint.Right}
 )
 
-func (v *view) drawPanels(screen *ebiten.Image, f window.Frame) {
+func (v *view) drawPanels(screen *ebiten.Image, f ebitengine.Frame) {
 	height := float64(fieldHeight)
 	paint.Rect(screen, 0, 0, panelWidth, height, night)
 	paint.Rect(screen, rightPanel, 0, panelWidth, height, night)
@@ -93,7 +93,7 @@ func (v *view) drawLegend(screen *ebiten.Image) {
 }
 
 // drawWorld shows what biota knows of the game.
-func (v *view) drawWorld(screen *ebiten.Image, f window.Frame) {
+func (v *view) drawWorld(screen *ebiten.Image, f ebitengine.Frame) {
 	const x = rightPanel + margin
 	row := func(y float64, label, figure string) {
 		paint.Text(screen, label, x, y, labelStyle)
@@ -105,9 +105,9 @@ func (v *view) drawWorld(screen *ebiten.Image, f window.Frame) {
 	row(130, "checksum", "")
 	paint.Text(screen, fmt.Sprintf("%016x", v.checksum), x, 154, paint.Style{Font: paint.Mono, Size: 15.8, Color: ice})
 	if !f.Replaying {
-		row(190, "rewind", fmt.Sprintf("%.1f s", float64(f.Past)/play.TickRate))
+		row(190, "rewind", fmt.Sprintf("%.1f s", float64(f.Past)/tickRate))
 		paint.Panel(screen, x, 208, innerWidth, 6, 3, slate.Fade(0.25))
-		paint.Panel(screen, x, 208, innerWidth*float64(f.Past)/play.RewindTicks, 6, 3, ice)
+		paint.Panel(screen, x, 208, innerWidth*float64(f.Past)/(play.RewindSeconds*tickRate), 6, 3, ice)
 	}
 }
 
@@ -129,7 +129,7 @@ func drawKeys(screen *ebiten.Image) {
 	}
 }
 
-func drawBanner(field *ebiten.Image, f window.Frame) {
+func drawBanner(field *ebiten.Image, f ebitengine.Frame) {
 	m := biota.Singleton[rules.Match](f.World).Read(f.World)
 	var title, hint string
 	switch m.Phase {

@@ -5,8 +5,9 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/breakout/rules"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/examples/internal/sound"
 	"github.com/biota/biota/fixed"
+	"github.com/biota/biota/play/ebitengine"
 )
 
 // The screen is the field with a panel on each side.
@@ -25,7 +26,7 @@ const (
 
 // view holds what is only for show. None of it is saved or rewound.
 type view struct {
-	host    window.Host[rules.Input]
+	speaker *sound.Speaker
 	art     *art
 	effects effects
 	trail   trail
@@ -42,12 +43,15 @@ type dot struct {
 	ahead int // ticks from now
 }
 
-func newView(h window.Host[rules.Input]) window.View[rules.Input] {
-	return &view{host: h, art: newArt(h.Say), field: ebiten.NewImage(fieldWidth, fieldHeight)}
+func (v *view) open(w *ebitengine.Window[rules.Input]) {
+	*v = view{speaker: sound.For(w.Session()), art: newArt(w.Say), field: ebiten.NewImage(fieldWidth, fieldHeight)}
 }
 
-// Update implements [window.View].
-func (v *view) Update(f window.Frame) {
+func (v *view) tick(f ebitengine.Frame) { v.trail.extend(f.World) }
+
+func (v *view) update(f ebitengine.Frame) {
+	v.speaker.Mute(f.Muted)
+	v.react(f)
 	v.effects.update(f)
 	v.trail.fade(f.World.Tick())
 	v.checksum = f.World.Checksum()
@@ -76,8 +80,7 @@ func (v *view) foresee(w *biota.World) {
 	})
 }
 
-// Draw implements [window.View].
-func (v *view) Draw(screen *ebiten.Image, f window.Frame) {
+func (v *view) draw(screen *ebiten.Image, f ebitengine.Frame) {
 	v.drawField(f.World)
 	v.effects.draw(v.field, v.art)
 	drawBanner(v.field, f)
@@ -89,8 +92,7 @@ func (v *view) Draw(screen *ebiten.Image, f window.Frame) {
 	v.drawPanels(screen, f)
 }
 
-// Close implements [window.View].
-func (v *view) Close() {
+func (v *view) close() {
 	v.art.close()
 	v.field.Deallocate()
 }

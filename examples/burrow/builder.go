@@ -10,9 +10,9 @@ import (
 
 	"github.com/biota/biota/examples/burrow/rules"
 	"github.com/biota/biota/examples/internal/paint"
-	"github.com/biota/biota/examples/internal/play"
 	"github.com/biota/biota/examples/internal/sound"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/ebitengine"
 )
 
 const panSpeed = 28 // tiles a second
@@ -35,7 +35,7 @@ func (v *view) toggleBuilder() {
 	b := &v.builder
 	switch {
 	case b.local == nil:
-		v.host.Say("A replay cannot be edited")
+		v.window.Say("A replay cannot be edited")
 		return
 	case b.active():
 		b.editor.Close()
@@ -53,7 +53,7 @@ func held(keys ...ebiten.Key) float64 {
 	return 0
 }
 
-func (v *view) build(f window.Frame) {
+func (v *view) build(f ebitengine.Frame) {
 	b, step := &v.builder, panSpeed*f.Seconds
 	v.camera.middle = v.camera.middle.add(
 		step*(held(ebiten.KeyD, ebiten.KeyArrowRight)-held(ebiten.KeyA, ebiten.KeyArrowLeft)),
@@ -77,7 +77,7 @@ func (v *view) build(f window.Frame) {
 		b.editor.EndStroke()
 	}
 	if changed {
-		v.host.Speaker.Play(sound.Tone{Wave: sound.Triangle, Hz: 330, EndHz: 260, Seconds: 0.05, Volume: 0.15})
+		v.speaker.Play(sound.Tone{Wave: sound.Triangle, Hz: 330, EndHz: 260, Seconds: 0.05, Volume: 0.15})
 	}
 	b.last, b.painting = pointer, painting || erasing
 	b.undo, b.redo = b.editor.Steps()

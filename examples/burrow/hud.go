@@ -10,7 +10,6 @@ import (
 
 	"github.com/biota/biota/examples/burrow/rules"
 	"github.com/biota/biota/examples/internal/paint"
-	"github.com/biota/biota/examples/internal/play"
 	"github.com/biota/biota/fixed"
 )
 
@@ -44,7 +43,7 @@ type banner struct {
 func (b *banner) show(title, text string) { *b = banner{title: title, text: text} }
 
 func (s scene) drawHUD() {
-	if !s.host.Session.Options.Bots && s.builder.local != nil {
+	if !s.window.Session().Options().Bots && s.builder.local != nil {
 		if cell, ok := s.player.DigTarget(s.terrain, s.aim); ok {
 			s.outline(cell, paint.White.Fade(0.6))
 		}
@@ -88,7 +87,7 @@ func (s scene) drawGoal() {
 	var goal, detail string
 	switch next := p.Tool().Next; {
 	case s.land.WonAt > 0:
-		seconds := s.land.WonAt / play.TickRate
+		seconds := s.land.WonAt / tickRate
 		goal = fmt.Sprintf("You won in %d:%02d", seconds/60, seconds%60)
 		detail = fmt.Sprintf("Slew %d, fainted %d. Dig on as you like.", p.Kills, p.Faints)
 	case next.IsNil():

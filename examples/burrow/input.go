@@ -6,14 +6,14 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/burrow/rules"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/play/ebitengine"
 )
 
 var hotbar = [...]biota.Def[rules.Item]{rules.Torch, rules.Rock, rules.Bomb, rules.Mushroom}
 
-// Input implements [window.View].
-func (v *view) Input(keys *window.Keys, seat int) rules.Input {
-	p := playerIn(v.host.Session.World())
+func (v *view) input(f ebitengine.Frame, seat int) rules.Input {
+	keys := f.Keys
+	p := playerIn(f.World)
 	if p == nil || seat != 0 {
 		return rules.Input{}
 	}

@@ -7,18 +7,21 @@ package main
 
 import (
 	"github.com/biota/biota/examples/burrow/rules"
-	"github.com/biota/biota/examples/internal/play"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/ebitengine"
+	"github.com/biota/biota/play/inspector"
 )
 
-var game = play.Game[rules.Input]{Rules: rules.Game, Bot: rules.Bot, Persistent: true}
+const tickRate = 60
+
+var game = play.Game[rules.Input]{
+	Rules: rules.Game, TickRate: tickRate, Bot: rules.Bot, Persistent: true, Inspector: inspector.Serve[rules.Input],
+}
 
 func main() {
-	window.Main(window.Game[rules.Input]{
-		Game:    game,
-		Title:   "Burrow",
-		Width:   screenWidth,
-		Height:  screenHeight,
-		NewView: newView,
+	v := new(view)
+	ebitengine.Main(ebitengine.Game[rules.Input]{
+		Game: game, Title: "Burrow", Width: screenWidth, Height: screenHeight,
+		Open: v.open, Input: v.input, Update: v.update, Draw: v.draw, Close: v.close,
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/burrow/rules"
-	"github.com/biota/biota/examples/internal/play"
+	"github.com/biota/biota/play"
 	"github.com/biota/biota/save"
 )
 
@@ -79,40 +79,40 @@ func TestAKilledGameGoesOnWhereItWas(t *testing.T) {
 	if resumed != unbroken {
 		t.Errorf("the game that was killed ended on %q, and one that was not on %q", resumed, unbroken)
 	}
-	await(t, path, "the end", func(w *biota.World) bool { return play.Fingerprint(w) == unbroken })
+	await(t, path, "the end", func(w *biota.World) bool { return play.Summary(w) == unbroken })
 }
 
 func TestTheWorldFileFollowsRewindsEditsAndLoads(t *testing.T) {
 	dir := t.TempDir()
-	path, quick := filepath.Join(dir, "world"), play.NewQuickSave("burrow", filepath.Join(dir, "quick"))
-	o, err := play.Parse(game, []string{"-world", path}, io.Discard, io.Discard)
+	path := filepath.Join(dir, "world")
+	o, err := play.Parse(game, []string{"-world", path, "-quicksave", filepath.Join(dir, "quick")}, io.Discard, io.Discard)
 	must(t, err)
 	s, err := play.Open(game, o)
 	must(t, err)
 	defer func() { must(t, s.Close(nil)) }()
 
-	w, local, now := s.World(), s.Driver.(*play.Local[rules.Input]), time.Now()
+	w, local, now := s.World(), s.Local(), time.Now()
 	run := func(frames int) {
 		for range frames {
-			now = now.Add(time.Second / play.TickRate)
+			now = now.Add(time.Second / tickRate)
 			must(t, s.Update(now, func(seat int) rules.Input { return rules.Bot(w, seat) }, func() {}))
-			s.Driver.Interpolate(now, func() {})
+			s.Draw(now, func() {})
 		}
 	}
 	last := ""
 	check := func(what string) {
 		t.Helper()
 		run(1)
-		want := play.Fingerprint(w)
+		want := play.Summary(w)
 		if want == last {
 			t.Fatalf("%s changed nothing", what)
 		}
 		last = want
-		await(t, path, what, func(kept *biota.World) bool { return play.Fingerprint(kept) == want })
+		await(t, path, what, func(kept *biota.World) bool { return play.Summary(kept) == want })
 	}
 
 	run(20)
-	must(t, quick.Write(w))
+	must(t, s.QuickSave())
 	run(80)
 	check("play")
 	local.Rewinding = true
@@ -129,9 +129,7 @@ func TestTheWorldFileFollowsRewindsEditsAndLoads(t *testing.T) {
 	check("a redo")
 	editor.Close()
 
-	data, err := quick.Read()
-	must(t, err)
-	must(t, local.Load(data))
+	must(t, s.QuickLoad())
 	check("a quick-load")
 	local.Editing = false
 	run(10)

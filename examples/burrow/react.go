@@ -9,12 +9,14 @@ import (
 	"github.com/biota/biota/examples/burrow/rules"
 	"github.com/biota/biota/examples/internal/paint"
 	"github.com/biota/biota/examples/internal/sound"
+	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/ebitengine"
 )
 
-// React implements [window.View].
-func (v *view) React(w *biota.World) {
-	for e := range biota.Events[rules.Event](w) {
-		v.show(w, e)
+// react turns events into sounds and effects.
+func (v *view) react(f ebitengine.Frame) {
+	for e := range play.Events[rules.Event](f) {
+		v.show(f.World, e)
 		v.sound(e)
 	}
 }
@@ -80,11 +82,11 @@ func (v *view) sound(e rules.Event) {
 	pan := min(max((e.Pos.X.Float64()-v.camera.middle.x)/columns*2, -1), 1)
 	slide := func(wave sound.Wave, hz, endHz, seconds, volume float64) {
 		detune := 0.92 + 0.16*rand.Float64() // so that repeats do not grate
-		v.host.Speaker.Play(sound.Tone{Wave: wave, Hz: hz * detune, EndHz: endHz * detune, Seconds: seconds, Volume: volume, Pan: pan})
+		v.speaker.Play(sound.Tone{Wave: wave, Hz: hz * detune, EndHz: endHz * detune, Seconds: seconds, Volume: volume, Pan: pan})
 	}
 	tune := func(beat, seconds float64, semitones ...float64) {
 		for i, n := range semitones {
-			v.host.Speaker.Play(sound.Tone{Wave: sound.Triangle, Hz: 440 * math.Exp2(n/12), Seconds: seconds, Volume: 0.2, Delay: beat * float64(i)})
+			v.speaker.Play(sound.Tone{Wave: sound.Triangle, Hz: 440 * math.Exp2(n/12), Seconds: seconds, Volume: 0.2, Delay: beat * float64(i)})
 		}
 	}
 	switch e.Kind {

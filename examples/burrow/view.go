@@ -5,13 +5,14 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/burrow/rules"
-	"github.com/biota/biota/examples/internal/play"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/examples/internal/sound"
+	"github.com/biota/biota/play/ebitengine"
 )
 
 // view holds what is only for show. None of it is saved or rewound.
 type view struct {
-	host     window.Host[rules.Input]
+	window   *ebitengine.Window[rules.Input]
+	speaker  *sound.Speaker
 	art      *art
 	camera   camera
 	lighting *lighting
@@ -25,20 +26,20 @@ type view struct {
 	clock    float64 // in seconds, for animation
 }
 
-func newView(h window.Host[rules.Input]) window.View[rules.Input] {
-	v := &view{host: h, art: newArt(), lighting: newLighting()}
-	v.builder.local, _ = h.Session.Driver.(*play.Local[rules.Input])
-	if h.Session.World().Tick() == 0 {
+func (v *view) open(w *ebitengine.Window[rules.Input]) {
+	*v = view{window: w, speaker: sound.For(w.Session()), art: newArt(), lighting: newLighting()}
+	v.builder.local = w.Session().Local()
+	if w.Session().World().Tick() == 0 {
 		v.banner.show("BURROW", "The Sunstone lies at the bottom of the world. Dig it up.")
 	}
-	return v
 }
 
 // playerIn returns the player at this machine, or nil if a loaded world has none.
 func playerIn(w *biota.World) *rules.Player { return rules.PlayerAt(w, 0).Read(w) }
 
-// Update implements [window.View].
-func (v *view) Update(f window.Frame) {
+func (v *view) update(f ebitengine.Frame) {
+	v.speaker.Mute(f.Muted)
+	v.react(f)
 	v.clock += f.Seconds
 	v.banner.age += f.Seconds
 	v.camera.jolt = v.effects.update(f.Seconds)
@@ -48,8 +49,7 @@ func (v *view) Update(f window.Frame) {
 	}
 }
 
-// Draw implements [window.View].
-func (v *view) Draw(screen *ebiten.Image, f window.Frame) {
+func (v *view) draw(screen *ebiten.Image, f ebitengine.Frame) {
 	p := playerIn(f.World)
 	if p == nil {
 		return
@@ -66,8 +66,7 @@ func (v *view) Draw(screen *ebiten.Image, f window.Frame) {
 	}
 }
 
-// Close implements [window.View].
-func (v *view) Close() {
+func (v *view) close() {
 	v.art.close()
 	v.lighting.image.Deallocate()
 }

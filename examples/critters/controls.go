@@ -2,12 +2,13 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/biota/biota/examples/critters/rules"
-	"github.com/biota/biota/examples/internal/window"
 	"github.com/biota/biota/fixed"
+	"github.com/biota/biota/play/ebitengine"
 )
 
 // keymap is one player's corner of the keyboard.
@@ -34,14 +35,10 @@ type controls struct {
 	fire, dash bool
 }
 
-// Input implements window.View.
-func (v *view) Input(keys *window.Keys, player int) rules.Input {
-	w := v.host.Session.World()
+func (v *view) input(f ebitengine.Frame, player int) rules.Input {
+	w, keys := f.World, f.Keys
 	seats := matchOf(w).Seats
-	place, alone := player, len(seats) == 1
-	if v.net != nil {
-		place, alone = 0, true
-	}
+	place, alone := slices.Index(f.Status.Local, player), len(f.Status.Local) == 1
 	var c controls
 	c.readKeys(keys, keymaps[place%len(keymaps)])
 	if alone {
@@ -82,9 +79,9 @@ func axis(less, more bool) float64 {
 	return 1
 }
 
-func (c *controls) readKeys(keys *window.Keys, m keymap) {
-	c.move.x += axis(keys.Down(m.left), keys.Down(m.right))
-	c.move.y += axis(keys.Down(m.up), keys.Down(m.down))
+func (c *controls) readKeys(keys *ebitengine.Keys, m keymap) {
+	c.move.x += float64(keys.Axis(m.left, m.right))
+	c.move.y += float64(keys.Axis(m.up, m.down))
 	c.fire = c.fire || keys.Down(m.fire)
 	c.dash = c.dash || keys.Down(m.dash)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -9,8 +10,7 @@ import (
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/critters/rules"
 	"github.com/biota/biota/examples/internal/paint"
-	"github.com/biota/biota/examples/internal/play"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/play/ebitengine"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 	seatWidth = 180
 )
 
-func (v *view) drawHUD(screen *ebiten.Image, f window.Frame) {
+func (v *view) drawHUD(screen *ebiten.Image, f ebitengine.Frame) {
 	w, m := f.World, matchOf(f.World)
 	paint.Rect(screen, 0, 0, screenWidth, barHeight-2, abyss.Fade(0.85))
 	centred(screen, fmt.Sprintf("WAVE %d", m.Wave), 16, paint.Title, 20, paint.White)
@@ -28,29 +28,29 @@ func (v *view) drawHUD(screen *ebiten.Image, f window.Frame) {
 		if len(m.Seats) > 2 {
 			places[1], places[2], places[3] = places[2], places[3], places[1]
 		}
-		v.drawSeat(screen, w, m, i, places[i])
+		v.drawSeat(screen, f, m, i, places[i])
 	}
 	for _, boss := range biota.All[rules.Boss](w).Read() {
 		centred(screen, boss.Name, barHeight+18, paint.Bold, 13, orchid)
 		meter(screen, middle-180, barHeight+30, 360, 6, float64(boss.Health)/float64(max(boss.MaxHealth, 1)), orchid)
 	}
 	switch {
-	case f.Paused || v.net != nil && v.net.waiting():
+	case f.Paused || f.Status.Waiting != "":
 	case m.Phase == rules.Over:
 		drawGameOver(screen, m)
 	case m.Phase == rules.Resting:
 		drawBanner(screen, m)
 	}
 	if m.Wave == 1 && m.Phase != rules.Over && !f.Replaying {
-		v.drawHelp(screen, m)
+		v.drawHelp(screen, f.Status.Local)
 	}
 }
 
-func (v *view) drawSeat(screen *ebiten.Image, w *biota.World, m *rules.Match, player int, x float64) {
+func (v *view) drawSeat(screen *ebiten.Image, f ebitengine.Frame, m *rules.Match, player int, x float64) {
 	seat, c := &m.Seats[player], seatColor(player)
 	small := paint.Style{Font: paint.Bold, Size: 11, Color: mist}
 	name := fmt.Sprintf("P%d", player+1)
-	if v.net != nil && v.net.driver.Player == player {
+	if v.online() && slices.Contains(f.Status.Local, player) {
 		name = "YOU"
 	}
 	paint.Text(screen, name, x, 15, paint.Style{Font: paint.Title, Size: 15, Color: c})
@@ -59,12 +59,12 @@ func (v *view) drawSeat(screen *ebiten.Image, w *biota.World, m *rules.Match, pl
 		paint.Text(screen, fmt.Sprintf("×%d", times), x+38, 15, paint.Style{Font: paint.Bold, Size: 14, Color: amber})
 	}
 
-	ship := seat.Ship.Read(w)
+	ship := seat.Ship.Read(f.World)
 	switch {
 	case !seat.Present:
 		paint.Text(screen, "AWAY", x, 34, small)
 	case ship == nil && m.Phase != rules.Over:
-		paint.Text(screen, fmt.Sprintf("BACK IN %d", seat.Respawn/play.TickRate+1), x, 34, small)
+		paint.Text(screen, fmt.Sprintf("BACK IN %d", seat.Respawn/tickRate+1), x, 34, small)
 	default:
 		for i := range int32(rules.ShipHealth) {
 			tint := mist.Fade(0.2)
@@ -116,13 +116,13 @@ func drawGameOver(screen *ebiten.Image, m *rules.Match) {
 	}
 }
 
-func (v *view) drawHelp(screen *ebiten.Image, m *rules.Match) {
+func (v *view) drawHelp(screen *ebiten.Image, local []int) {
 	switch {
-	case v.net != nil && v.net.driver.Player < 0:
-	case v.net != nil:
-		caption(screen, keymaps[0].help, screenHeight-46, 14, seatColor(v.net.driver.Player))
+	case len(local) == 0:
+	case v.online():
+		caption(screen, keymaps[0].help, screenHeight-46, 14, seatColor(local[0]))
 	default:
-		players := min(len(m.Seats), len(keymaps))
+		players := min(len(local), len(keymaps))
 		for i, keys := range keymaps[:players] {
 			caption(screen, keys.help, screenHeight-26-25*float64(players-i), 14, seatColor(i))
 		}

@@ -9,24 +9,31 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/critters/rules"
-	"github.com/biota/biota/examples/internal/online"
-	"github.com/biota/biota/examples/internal/play"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/ebitengine"
+	"github.com/biota/biota/play/inspector"
 )
 
+const tickRate = 60
+
 func main() {
-	window.Main(window.Game[rules.Input]{
-		Game: newGame(), Title: "Critters", Width: screenWidth, Height: screenHeight, NewView: newView,
+	v := new(view)
+	ebitengine.Main(ebitengine.Game[rules.Input]{
+		Game: newGame(), Title: "Critters", Width: screenWidth, Height: screenHeight,
+		Open: v.open, Input: v.input, Update: v.update, Draw: v.draw, Close: v.close,
 	})
 }
 
 func newGame() play.Game[rules.Input] {
-	crowd, network := rules.DefaultCrowd, new(online.Flags)
+	crowd := rules.DefaultCrowd
 	g := play.Game[rules.Input]{
 		Rules:      rules.Game(crowd),
+		TickRate:   tickRate,
 		Bot:        rules.Bot,
 		MaxPlayers: rules.MaxPlayers,
 		Players:    func(w *biota.World) int { return len(matchOf(w).Seats) },
+		Online:     true,
+		Inspector:  inspector.Serve[rules.Input],
 	}
 	// The crowd is known only once the flags are parsed.
 	g.Rules.Setup = func(w *biota.World, players int) { rules.Game(crowd).Setup(w, players) }
@@ -38,10 +45,6 @@ func newGame() play.Game[rules.Input] {
 			}
 			return nil
 		})
-		network.Register(fs)
-	}
-	g.Connect = func(w *biota.World, o play.Options) (play.Driver[rules.Input], error) {
-		return online.Connect(network, g, w, o)
 	}
 	return g
 }

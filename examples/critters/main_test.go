@@ -18,8 +18,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/biota/biota/examples/internal/online/browsertest"
-	"github.com/biota/biota/examples/internal/online/site"
+	"github.com/biota/biota/examples/browsertest"
+	"github.com/biota/biota/play/web"
 	"github.com/biota/biota/transport/relay"
 )
 
@@ -130,14 +130,14 @@ func TestBrowserAgreesWithNativePeerThroughRelay(t *testing.T) {
 	t.Parallel()
 	// The limit allows for a first build of Ebitengine for the browser.
 	browser, dir := browsertest.Start(t, 6*time.Minute), t.TempDir()
-	if err := site.Build(t.Context(), ".", dir); err != nil {
+	if err := (web.Site{Package: "."}).Build(t.Context(), dir); err != nil {
 		t.Fatal(err)
 	}
 	rooms, err := relay.New(relay.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(site.Handler(dir, rooms))
+	server := httptest.NewServer(web.Handler(dir, rooms))
 	defer server.Close()
 
 	page := server.URL + "/?headless&room=den&player=1&ticks=420&latency=50ms#key=test"

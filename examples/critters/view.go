@@ -7,11 +7,11 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/critters/rules"
-	"github.com/biota/biota/examples/internal/online"
 	"github.com/biota/biota/examples/internal/paint"
-	"github.com/biota/biota/examples/internal/window"
+	"github.com/biota/biota/examples/internal/sound"
 	"github.com/biota/biota/fixed"
-	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/ebitengine"
 )
 
 const (
@@ -22,8 +22,7 @@ const (
 
 // view draws the world, and keeps all that is only for show.
 type view struct {
-	host     window.Host[rules.Input]
-	net      *netPanel // nil offline
+	session  *play.Session[rules.Input]
 	gallery  *gallery
 	backdrop *ebiten.Image
 	effects  effects
@@ -31,46 +30,33 @@ type view struct {
 	seconds  float64
 }
 
-func newView(h window.Host[rules.Input]) window.View[rules.Input] {
-	v := &view{host: h, gallery: newGallery(), backdrop: paint.Shade(screenWidth, screenHeight, seabed)}
-	v.band.speaker = h.Speaker
-	if driver, ok := h.Session.Driver.(*online.Driver[rules.Input]); ok {
-		v.net = &netPanel{driver: driver}
-	}
-	return v
+func (v *view) open(w *ebitengine.Window[rules.Input]) {
+	*v = view{session: w.Session(), gallery: newGallery(), backdrop: paint.Shade(screenWidth, screenHeight, seabed)}
+	v.band.speaker = sound.For(v.session)
 }
+
+func (v *view) online() bool { return v.session.Match() != nil }
 
 func onScreen(p fixed.Vec2) point { return point{p.X.Float64(), p.Y.Float64() + barHeight} }
-
-// React implements window.View.
-func (v *view) React(w *biota.World) {
-	if v.net == nil {
-		for e := range biota.Events[rules.Event](w) {
-			v.show(e)
-		}
-	}
-}
 
 func (v *view) show(e rules.Event) {
 	v.effects.show(e)
 	v.band.play(e, v.seconds)
 }
 
-// Update implements window.View.
-func (v *view) Update(f window.Frame) {
+func (v *view) update(f ebitengine.Frame) {
 	v.seconds += f.Seconds
-	if v.net != nil {
-		v.net.update(f.Seconds)
-		// Sparks are shown on a guess, once however often their tick is played.
-		// A game's end is too much to take back, so it waits to be confirmed.
-		for e := range rollback.Events[rules.Event](v.net.driver.Session) {
-			when := rollback.Predicted
-			if e.Value.Kind == rules.GameEnded {
-				when = rollback.Confirmed
-			}
-			if e.Status == when {
-				v.show(e.Value)
-			}
+	v.band.speaker.Mute(f.Muted)
+	// Online, sparks are shown on a guess, once however often their tick is played.
+	// A game's end is too much to take back, so it waits until it is final.
+	for e := range play.Events[rules.Event](f) {
+		if e.Kind != rules.GameEnded {
+			v.show(e)
+		}
+	}
+	for e := range play.FinalEvents[rules.Event](f) {
+		if e.Kind == rules.GameEnded {
+			v.show(e)
 		}
 	}
 	for i, seat := range matchOf(f.World).Seats {
@@ -84,8 +70,7 @@ func (v *view) Update(f window.Frame) {
 
 func seatColor(seat int) paint.Color { return seatColors[seat%len(seatColors)] }
 
-// Draw implements window.View.
-func (v *view) Draw(screen *ebiten.Image, f window.Frame) {
+func (v *view) draw(screen *ebiten.Image, f ebitengine.Frame) {
 	w := f.World
 	screen.DrawImage(v.backdrop, &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})
 	v.drawSnow(screen)
@@ -110,9 +95,6 @@ func (v *view) Draw(screen *ebiten.Image, f window.Frame) {
 		}
 	}
 	v.drawHUD(screen, f)
-	if v.net != nil {
-		v.net.draw(screen)
-	}
 }
 
 func (v *view) place(b *rules.Body) point { return onScreen(b.Pos).plus(v.effects.jolt) }
@@ -197,8 +179,7 @@ func (v *view) drawShip(screen *ebiten.Image, w *biota.World, m *rules.Match, pl
 	v.gallery.still(screen, artBarrel, stamp{at: at, radius: 12, angle: ship.Gun.Aim.Float64(), tint: c.Light(0.9)})
 }
 
-// Close implements window.View.
-func (v *view) Close() {
+func (v *view) close() {
 	v.gallery.close()
 	v.backdrop.Deallocate()
 }

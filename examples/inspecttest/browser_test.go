@@ -16,8 +16,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/examples/browsertest"
 	"github.com/biota/biota/examples/critters/rules"
-	"github.com/biota/biota/examples/internal/online/browsertest"
 )
 
 // TestInABrowser starts Chromium once, since that costs more than any one test.

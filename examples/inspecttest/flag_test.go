@@ -16,7 +16,8 @@ import (
 	"time"
 
 	breakout "github.com/biota/biota/examples/breakout/rules"
-	"github.com/biota/biota/examples/internal/play"
+	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/inspector"
 )
 
 // replayed plays a recording of Critters, and returns the checksum at its end.
@@ -33,7 +34,9 @@ func replayed(t *testing.T, path string) (sum uint64) {
 
 func TestWatchedGameRunsInRealTimeAndEndsTheSame(t *testing.T) {
 	t.Run("critters", func(t *testing.T) { watch(t, critters()) })
-	t.Run("breakout", func(t *testing.T) { watch(t, play.Game[breakout.Input]{Rules: breakout.Game, Bot: breakout.Bot}) })
+	t.Run("breakout", func(t *testing.T) {
+		watch(t, play.Game[breakout.Input]{Rules: breakout.Game, Bot: breakout.Bot, Inspector: inspector.Serve[breakout.Input]})
+	})
 }
 
 func watch[I comparable](t *testing.T, g play.Game[I]) {
@@ -68,7 +71,7 @@ func watch[I comparable](t *testing.T, g play.Game[I]) {
 	if watched, _ := io.ReadAll(lines); string(watched) != alone.String() || !strings.Contains(alone.String(), "tick=90") {
 		t.Errorf("watched, the game ends with\n%s\nand alone with\n%s", watched, &alone)
 	}
-	if took := time.Since(started); took < 88*time.Second/play.TickRate {
+	if took := time.Since(started); took < 88*time.Second/60 {
 		t.Errorf("88 unstepped ticks took only %v", took)
 	}
 }

@@ -4,7 +4,6 @@ package inspecttest
 
 import (
 	"bytes"
-	"flag"
 	"strings"
 	"sync"
 	"testing"
@@ -12,8 +11,8 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/critters/rules"
-	"github.com/biota/biota/examples/internal/online"
-	"github.com/biota/biota/examples/internal/play"
+	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/inspector"
 )
 
 // Knot is planted in Critters, whose own types are ranked and so can make no cycle.
@@ -27,15 +26,10 @@ var plantKnots = sync.OnceFunc(func() { biota.Register[Knot](rules.Game(0).Schem
 
 func critters() play.Game[rules.Input] {
 	plantKnots()
-	network := new(online.Flags)
-	g := play.Game[rules.Input]{
+	return play.Game[rules.Input]{
 		Rules: rules.Game(rules.DefaultCrowd), Bot: rules.Bot, MaxPlayers: rules.MaxPlayers,
-		Flags: func(fs *flag.FlagSet) { network.Register(fs) },
+		Online: true, Inspector: inspector.Serve[rules.Input],
 	}
-	g.Connect = func(w *biota.World, o play.Options) (play.Driver[rules.Input], error) {
-		return online.Connect(network, g, w, o)
-	}
-	return g
 }
 
 // tieKnots leaks a ring of three, from which two more hang.
@@ -46,7 +40,7 @@ func tieKnots(w *biota.World) {
 	b.Write(w).Held = []biota.Own[Knot]{knot("lizard"), knot("moth")}
 }
 
-// game is Critters in the games' own shell, played by bots in real time.
+// game is Critters in a session of package play, played by bots in real time.
 type game struct {
 	url     string
 	session *play.Session[rules.Input]
@@ -69,7 +63,7 @@ func start(t *testing.T, skip int, args ...string) *game {
 	}
 	bot := func(player int) rules.Input { return rules.Bot(s.World(), player) }
 	for range skip {
-		s.Driver.(*play.Local[rules.Input]).Step(bot)
+		s.Local().Step(bot)
 	}
 	running := &game{url: strings.TrimSpace(stdout.String()), session: s, calls: make(chan func())}
 	quit, ended := make(chan struct{}), make(chan error)
@@ -113,7 +107,7 @@ func (g *game) do(f func(w *biota.World)) {
 	})
 }
 
-func (g *game) local() *play.Local[rules.Input] { return g.session.Driver.(*play.Local[rules.Input]) }
+func (g *game) local() *play.Local[rules.Input] { return g.session.Local() }
 
 // hold pauses the game as its own key does, however long a page takes to load.
 func (g *game) hold() { g.do(func(*biota.World) { g.local().Paused = true }) }

@@ -17,8 +17,8 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/examples/critters/rules"
-	"github.com/biota/biota/examples/internal/play"
 	"github.com/biota/biota/inspect"
+	"github.com/biota/biota/play"
 	"github.com/biota/biota/ptr"
 	"github.com/biota/biota/save"
 )

@@ -4,11 +4,14 @@ package sound
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 	"sync"
 
 	"github.com/ebitengine/oto/v3"
+
+	"github.com/biota/biota/play"
 )
 
 const (
@@ -25,9 +28,19 @@ type Speaker struct {
 	muted  bool
 }
 
-// Open returns a speaker at once, and looks for a device in the background. If
-// there is none it calls silent with the reason. A program may call Open once.
-func Open(silent func(error)) *Speaker {
+// For returns a game's speaker, which is nil under -mute.
+func For[I comparable](s *play.Session[I]) *Speaker {
+	if s.Options().Mute {
+		return nil
+	}
+	return open(func(error) {
+		fmt.Fprintf(s.Options().Stderr, "%s: there is no audio device, so the game is silent\n", s.Game().Rules.Name)
+	})
+}
+
+// open returns a speaker at once, and looks for a device in the background. If
+// there is none it calls silent with the reason. A program may call it once.
+func open(silent func(error)) *Speaker {
 	s := new(Speaker)
 	go func() {
 		device, ready, err := oto.NewContext(&oto.NewContextOptions{
@@ -65,15 +78,13 @@ func (s *Speaker) Play(tones ...Tone) {
 	}
 }
 
-// Toggle mutes the speaker or undoes that, and reports whether it can now be heard.
-func (s *Speaker) Toggle() bool {
-	if s == nil {
-		return false
+// Mute keeps new tones from starting, or undoes that.
+func (s *Speaker) Mute(muted bool) {
+	if s != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.muted = muted
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.muted = !s.muted
-	return s.player != nil && !s.muted
 }
 
 // stream is the endless mix of a speaker's voices.

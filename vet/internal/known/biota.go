@@ -182,8 +182,14 @@ var apis = map[string]map[string]API{
 		"Capture": boundary, "Create": boundary, "NewRecorder": boundary, "Recorder.Advance": boundary, "Recorder.Close": boundary,
 		"NewPlayer": boundary, "Player.Step": boundary, "Player.Seek": boundary, "Player.Update": boundary, "Player.Interpolate": boundary,
 	},
-	BiotaPath + "/rollback": {"Session.Update": boundary},
-	BiotaPath + "/inspect":  {"Inspector.Poll": boundary},
+	BiotaPath + "/play": {
+		"Session.Update": boundary, "Session.Draw": boundary, "Session.QuickSave": boundary, "Session.QuickLoad": boundary, "Session.Close": boundary,
+		"Local.Update": boundary, "Local.Draw": boundary, "Local.Step": boundary,
+		"Playback.Update": boundary, "Playback.Draw": boundary, "Playback.Seek": boundary, "Summary": boundary,
+	},
+	BiotaPath + "/play/ebitengine": {"Window.Update": boundary, "Window.Draw": boundary, "Window.Close": boundary},
+	BiotaPath + "/rollback":        {"Session.Update": boundary},
+	BiotaPath + "/inspect":         {"Inspector.Poll": boundary},
 }
 
 // Func describes fn. It returns the zero API if nothing is known of it.
@@ -197,7 +203,7 @@ func TakesTypeArg(obj types.Object) bool { return apis[symbol.PkgPath(obj)][obj.
 func Generic(name string) API { return apis[BiotaPath][name] }
 
 var libraryDirs = []string{
-	"biotatest", "fixed", "inspect", "internal", "ptr", "replay", "rollback", "save", "sim", "space", "transport", "vet",
+	"biotatest", "fixed", "inspect", "internal", "play", "ptr", "replay", "rollback", "save", "sim", "space", "transport", "vet",
 }
 
 // IsBiota reports whether a package is part of the library. Its examples and commands are not.

@@ -1,0 +1,70 @@
+package play_test
+
+import (
+	"io"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/biota/biota/play"
+)
+
+func TestBadFlagsExitWith2(t *testing.T) {
+	dir := t.TempDir()
+	file, party := filepath.Join(dir, "file"), fountain
+	party.MaxPlayers = 4
+	t.Chdir(dir)
+	for says, args := range map[string][]string{
+		"-h lists the flags":            {"-bogus"},
+		`"-5" for flag -ticks`:          {"-ticks", "-5"},
+		`"one" for flag -seed`:          {"-seed", "one"},
+		"give from 1 to 4":              {"-players", "5"},
+		"-players is 0":                 {"-players", "0"},
+		"is not a flag":                 {"level.json"},
+		"leave out -load or -replay":    {"-load", "a", "-replay", "b"},
+		"leave out -record or -replay":  {"-record", "a", "-replay", "b"},
+		"give -record another file":     {"-load", file, "-record", dir + "/./file"},
+		"both a replay and a save":      {"-record", "file", "-save", file},
+		"would overwrite the replay":    {"-replay", file, "-save", file},
+		"there is no folder":            {"-save", filepath.Join(file, "save")},
+		"is a folder":                   {"-save", dir},
+		filepath.Join(file, "a.replay"): {"-record", filepath.Join(file, "a.replay")},
+	} {
+		r := run(party, args...)
+		r.wantFailure(t, 2, says)
+		if r.stdout != "" {
+			t.Errorf("%v printed %q", args, r.stdout)
+		}
+	}
+}
+
+func TestHelpListsTheFlags(t *testing.T) {
+	if r := run(fountain, "-h"); r.code != 0 || !strings.Contains(r.stdout, "-replay FILE") || strings.Contains(r.stdout, "-players") {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestOnlyAHeadlessGameStopsUnasked(t *testing.T) {
+	for line, want := range map[string]*uint64{
+		"-headless": new(uint64(3600)), "-headless -replay a": nil, "": nil, "-ticks 0": new(uint64(0)),
+	} {
+		if o, err := play.Parse(fountain, strings.Fields(line), io.Discard, io.Discard); err != nil || !reflect.DeepEqual(o.StopAt, want) {
+			t.Errorf("%q stops at the wrong tick (%v)", line, err)
+		}
+	}
+}
+
+func TestWhatIsLeftOutTakesItsFlagsAlong(t *testing.T) {
+	bare := fountain
+	bare.Bot, bare.Without = nil, play.Mute|play.QuickSaves
+	whole, left := run(fountain, "-h").stdout, run(bare, "-h").stdout
+	for _, name := range []string{"-mute", "-quicksave", "-bots"} {
+		if !strings.Contains(whole, name) || strings.Contains(left, name) {
+			t.Errorf("%s is to be in only the first of\n%s%s", name, whole, left)
+		}
+	}
+	if r := run(bare, "-ticks", "5"); r.code != 0 || !strings.Contains(r.stdout, "tick=5 ") {
+		t.Errorf("with no bot it gave %+v", r)
+	}
+}

@@ -1,0 +1,195 @@
+package play
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/biota/biota"
+	"github.com/biota/biota/replay"
+	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/save"
+)
+
+// Session is one run of a game: a [Driver], and the files and tools around it.
+// One goroutine at a time uses it and its world.
+type Session[I comparable] struct {
+	game    Game[I]
+	options Options
+	driver  Driver[I]
+
+	tool      Tool       // nil without -inspect
+	worldFile *worldFile // nil without -world
+}
+
+// Open sets up or loads the world, and picks the driver that the options ask for. It writes
+// no replay and calls no peer before the first Update.
+func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
+	o.Stdout, o.Stderr = cmp.Or[io.Writer](o.Stdout, os.Stdout), cmp.Or[io.Writer](o.Stderr, os.Stderr)
+	s := &Session[I]{game: g.withDefaults(), options: o}
+	if err := check(s.game, o); err != nil {
+		return nil, err
+	}
+	w, err := s.openWorld()
+	if err == nil {
+		err = s.pickDriver(w)
+	}
+	if err == nil && o.Inspect != "" {
+		if s.tool, err = g.Inspector(s); err != nil {
+			err = errors.Join(err, s.driver.Close())
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.worldFile.close())
+	}
+	return s, nil
+}
+
+// openWorld sets up or loads the world. If it loads one, it settles the number of players.
+func (s *Session[I]) openWorld() (*biota.World, error) {
+	g, o := s.game, &s.options
+	players := cmp.Or(o.Players, g.MinPlayers)
+	w, err := g.Rules.NewWorld(players, biota.Seed(o.Seed))
+	if err != nil {
+		return nil, err
+	}
+	if o.Load != "" {
+		if _, err := save.ReadFile(o.Load, w); errors.Is(err, save.ErrSchema) {
+			return nil, fmt.Errorf("%s is not a save of this version of %s: %w", o.Load, g.Rules.Name, err)
+		} else if err != nil {
+			return nil, fileError(err)
+		}
+	}
+	if o.World != "" {
+		if s.worldFile, err = openWorldFile(o.World, w); err != nil {
+			return nil, err
+		}
+	}
+	if from := cmp.Or(o.Load, o.World); from != "" {
+		if w.Tick() > o.lastTick() {
+			return nil, fmt.Errorf("%s is at tick %d, but the run stops at %d: raise -ticks", from, w.Tick(), o.lastTick())
+		}
+		if o.Players = players; g.Players != nil {
+			o.Players = g.Players(w)
+		}
+	}
+	return w, nil
+}
+
+func (s *Session[I]) pickDriver(w *biota.World) (err error) {
+	g, o := s.game, &s.options
+	if o.Network.online() {
+		s.driver, o.Players, err = dialMatch(g, w, *o)
+		return err
+	}
+	o.Players = cmp.Or(o.Players, g.MinPlayers)
+	if o.Replay != "" {
+		playback, err := newPlayback(g, w, *o)
+		if err == nil {
+			s.driver, o.Players = playback, playback.file.Info().Players
+		}
+		return err
+	}
+	if g.Connect != nil {
+		if s.driver, err = g.Connect(w, *o); err != nil {
+			return err
+		}
+	}
+	if s.driver == nil {
+		s.driver = newLocal(g, w, *o)
+	} else if o.World != "" {
+		return errors.Join(errOnlineWorld, s.driver.Close())
+	}
+	return nil
+}
+
+// Game returns the game, with the defaults of its fields filled in.
+func (s *Session[I]) Game() Game[I] { return s.game }
+
+// Options returns the options, with the number of players settled.
+func (s *Session[I]) Options() Options { return s.options }
+
+// World returns the world, which is the same for the session's whole life.
+func (s *Session[I]) World() *biota.World { return s.driver.World() }
+
+// Local returns the driver of local play, or nil under any other.
+func (s *Session[I]) Local() *Local[I] {
+	local, _ := s.driver.(*Local[I])
+	return local
+}
+
+// Playback returns the driver of a replay, or nil under any other.
+func (s *Session[I]) Playback() *Playback[I] {
+	playback, _ := s.driver.(*Playback[I])
+	return playback
+}
+
+// Match returns the rollback match that is being played, for its figures, notices and
+// messages, or nil. Ask in each frame, since an Update can replace it. Do not update it.
+func (s *Session[I]) Match() *rollback.Session[I] {
+	if m, ok := s.driver.(*match[I]); ok {
+		return m.session
+	}
+	return nil
+}
+
+// Update does a frame's work, as [Driver] describes it. ticked may be nil. It is a boundary.
+// After an error, call only Close.
+func (s *Session[I]) Update(now time.Time, input func(player int) I, ticked func()) error {
+	if ticked == nil {
+		ticked = func() {}
+	}
+	err, local := s.driver.Update(now, input, ticked), s.Local()
+	if err == nil && s.tool != nil {
+		s.tool.Poll(func() {
+			if local != nil && !local.done() {
+				local.Step(input)
+				ticked()
+			}
+		})
+	}
+	s.worldFile.commit(now, local != nil && local.Rewinding)
+	return err
+}
+
+// Events returns those of the last Update. Read them with [Events] and [FinalEvents].
+func (s *Session[I]) Events() []Event { return s.driver.Events() }
+
+// Draw calls draw with the world blended between its ticks, for a frame drawn at now, unless
+// the Status is Empty. What draw changes is put back. It is a boundary.
+func (s *Session[I]) Draw(now time.Time, draw func()) {
+	if !s.driver.Status().Empty {
+		s.driver.Draw(now, draw)
+	}
+}
+
+// Status says how the run stands. If the file of Options.World falls behind, as on a full
+// disk, that is the Fault until it has caught up.
+func (s *Session[I]) Status() Status {
+	status := s.driver.Status()
+	if s.worldFile != nil {
+		status.Fault = cmp.Or(s.worldFile.fault, status.Fault)
+	}
+	return status
+}
+
+// Close ends a run that stopped with the given error, or with nil, and returns that joined
+// with its own. Only a run that went well writes the file of Options.Save. Online it waits
+// about a round trip, for the others to hear the goodbye.
+func (s *Session[I]) Close(err error) error {
+	if s.tool != nil {
+		err = errors.Join(err, s.tool.Close())
+	}
+	closeErr := errors.Join(s.driver.Close(), s.worldFile.close())
+	if s.options.Save == "" {
+		return errors.Join(err, closeErr)
+	}
+	// A recording that failed, or was cut, is no reason to lose the game as well.
+	if err == nil && (closeErr == nil || s.Local() != nil || errors.Is(closeErr, replay.ErrCut)) {
+		return errors.Join(save.WriteFile(s.options.Save, s.World()), closeErr)
+	}
+	return errors.Join(err, closeErr, fmt.Errorf("nothing was saved to %s", s.options.Save))
+}
