@@ -26,6 +26,7 @@ type guest struct {
 	hostID     uint64   // in the mesh: the first host that answered, and no other after it
 	generation uint64   // of the stream, as the host last said
 	sent       *profile // the latest on this stream, or nil
+	linesSent  uint64
 	dials      int
 	dialAt     time.Duration
 }
@@ -52,8 +53,9 @@ func (g *guest) update() {
 		return
 	}
 	if l.Peer.nextPacket > 0 && l.Peer.stream.Pending() == 0 && (g.sent == nil || *g.sent != g.profile || len(g.unsent) > 0) {
-		q := request{g.invite.pass, g.profile, g.unsent}
+		q := request{g.invite.pass, g.profile, g.linesSent, g.unsent}
 		_ = l.Peer.stream.Send(q.append(nil)) // it is short, and none is pending
+		g.linesSent += uint64(len(g.unsent))
 		g.sent, g.unsent = &q.profile, nil
 	}
 	g.net.send(l, g.generation)

@@ -31,7 +31,7 @@ func newHost(n *node, t transport.Transport, players int, settings string, noLat
 	if n.profile.spectate {
 		seat = noSeat
 	}
-	n.self = h.roster.add(0, n.profile, seat).id
+	n.self = h.roster.add(0, wishes{wants: n.profile}, seat).id
 	h.publish()
 	return h
 }
@@ -39,19 +39,20 @@ func newHost(n *node, t transport.Transport, players int, settings string, noLat
 func (h *host) update() {
 	mesh := h.net.mesh
 	mesh.Receive(h.net.now, h.receive)
-	mesh.Drop(func(l *peer) bool {
-		if h.ended || h.roster.find(l.ID) == nil {
-			return h.net.silence(l) > awayAfter
-		}
-		return h.net.silence(l) > h.timeout
-	})
 	if !h.ended {
-		h.roster.dropSilent()
 		for _, l := range mesh.Links {
 			h.roster.consider(l)
 		}
+		h.roster.dropSilent()
 		h.publish()
 	}
+	// This takes the link of a member who was just displaced, so that it shakes hands anew.
+	mesh.Drop(func(l *peer) bool {
+		if h.ended || h.roster.find(l.ID) == nil {
+			return h.net.silence(l) >= awayAfter
+		}
+		return h.net.silence(l) > h.timeout
+	})
 	for _, l := range mesh.Links {
 		h.sendUpdate(l)
 		h.net.send(l, l.Generation)
@@ -62,7 +63,7 @@ func (h *host) update() {
 // the result the room.
 func (h *host) publish() {
 	self := h.roster.members[0]
-	self.want(h.profile, h.unsent)
+	self.take(&request{profile: h.profile, firstLine: self.nextLine, lines: h.unsent})
 	h.unsent = nil
 
 	var said []Event
@@ -121,7 +122,7 @@ func (h *host) Judge(hello link.Greeting) (peerState, link.Verdict, error) {
 		return peerState{}, link.NoRoom, nil
 	}
 	state := newPeerState()
-	if state.goodbye, _ = h.roster.recall(hello.Peer); h.ended {
+	if state.goodbye = h.roster.recall(hello.Peer).goodbye; h.ended {
 		state.goodbye = goodbyeLeft
 	}
 	return state, link.Accept, nil

@@ -220,6 +220,21 @@ func TestSleepersWakeUpInTheLobby(t *testing.T) {
 	equal(t, p.host.heard(""), []string{"<Ann> back"})
 }
 
+func TestLineIsSaidOnceThoughTheHostForgotItsSpeaker(t *testing.T) {
+	p := newParty(t, 1, simnet.Link{}, config{Players: 2})
+	ann := p.join("Ann")
+	p.run(time.Second)
+	p.net.Cut("host", "ann") // so the line is never acknowledged
+	p.ok(ann.Say("hi"))
+	p.step()
+	ann.asleep = true
+	p.run(time.Minute)
+	ann.asleep = false
+	p.net.HealAll()
+	p.run(5 * time.Second)
+	equal(t, p.host.log[2:], []string{"<Ann> hi", "* Ann left", "* Ann joined"})
+}
+
 func TestRestartedGuestTakesItsOwnPlaceInAFullLobby(t *testing.T) {
 	p := newParty(t, 1, roughLink, config{Players: 3})
 	first, second := p.enter("a", config{}), p.enter("b", config{})

@@ -74,13 +74,17 @@ func (r *room) equal(other *room) bool {
 type request struct {
 	pass uint32
 	profile
-	lines []string
+
+	// firstLine counts the lines that the guest sent before these. A request is sent again
+	// on a new stream, and the host may have had it on the old one.
+	firstLine uint64
+	lines     []string
 }
 
 func (q *request) append(dst []byte) []byte {
 	dst = append(binary.LittleEndian.AppendUint32(dst, q.pass), packet.Flags(q.spectate))
 	dst = append(packet.AppendSized(dst, q.name), q.choice...)
-	dst = packet.AppendNumbers(dst, q.readyIn, uint64(len(q.lines)))
+	dst = packet.AppendNumbers(dst, q.readyIn, q.firstLine, uint64(len(q.lines)))
 	for _, line := range q.lines {
 		dst = packet.AppendSized(dst, line)
 	}
@@ -91,7 +95,7 @@ func decodeRequest(src []byte, f formats) (q request, err error) {
 	r := reader{packet.NewReader(src)}
 	q.pass = uint32(r.Fixed(4))
 	r.Flags(&q.spectate)
-	q.name, q.choice, q.readyIn = r.text(MaxName), r.value(f.choice), r.Number()
+	q.name, q.choice, q.readyIn, q.firstLine = r.text(MaxName), r.value(f.choice), r.Number(), r.Number()
 	for range r.UpTo(maxLines) {
 		q.lines = append(q.lines, r.text(MaxChat))
 	}

@@ -54,7 +54,7 @@ var (
 
 func raceSchema(c *biota.Catalog[car]) *biota.Schema {
 	s := biota.NewSchema()
-	biota.RegisterSingleton[race](s)
+	biota.RegisterSingleton[race](s, "Race")
 	biota.RegisterCatalog(s, c)
 	return s
 }

@@ -30,34 +30,43 @@ type roster struct {
 // member is all that the host knows of somebody who is in.
 type member struct {
 	entry
-	peer  uint64 // its id in the mesh; 0 for the host
-	wants profile
+	peer uint64 // its id in the mesh; 0 for the host
+	wishes
 
-	namedAs       string   // what it wanted to be called when it was given its name
-	lines         []string // its chat that waits for the limit on rate
-	unheard       []Event  // chat that it is yet to be sent
+	namedAs       string  // what it wanted to be called when it was given its name
+	unheard       []Event // chat that it is yet to be sent
 	chat, renames limiter
 }
 
 // applicant is a guest that has asked to come in.
 type applicant struct {
-	request
+	wishes
+	pass  uint32
 	since time.Duration
 }
 
 // former is a member that is gone. With no goodbye it was only silent, and may return.
 type former struct {
-	peer    uint64
-	goodbye goodbye
+	peer     uint64
+	goodbye  goodbye
+	nextLine uint64
 }
 
-func (m *member) want(p profile, lines []string) {
-	m.wants = p
-	for _, line := range lines {
-		if line != "" && len(m.lines) < maxBacklog {
-			m.lines = append(m.lines, line)
+// wishes are what somebody's requests add up to.
+type wishes struct {
+	wants    profile
+	lines    []string // its chat that waits for the limit on rate
+	nextLine uint64   // its lines before this one have been taken
+}
+
+func (w *wishes) take(q *request) {
+	w.wants = q.profile
+	for i, line := range q.lines {
+		if q.firstLine+uint64(i) >= w.nextLine && line != "" && len(w.lines) < maxBacklog {
+			w.lines = append(w.lines, line)
 		}
 	}
+	w.nextLine = max(w.nextLine, q.firstLine+uint64(len(q.lines)))
 }
 
 // find returns the guest with an id in the mesh, or nil.
@@ -72,25 +81,25 @@ func (r *roster) first(match func(*member) bool) *member {
 	return nil
 }
 
-// recall returns how a former member went.
-func (r *roster) recall(peer uint64) (why goodbye, known bool) {
+// recall returns what is remembered of a former member, or the zero value.
+func (r *roster) recall(peer uint64) former {
 	for _, f := range slices.Backward(r.former) {
 		if f.peer == peer {
-			return f.goodbye, true
+			return f
 		}
 	}
-	return 0, false
+	return former{}
 }
 
 func (r *roster) receive(l *peer, q *request) {
-	switch m, a := r.find(l.ID), l.Peer.applicant; {
-	case m != nil:
-		m.want(q.profile, q.lines)
-	case a == nil:
-		l.Peer.applicant = &applicant{*q, r.net.now}
-	default:
-		a.profile, a.lines = q.profile, append(a.lines, q.lines[:min(len(q.lines), maxBacklog-len(a.lines))]...)
+	if m := r.find(l.ID); m != nil {
+		m.take(q)
+		return
 	}
+	if l.Peer.applicant == nil {
+		l.Peer.applicant = &applicant{wishes{nextLine: r.recall(l.ID).nextLine}, q.pass, r.net.now}
+	}
+	l.Peer.applicant.take(q)
 }
 
 // consider lets in or refuses the applicant on a link, unless it is too early to say.
@@ -119,7 +128,7 @@ func (r *roster) consider(l *peer) {
 	if previous != nil {
 		r.displace(previous)
 	}
-	r.add(l.ID, a.profile, seat).want(a.profile, a.lines)
+	r.add(l.ID, a.wishes, seat)
 }
 
 // namesake returns the silent guest whose place an applicant takes, if there is one.
@@ -137,7 +146,7 @@ func (r *roster) namesake(a *applicant) (m *member, unsure bool) {
 }
 
 func (a *applicant) resembles(m *member) bool {
-	return m != nil && a.spectate == (m.seat == noSeat) && (a.name == m.wants.name || a.name == m.name)
+	return m != nil && a.wants.spectate == (m.seat == noSeat) && (a.wants.name == m.wants.name || a.wants.name == m.name)
 }
 
 // place returns the seat of an applicant who is no member's namesake, or why it gets none.
@@ -145,10 +154,10 @@ func (r *roster) place(peer uint64, a *applicant) (seat int, why goodbye) {
 	if seat := slices.IndexFunc(r.leavers[:], a.resembles); seat >= 0 {
 		return seat, 0
 	}
-	if _, known := r.recall(peer); !known && a.pass != r.room.pass {
+	if a.pass != r.room.pass && r.recall(peer) == (former{}) {
 		return noSeat, goodbyeStale
 	}
-	if a.spectate {
+	if a.wants.spectate {
 		if r.spectators() >= maxSpectators {
 			return noSeat, goodbyeNoSpectators
 		}
@@ -194,9 +203,9 @@ func (r *roster) timedOut(m *member) bool { return m.peer != 0 && r.net.mesh.ByI
 
 func (r *roster) playing(m *member) bool { return m.seat != noSeat && r.room.match.running() }
 
-func (r *roster) add(peer uint64, p profile, seat int) *member {
+func (r *roster) add(peer uint64, w wishes, seat int) *member {
 	r.lastID++
-	m := &member{entry: entry{id: r.lastID, seat: seat, late: r.room.match.running()}, peer: peer, wants: p}
+	m := &member{entry: entry{id: r.lastID, seat: seat, late: r.room.match.running()}, peer: peer, wishes: w}
 	r.rename(m)
 	r.members = append(r.members, m)
 	if seat != noSeat {
@@ -240,16 +249,15 @@ func (r *roster) dropSilent() {
 func (r *roster) displace(m *member) {
 	if r.playing(m) {
 		r.dismiss(m, goodbyeReplaced)
-		return
+	} else {
+		r.dismiss(m, 0)
 	}
-	r.dismiss(m, 0)
-	r.net.drop(r.net.mesh.ByID(m.peer))
 }
 
 // dismiss takes a guest off the list, and tells it why unless why is 0.
 func (r *roster) dismiss(m *member, why goodbye) {
 	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
-	r.former = append(r.former[max(0, len(r.former)+1-maxFormer):], former{m.peer, why})
+	r.former = append(r.former[max(0, len(r.former)+1-maxFormer):], former{m.peer, why, m.nextLine})
 	if why == goodbyeLeft && r.playing(m) {
 		r.leavers[m.seat] = m
 	}

@@ -94,5 +94,8 @@ func simulate(t *testing.T, seed uint64) {
 			equal(t, rest, "[]")
 		}
 	}
+	// A player whose goodbye was lost keeps a seat, but only for as long as the match lasts.
+	p.ok(p.host.EndMatch())
+	p.step()
 	equal(t, len(p.host.Members()), in)
 }

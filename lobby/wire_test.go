@@ -111,7 +111,7 @@ func TestAnotherProtocolIsAnotherVersion(t *testing.T) {
 
 // Builds that wrote invites differently could not tell each other so.
 func TestInviteFormatNeverChanges(t *testing.T) {
-	if got, want := fixedInvite.String(), "GOLDEN"; got != want {
+	if got, want := fixedInvite.String(), "biota104106000000000000000000000200000000021p000102p0v6w4txz0u"; got != want {
 		t.Errorf("the invite is %s, want %s", got, want)
 	}
 }
@@ -178,7 +178,7 @@ func FuzzInviteFields(f *testing.F) {
 // FuzzLobby has the host or the guest send data at one layer of the protocol: as a
 // message, as a sealed body, as a bare packet, or as the introduction in a handshake.
 func FuzzLobby(f *testing.F) {
-	q := request{4, profile{"a\x1bb", "\x01", false, 1}, []string{"\u202ehi"}}
+	q := request{4, profile{"a\x1bb", "\x01", false, 1}, 0, []string{"\u202ehi"}}
 	u := update{self: 2, said: []Event{{Member: 1, Name: "\a", Text: "\r"}}, room: room{
 		players: 2, round: 1, settings: "\x01",
 		members: []entry{{id: 1, name: "\x9b", choice: "\x00"}, {id: 2, seat: 1, addr: "\n", choice: "\x01"}},
