@@ -32,9 +32,9 @@ func newCodec[T any](what string, schema *plan.Schema, limit int) (codec[T], err
 	}
 	switch {
 	case err != nil:
-		return codec[T]{}, fmt.Errorf("Config.%s is sent as an input is, and %w", what, err)
+		return codec[T]{}, fmt.Errorf("%s is sent as an input is, and %w", what, err)
 	case c.Size() > limit:
-		return codec[T]{}, fmt.Errorf("Config.%s takes %d bytes: keep it to %d, with narrower numbers", what, c.Size(), limit)
+		return codec[T]{}, fmt.Errorf("%s takes %d bytes: keep it to %d, with narrower numbers", what, c.Size(), limit)
 	}
 	return codec[T]{c}, nil
 }

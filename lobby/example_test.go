@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
 	"time"
 
 	"github.com/biota/biota"
@@ -120,9 +121,7 @@ func ExampleHost() {
 // A guest at a relay.
 func ExampleJoin() {
 	game := sim.Game[bool]{Name: "race", Schema: biota.NewSchema()}
-	var pasted string
-	fmt.Scanln(&pasted)
-	invite, err := lobby.ParseInvite(pasted)
+	invite, err := lobby.ParseInvite(os.Args[1])
 	if err != nil {
 		log.Fatal(err)
 	}

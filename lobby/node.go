@@ -52,10 +52,10 @@ func newLobby[S, C, I comparable](game sim.Game[I], config *Config[S, C]) (*Lobb
 		return nil, err
 	}
 	l, schema := new(Lobby[S, C]), bridge.Store(world).Schema()
-	if l.settings, err = newCodec[S]("Settings", schema, maxSettings); err != nil {
+	if l.settings, err = newCodec[S]("Config.Settings", schema, maxSettings); err != nil {
 		return nil, err
 	}
-	if l.choice, err = newCodec[C]("Choice", schema, maxChoice); err != nil {
+	if l.choice, err = newCodec[C]("Config.Choice", schema, maxChoice); err != nil {
 		return nil, err
 	}
 	l.node = node{

@@ -112,7 +112,8 @@ func (r *roster) consider(l *peer) {
 	if unsure {
 		return
 	}
-	seat, why := noSeat, goodbye(0)
+	var seat int
+	var why goodbye
 	if previous != nil {
 		seat = previous.seat
 	} else {
