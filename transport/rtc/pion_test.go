@@ -3,15 +3,17 @@
 package rtc
 
 import (
+	"net"
 	"strings"
 	"testing"
 
 	"github.com/biota/biota/transport"
 	tt "github.com/biota/biota/transport/internal/transporttest"
+	"github.com/biota/biota/transport/relay"
 	"github.com/biota/biota/transport/ws"
 )
 
-// The relay names no server here, as on a LAN.
+// The TURN server that the relay names never answers, which must not matter on a LAN.
 func TestNativePeersCarryEverySizeAndSurviveARestart(t *testing.T) {
 	if !inSandbox() {
 		runInSandbox(t)
@@ -19,7 +21,11 @@ func TestNativePeersCarryEverySizeAndSurviveARestart(t *testing.T) {
 	}
 	furnishSandbox(t)
 	shell(t, "ip link add name lan type veth peer name other; ip addr add 10.0.0.1/24 dev lan; ip link set lan up; ip link set other up")
-	server := tt.Serve(t, newRelay(nil))
+	deaf := must(net.ListenPacket("udp", "10.0.0.1:3478"))
+	defer deaf.Close()
+	server := tt.Serve(t, newRelay(func(relay.Member) relay.ICEServer {
+		return relay.ICEServer{Host: "10.0.0.1", Port: 3478, Username: "user", Password: "password"}
+	}))
 	join := func(name transport.Addr) *Conn {
 		c := must(Wrap(must(ws.Dial(ws.Config{URL: server.URL, Client: server.Client, Room: "room", Name: name, Key: key})), Config{}))
 		t.Cleanup(func() { c.Close() })
