@@ -44,7 +44,7 @@ func relayAskICE(t *testing.T, url string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	for _, frame := range []string{"\x01\x01\x000123456789abcdef\x04room\x010", "\x03\x01\x00\x01"} {
 		if err := conn.Write(t.Context(), websocket.MessageBinary, []byte(frame)); err != nil {
 			t.Fatal(err)

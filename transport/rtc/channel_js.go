@@ -11,6 +11,10 @@ import (
 	"github.com/biota/biota/transport/rtc/internal/signal"
 )
 
+// maxBuffered is how many bytes a channel may hold. A browser counts only those that it has
+// not sent, and under loss it sends slowly, so more would only arrive stale.
+const maxBuffered = 16 << 10
+
 // object is what js.ValueOf turns into a JavaScript object.
 type object = map[string]any
 

@@ -16,6 +16,9 @@ import (
 	"github.com/biota/biota/transport/rtc/internal/signal"
 )
 
+// maxBuffered is how many bytes a channel may hold. pion counts them until they are acknowledged.
+const maxBuffered = 128 << 10
+
 var pionAPI = sync.OnceValue(func() *webrtc.API {
 	settings := webrtc.SettingEngine{LoggerFactory: &logging.DefaultLoggerFactory{Writer: io.Discard}}
 	// A browser on the LAN can reach our addresses, so we need not resolve its hidden ones.

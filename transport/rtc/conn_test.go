@@ -198,7 +198,7 @@ func oldRelay(passes func(packet []byte) bool) http.Handler {
 	members := map[string]*atomic.Pointer[websocket.Conn]{"a": {}, "b": {}}
 	return http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		conn := must(websocket.Accept(w, req, nil))
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }()
 		in, name := &frame.Reader{Conn: conn}, ""
 		for f, err := in.Read(req.Context()); err == nil && f.Kind != frame.Bye; f, err = in.Read(req.Context()) {
 			if f.Kind == frame.Hello {

@@ -25,9 +25,6 @@ const (
 	// a process that was suspended first reads what has arrived.
 	silenceTimeout = time.Second
 	silentChecks   = 3
-
-	// maxBuffered is how many bytes may wait to be sent. More would only arrive stale.
-	maxBuffered = 128 << 10
 )
 
 // link carries packets over a channel, and knows whether they get through.
