@@ -78,5 +78,29 @@ func (s *Session[I]) HonestStatus() []byte {
 	first, end := n.inputs.pending(l, status)
 	n.inputs.fill(&status.Batch, first, end)
 	status.View = n.members.view
+	message := wire.Message{Sender: n.net.id(), Player: n.cfg.local.Lowest() % n.cfg.players, Data: []byte("hi")}
+	status.Messages = packet.AppendSized([]byte{0, 0, 0}, packet.AppendSized(nil, message.Append(nil))) // the stream's first segment
 	return status.Append(nil)
+}
+
+// ForgedMessage returns the encoding of a message from a session that does not exist.
+func ForgedMessage(player int, text string) []byte {
+	return (&wire.Message{Sender: 1, Player: player, Data: []byte(text)}).Append(nil)
+}
+
+// ForgeMessage puts any bytes, as one message, in the stream to every peer.
+func (s *Session[I]) ForgeMessage(encoded []byte) {
+	for _, l := range s.node.net.peers() {
+		_ = s.node.messenger.stream(l).Send(encoded)
+	}
+}
+
+// ForgePart sends every peer a true status with any bytes as its part of the stream.
+func (s *Session[I]) ForgePart(part []byte) {
+	n := &s.node
+	for _, l := range n.net.peers() {
+		status := n.sender.buildStatus(l, n.members.reachable())
+		status.Messages = part
+		n.net.mesh.Send(l, status.Append(nil))
+	}
 }

@@ -30,11 +30,16 @@ type playtest struct {
 	script    func(player int, tick uint64) Pad
 	machines  []*machine
 	confirmed [][]sim.Input[Pad] // the confirmed inputs, by tick
+	sources   [8][]inputSource   // by player and tick
+	id        uint64             // the Match.ID of new machines
+	lies      bool               // messages may come that the ledger does not have
 	mayFail   bool               // an error from Update is kept, not fatal
 }
 
 type machine struct {
 	*rollback.Session[Pad]
+	machineLedger
+	id       uint64
 	addr     transport.Addr
 	local    []int
 	delay    int
@@ -56,14 +61,15 @@ type machine struct {
 
 // machineSpec says how to start one machine. Its zero fields take the playtest's defaults.
 type machineSpec struct {
-	addr  transport.Addr
-	local []int
-	peers []transport.Addr
-	delay int
-	opts  []rollback.Option
-	game  *sim.Game[Pad]
-	key   rollback.Key
-	wrap  func(transport.Transport) transport.Transport
+	addr   transport.Addr
+	local  []int
+	vacant []int
+	peers  []transport.Addr
+	delay  int
+	opts   []rollback.Option
+	game   *sim.Game[Pad]
+	key    rollback.Key
+	wrap   func(transport.Transport) transport.Transport
 }
 
 func address(player int) transport.Addr { return transport.Addr(fmt.Sprint("p", player)) }
@@ -126,11 +132,12 @@ func (p *playtest) add(spec machineSpec) *machine {
 		via = spec.wrap(via)
 	}
 	m := &machine{addr: spec.addr, local: spec.local, delay: spec.delay, clock: time.Unix(1e9, 0), open: map[uint64]bool{}}
+	m.id, m.received = p.id, map[*machine][]int{}
 	opts := slices.Concat(p.opts, []rollback.Option{
 		rollback.Delay(spec.delay),
 		rollback.OnConfirm(func(tick uint64, inputs []sim.Input[Pad]) { p.confirm(m, tick, inputs) }),
 	}, spec.opts)
-	match := rollback.Match{Players: p.players, Local: spec.local, Transport: via, Peers: spec.peers, Key: spec.key}
+	match := rollback.Match{Players: p.players, Local: spec.local, Transport: via, Peers: spec.peers, Key: spec.key, ID: p.id, Vacant: spec.vacant}
 	var err error
 	if m.Session, err = rollback.New(*spec.game, match, opts...); err != nil {
 		p.t.Fatal(err)
@@ -156,6 +163,15 @@ func (p *playtest) confirm(m *machine, tick uint64, inputs []sim.Input[Pad]) {
 	}
 }
 
+// nextMatch makes new machines play another match, beside those that there are.
+func (p *playtest) nextMatch() {
+	p.id, p.confirmed = p.id+1, nil
+	clear(p.sources[:])
+	for _, m := range p.machines {
+		m.ownMatch = true
+	}
+}
+
 func (p *playtest) live() []*machine {
 	return slices.DeleteFunc(slices.Clone(p.machines), func(m *machine) bool { return m.dead })
 }
@@ -174,6 +190,7 @@ func (p *playtest) step() {
 		if err := m.Validate(); err != nil {
 			p.t.Fatalf("%s: %v", m.addr, err)
 		}
+		p.updateLedger(m)
 		m.notices = append(m.notices, m.Notices()...)
 		m.hits = slices.AppendSeq(m.hits, rollback.Events[Hit](m.Session))
 		m.shots = slices.AppendSeq(m.shots, rollback.Events[Shot](m.Session))
@@ -194,7 +211,7 @@ func (p *playtest) update(m *machine) {
 			panic(value)
 		}
 	}()
-	m.err = m.Update(m.clock, func(player int) Pad { return p.script(player, m.World().Tick()+uint64(m.delay)) })
+	m.err = m.Update(m.clock, func(player int) Pad { return p.ask(m, player) })
 }
 
 func (p *playtest) checkEvent(m *machine, e rollback.Event[any]) {

@@ -36,14 +36,14 @@ func TestSimulatedMatchesEndAsTheOfflineRunDoes(t *testing.T) {
 	first, count := fromEnv(t, "BIOTA_FIRST_SEED", 1), fromEnv(t, "BIOTA_SEEDS", 40)
 	seen := map[string]int{}
 	for seed := first; seed < first+count; seed++ {
-		if !t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { simulate(t, seed, seen) }) {
+		if !t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { simulate(t, seed, rand.New(rand.NewPCG(seed, 1)), seen) }) {
 			t.Fatalf("seed %d failed: run it alone with BIOTA_FIRST_SEED=%[1]d BIOTA_SEEDS=1", seed)
 		}
 	}
 	t.Logf("%d seeds: %v", count, seen)
 	for _, what := range []string{
 		"rollbacks", "cancelled events", "players left", "players rejoined", "cut off", "states loaded", "faults in a vote",
-		"lone sleepers", "panics",
+		"lone sleepers", "panics", "empty seats", "messages in faults", "messages owed", "repeated inputs", "rematches",
 	} {
 		if count >= 40 && seen[what] == 0 {
 			t.Errorf("%d seeds had no %s, so they prove little", count, what)
@@ -60,7 +60,8 @@ type simulation struct {
 	survivor *machine // never exits, so that some copy of the match survives
 	names    int
 	wakeAt   map[*machine]time.Duration
-	forkAt   int // the tick from which the anchor played on, or 0
+	whims    *rand.Rand // see simulation_whims_test.go
+	vacant   []int
 
 	// Even seeds have a state of many chunks, inputs that need many packets, and a Step that may panic.
 	heavy  bool
@@ -73,9 +74,9 @@ func (s *simulation) upTo(d time.Duration) time.Duration {
 
 func pick[T any](rng *rand.Rand, from ...T) T { return from[rng.IntN(len(from))] }
 
-func simulate(t *testing.T, seed uint64, seen map[string]int) {
+func simulate(t *testing.T, seed uint64, whims *rand.Rand, seen map[string]int) {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	s := &simulation{rng: rng, seen: seen, wakeAt: map[*machine]time.Duration{}, heavy: seed%2 == 0, doomed: map[*machine]bool{}}
+	s := &simulation{rng: rng, whims: whims, seen: seen, wakeAt: map[*machine]time.Duration{}, heavy: seed%2 == 0, doomed: map[*machine]bool{}}
 	rate := pick(rng, 15, 15, 20, 20, 30, 60)
 	s.timeout = 1500*time.Millisecond + s.upTo(time.Second)
 	s.playtest = &playtest{
@@ -99,8 +100,12 @@ func simulate(t *testing.T, seed uint64, seen map[string]int) {
 			s.groups = append(s.groups, []int{p})
 		}
 	}
-	for _, g := range s.groups {
-		s.launch(g, address(g[0]))
+	for _, g := range s.chooseVacant() {
+		vacant := s.vacant
+		if slices.Contains(vacant, g[0]) && whims.IntN(2) == 0 {
+			vacant = nil // as one that means to rejoin lists
+		}
+		s.launch(g, address(g[0]), vacant)
 	}
 	s.survivor = pick(rng, s.machines...)
 	s.until("the match starts", 30*time.Second, s.allInMatch)
@@ -111,11 +116,17 @@ func simulate(t *testing.T, seed uint64, seen map[string]int) {
 	s.runWithFaults(4*time.Second + s.upTo(5*time.Second))
 	s.heal()
 	s.finish()
-	s.checkInputsAndCount()
+	s.checkStart()
+	s.seen["repeated inputs"] += s.checkInputs()
+	s.seen["messages owed"] += s.everybodySends(1000) // the world now stands still
+	s.count()
+	if whims != nil && seed%5 == 0 {
+		s.rematch()
+	}
 }
 
 // launch starts a machine, which knows only the addresses that the match began with.
-func (s *simulation) launch(local []int, addr transport.Addr) {
+func (s *simulation) launch(local []int, addr transport.Addr, vacant []int) {
 	peers := []transport.Addr{}
 	for _, g := range s.groups {
 		if known := address(g[0]); known != addr {
@@ -133,7 +144,7 @@ func (s *simulation) launch(local []int, addr transport.Addr) {
 			panic(errPlanted)
 		}
 	}
-	m = s.add(machineSpec{game: &game, addr: addr, local: local, peers: peers, delay: delay,
+	m = s.add(machineSpec{game: &game, addr: addr, local: local, peers: peers, delay: delay, vacant: vacant,
 		opts: []rollback.Option{rollback.Window(window), rollback.ConnectTimeout(0)}})
 	m.drift = (s.rng.Float64() - 0.5) / 25
 	if s.heavy {
@@ -148,7 +159,7 @@ func (s *simulation) sleepAlone(sleeper *machine) {
 	s.run(pick(s.rng, s.timeout-s.upTo(400*time.Millisecond), s.timeout+s.upTo(time.Second)))
 	sleeper.asleep = false
 	s.run(s.timeout)
-	s.wantPresentThroughout(sleeper.local...)
+	s.wantPresentThroughout(slices.Concat(sleeper.local, s.vacant)...)
 }
 
 func (s *simulation) stranger() transport.Addr {
@@ -161,7 +172,7 @@ func (s *simulation) restart(chance float64) {
 	for _, g := range s.groups {
 		held := slices.ContainsFunc(s.live(), func(m *machine) bool { return slices.Equal(m.local, g) && !m.is(rollback.Leaving) })
 		if !held && s.rng.Float64() < chance {
-			s.launch(g, pick(s.rng, address(g[0]), s.stranger()))
+			s.launch(g, pick(s.rng, address(g[0]), s.stranger()), nil)
 		}
 	}
 }
@@ -177,6 +188,7 @@ func (s *simulation) runWithFaults(d time.Duration) {
 				s.injectFault(m)
 			}
 		}
+		s.actOnWhims()
 		if s.rng.Float64() > s.frame.Seconds()*1.3 {
 			continue
 		}
@@ -186,7 +198,7 @@ func (s *simulation) runWithFaults(d time.Duration) {
 		case 1, 2:
 			s.restart(0.7)
 		case 3:
-			s.launch(nil, s.stranger())
+			s.launch(nil, s.stranger(), nil)
 		default:
 			s.injectFault(pick(s.rng, s.live()...))
 		}
@@ -277,20 +289,10 @@ func (s *simulation) playOn() {
 	}
 	s.survivor.PlayOn()
 	s.confirmed = s.confirmed[:s.survivor.Confirmed()]
-	s.forkAt = int(s.survivor.World().Tick()) + 1
 	s.restart(1)
 }
 
-func (s *simulation) checkInputsAndCount() {
-	for tick, inputs := range s.confirmed {
-		for p, in := range inputs {
-			// Nobody is asked for the ticks within the first input delay.
-			unasked := tick < 3 || s.forkAt > 0 && tick < s.forkAt+3 && slices.Contains(s.survivor.local, p)
-			if want := s.script(p, uint64(tick)); in.Value != want && in.Present && (!unasked || in.Value != Pad{}) {
-				s.t.Fatalf("player %d submitted %v for tick %d, and %v was confirmed", p, want, tick, in.Value)
-			}
-		}
-	}
+func (s *simulation) count() {
 	rollbacks := 0
 	for _, m := range s.machines {
 		stats := m.Stats()
@@ -318,13 +320,13 @@ func (s *simulation) checkInputsAndCount() {
 	}
 }
 
-// Each of these takes a path that about one seed in a thousand does.
+// Each of these takes a path that about one seed in a thousand does, when there are no whims.
 func TestSeedsWithRarePaths(t *testing.T) {
 	for seed, path := range map[uint64]string{
 		752:  "rows that come in a burst after a vote put a joiner behind",
 		531:  "a follower's new upstream lacks its rows",
 		1993: "rows arrive while the state is being downloaded",
 	} {
-		t.Run(path, func(t *testing.T) { simulate(t, seed, map[string]int{}) })
+		t.Run(path, func(t *testing.T) { simulate(t, seed, nil, map[string]int{}) })
 	}
 }

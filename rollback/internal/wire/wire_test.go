@@ -23,7 +23,7 @@ func samples() []message {
 	view.Admit(1<<63, 0b10000000, 1000)
 	return []message{
 		&Hello{
-			Players: 0b110, StartChecksum: 4, Waiting: true,
+			Players: 0b110, Vacant: 0b100, StartChecksum: 4, Waiting: true,
 			Params: Params{Protocol: Protocol, Name: "game", Version: -2, Schema: 6, Input: 7, Players: 3, TickRate: 60, ChecksumEvery: 30},
 		},
 		&Status{
@@ -32,7 +32,7 @@ func samples() []message {
 			Vote:    member.Vote{Promised: 17, Complete: 1004, EarliestJoin: 1100, Accepted: 8, Value: view.Next(0b101, 1002)},
 			Request: SaveRequest{Active: true, Tick: 990, Exact: true, Next: 3, Received: packet.Bitmap{6, 255: 1}},
 			Batch:   Batch{Rows: true, First: 999, Count: 4, Packed: []byte{0, 1, 9}},
-			Early:   packet.Bitmap{2, 0, 9}, SaveError: "too large",
+			Early:   packet.Bitmap{2, 0, 9}, SaveError: "too large", Link: 3, PeerLink: 300, Unacked: true, Messages: []byte{4, 0},
 			OldestRow: 12, Checksums: Checksums{961, 990, []uint64{1, 1 << 63}}, Contact: Contact{7, "[::1]:7000"},
 		},
 		&Chunk{Tick: 8, Size: ChunkSize + 3, Index: 1, Data: []byte{1, 2, 3}},
@@ -65,15 +65,15 @@ func TestMismatchNamesAnotherProtocol(t *testing.T) {
 
 // Whatever decodes must encode to something that decodes alike.
 func FuzzDecode(f *testing.F) {
-	for _, m := range samples() {
+	for _, m := range append(samples(), &Message{Sender: 9, Number: 300, Player: 7, Data: []byte("hi")}) {
 		f.Add(m.Append(nil), uint8(2))
 	}
 	f.Fuzz(func(t *testing.T, data []byte, width uint8) {
-		for i, first := range blanks() {
+		for i, first := range append(blanks(), &Message{}) {
 			if first.Decode(data) != nil {
 				continue
 			}
-			second := blanks()[i]
+			second := append(blanks(), &Message{})[i]
 			if err := second.Decode(first.Append(nil)); err != nil || !reflect.DeepEqual(first, second) {
 				t.Fatalf("%+v came back as %+v: %v", first, second, err)
 			}
