@@ -84,11 +84,16 @@ func (c *connector) dial() {
 }
 
 // dropUnusedLinks forgets spectators that have left, and peers without a seat
-// that have timed out.
+// that have timed out. It keeps a player whom our vote may have seated already,
+// since that one is owed our messages.
 func (c *connector) dropUnusedLinks() {
+	m := c.members
 	c.net.mesh.Drop(func(l *peer) bool {
-		return c.members.seatsOf(l) == 0 &&
-			(c.net.since(l.LastReceived) > c.cfg.timeout || l.Peer.status.Leaving && l.Peer.players == 0)
+		players := l.Peer.players
+		if m.seatsOf(l) != 0 || m.vote.Cast() && players != 0 && players&m.view.Taken() == 0 {
+			return false
+		}
+		return c.net.since(l.LastReceived) > c.cfg.timeout || l.Peer.status.Leaving && players == 0
 	})
 }
 

@@ -30,7 +30,10 @@ type typedGame[I comparable] struct {
 	guess     func(player int, last I, ahead int) I // or nil
 	onConfirm func(tick uint64, inputs []sim.Input[I])
 
-	decoded []sim.Input[I] // scratch memory, one for each player
+	// Scratch memory.
+	decoded []sim.Input[I] // one for each player
+	value   I
+	decoder plan.Decoder
 }
 
 func (g *typedGame[I]) readInput(dst []byte, player int) []byte {
@@ -52,8 +55,7 @@ func (g *typedGame[I]) guessInput(dst []byte, player int, tick uint64) {
 }
 
 func (g *typedGame[I]) validateInput(input []byte) error {
-	_, err := g.codec.Decode(input)
-	return err
+	return g.codec.DecodeInto(&g.value, input, &g.decoder)
 }
 
 func (g *typedGame[I]) step(row []byte) { g.rules.Advance(g.replica.world, g.decodeRow(row)) }
@@ -81,10 +83,11 @@ func (g *typedGame[I]) encode(dst []byte, v I) []byte {
 
 // decode reads an input from the log, which holds only valid ones.
 func (g *typedGame[I]) decode(input []byte) (v I) {
-	if input != nil {
-		v, _ = g.codec.Decode(input)
+	if input == nil {
+		return v
 	}
-	return v
+	_ = g.codec.DecodeInto(&g.value, input, &g.decoder)
+	return g.value
 }
 
 // decodeRow returns a row's inputs, which are good until the next call.

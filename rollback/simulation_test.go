@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"testing"
@@ -34,6 +35,7 @@ func fromEnv(t *testing.T, name string, otherwise uint64) uint64 {
 // end where an offline run of the confirmed inputs does.
 func TestSimulatedMatchesEndAsTheOfflineRunDoes(t *testing.T) {
 	first, count := fromEnv(t, "BIOTA_FIRST_SEED", 1), fromEnv(t, "BIOTA_SEEDS", 40)
+	defer debug.SetGCPercent(debug.SetGCPercent(800)) // little stays live, so it would collect all the time
 	seen := map[string]int{}
 	for seed := first; seed < first+count; seed++ {
 		if !t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { simulate(t, seed, rand.New(rand.NewPCG(seed, 1)), seen) }) {
@@ -329,4 +331,7 @@ func TestSeedsWithRarePaths(t *testing.T) {
 	} {
 		t.Run(path, func(t *testing.T) { simulate(t, seed, nil, map[string]int{}) })
 	}
+	t.Run("a member loses touch with a joiner before it learns that the joiner is seated", func(t *testing.T) {
+		simulate(t, 201, rand.New(rand.NewPCG(201, 1)), map[string]int{})
+	})
 }

@@ -96,10 +96,19 @@ func (c Codec[T]) Append(dst []byte, v T) []byte {
 
 // Decode reads the value at the start of src.
 func (c Codec[T]) Decode(src []byte) (v T, err error) {
-	d := Decoder{Schema: c.schema, Data: src, input: true}
-	if f := d.Decode(c.t, unsafe.Pointer(&v)); f != nil {
+	if err := c.DecodeInto(&v, src, new(Decoder)); err != nil {
 		var zero T
-		return zero, fmt.Errorf("the input %s%w", c.t.Go, f)
+		return zero, err
 	}
 	return v, nil
+}
+
+// DecodeInto is Decode with no allocation, for a caller that keeps a Decoder as scratch
+// memory. After an error, v may be partly overwritten.
+func (c Codec[T]) DecodeInto(v *T, src []byte, scratch *Decoder) error {
+	scratch.Schema, scratch.Data, scratch.input = c.schema, src, true
+	if f := scratch.Decode(c.t, unsafe.Pointer(v)); f != nil {
+		return fmt.Errorf("the input %s%w", c.t.Go, f)
+	}
+	return nil
 }
