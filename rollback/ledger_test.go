@@ -19,7 +19,7 @@ type inputSource uint8
 const (
 	asked    inputSource = 1 << iota // from the script
 	repeated                         // it lies in the gap that a raised delay left
-	zeroed                           // it lies within the delay after taking a seat
+	zeroed                           // it lies before the first that was asked for in a seat
 )
 
 // source returns the ledger's entry for a player's tick.
@@ -63,7 +63,7 @@ func (p *playtest) ask(m *machine, player int) Pad {
 	}
 	from, gap := m.nextAsk, repeated
 	if from == 0 {
-		from, gap = m.World().Tick(), zeroed
+		from, gap = m.Confirmed(), zeroed
 	} else if tick < from || tick > from+uint64(m.raised) {
 		p.t.Fatalf("%s asks for tick %d after tick %d, with its delay raised by %d", m.addr, tick, from-1, m.raised)
 	}

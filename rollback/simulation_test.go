@@ -102,7 +102,8 @@ func simulate(t *testing.T, seed uint64, whims *rand.Rand, seen map[string]int) 
 			s.groups = append(s.groups, []int{p})
 		}
 	}
-	for _, g := range s.chooseVacant() {
+	starters, early := s.chooseVacant()
+	for _, g := range slices.Concat(starters, early) {
 		vacant := s.vacant
 		if slices.Contains(vacant, g[0]) && whims.IntN(2) == 0 {
 			vacant = nil // as one that means to rejoin lists
@@ -121,7 +122,9 @@ func simulate(t *testing.T, seed uint64, whims *rand.Rand, seen map[string]int) 
 	s.checkStart()
 	s.seen["repeated inputs"] += s.checkInputs()
 	s.seen["messages owed"] += s.everybodySends(1000) // the world now stands still
-	s.count()
+	if rollbacks := s.count(); rollbacks == 0 && len(starters) > 1 { // a lone starter may never have to guess
+		t.Error("nobody rolled back")
+	}
 	if whims != nil && seed%5 == 0 {
 		s.rematch()
 	}
@@ -294,8 +297,8 @@ func (s *simulation) playOn() {
 	s.restart(1)
 }
 
-func (s *simulation) count() {
-	rollbacks := 0
+// count adds what happened to s.seen.
+func (s *simulation) count() (rollbacks int) {
 	for _, m := range s.machines {
 		stats := m.Stats()
 		s.seen["panics"] += m.panics
@@ -317,9 +320,7 @@ func (s *simulation) count() {
 	}
 	s.seen["rollbacks"] += rollbacks
 	s.seen["ticks"] += len(s.confirmed)
-	if rollbacks == 0 {
-		s.t.Error("nobody rolled back")
-	}
+	return rollbacks
 }
 
 // Each of these takes a path that about one seed in a thousand does, when there are no whims.

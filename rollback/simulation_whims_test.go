@@ -12,24 +12,25 @@ import (
 // change their delay and play again. These choices come from s.whims, which is nil
 // in a simulation that has none of them.
 
-// chooseVacant leaves the seats of some machines empty at the start, and returns the
-// machines that are there by then. A latecomer may be early.
-func (s *simulation) chooseVacant() (there [][]int) {
+// chooseVacant leaves the seats of some machines empty at the start. It returns the
+// machines that start the match, and the latecomers who are there by then.
+func (s *simulation) chooseVacant() (starters, early [][]int) {
 	if s.whims == nil || s.whims.IntN(2) == 0 {
-		return s.groups
+		return s.groups, nil
 	}
-	there = append(there, s.groups[0])
+	starters = append(starters, s.groups[0])
 	for _, g := range s.groups[1:] {
-		late := s.whims.IntN(2) == 0
-		if late {
-			s.vacant = append(s.vacant, g...)
-			s.seen["empty seats"] += len(g)
+		if s.whims.IntN(2) != 0 {
+			starters = append(starters, g)
+			continue
 		}
-		if !late || s.whims.IntN(3) == 0 {
-			there = append(there, g)
+		s.vacant = append(s.vacant, g...)
+		s.seen["empty seats"] += len(g)
+		if s.whims.IntN(3) == 0 {
+			early = append(early, g)
 		}
 	}
-	return there
+	return starters, early
 }
 
 // checkStart checks that the match began with exactly the players who were not vacant.
