@@ -124,6 +124,22 @@ func TestMessagesOutlastVotesAndASplitWithNoQuorum(t *testing.T) {
 	p.wantArrivals(2 * 80 * 2)
 }
 
+func TestMemberThatIsSlowToLearnOfAJoinerStillOwesItMessages(t *testing.T) {
+	p := newPlaytest(t, 3, near, shortTimeout)
+	leader, slow := p.seat(0, 2), p.seat(1, 2)
+	p.untilPresent(0, 1)
+	joiner := p.seat(2)
+	p.until("it has voted", 5*time.Second, slow.Voting)
+	p.net.Cut("p0", "p1")
+	p.net.Cut("p2", "p1")
+	p.until("the joiner is seated", time.Second, joiner.isMember)
+	p.split(leader) // so that no side can drop another
+	p.run(4 * time.Second)
+	p.mustSend(slow, 10)
+	p.net.HealAll()
+	p.wantArrivals(2)
+}
+
 // The others forget their links to a peer that they drop, while it keeps its own.
 func TestPeerThatWasDroppedAndReturnsGetsNothingTwiceAndMissesNothingMore(t *testing.T) {
 	p := playing(t, 3, near, shortTimeout)

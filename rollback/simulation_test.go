@@ -121,7 +121,7 @@ func simulate(t *testing.T, seed uint64, whims *rand.Rand, seen map[string]int) 
 	s.finish()
 	s.checkStart()
 	s.seen["repeated inputs"] += s.checkInputs()
-	s.seen["messages owed"] += s.everybodySends(1000) // the world now stands still
+	s.seen["messages owed"] += s.everybodySends(1000)                // the world now stands still
 	if rollbacks := s.count(); rollbacks == 0 && len(starters) > 1 { // a lone starter may never have to guess
 		t.Error("nobody rolled back")
 	}
@@ -332,7 +332,4 @@ func TestSeedsWithRarePaths(t *testing.T) {
 	} {
 		t.Run(path, func(t *testing.T) { simulate(t, seed, nil, map[string]int{}) })
 	}
-	t.Run("a member loses touch with a joiner before it learns that the joiner is seated", func(t *testing.T) {
-		simulate(t, 201, rand.New(rand.NewPCG(201, 1)), map[string]int{})
-	})
 }

@@ -18,7 +18,10 @@ import (
 func (c *connector) required() member.Set {
 	all, vacant := c.cfg.allPlayers(), c.cfg.vacant
 	for _, l := range slices.Backward(c.net.peers()) {
-		if p := &l.Peer; vacant == 0 && p.status.Epoch == 0 && p.players.Has((all &^ p.vacant).Lowest()) {
+		p := &l.Peer
+		// Our own last run may still answer. On its word we would be the starter ourselves.
+		anotherStarter := p.players.Has((all &^ p.vacant).Lowest()) && p.players&c.cfg.local == 0
+		if vacant == 0 && anotherStarter && p.status.Epoch == 0 {
 			vacant = p.vacant
 		}
 	}

@@ -92,6 +92,19 @@ func TestStarterWhoListsNoVacantSeatStillStarts(t *testing.T) {
 	p.finish()
 }
 
+func TestRestartedStarterDoesNotBeginASecondMatchOnItsOldSessionsWord(t *testing.T) {
+	p := newPlaytest(t, 2, rough)
+	old := p.seat(0, 1)
+	p.untilPresent(0)
+	for i := range 10 {
+		again := p.add(machineSpec{local: []int{0}, addr: transport.Addr(fmt.Sprint("again", i)), peers: []transport.Addr{old.addr}})
+		if p.run(time.Second); again.is(rollback.Playing) {
+			t.Fatal("two sessions play in one seat")
+		}
+		again.dead = true
+	}
+}
+
 func TestPeerWithSeatsOfBothKindsStartsInAll(t *testing.T) {
 	p := newPlaytest(t, 4, near)
 	p.add(machineSpec{local: []int{0, 3}, vacant: []int{0, 2}})
