@@ -13,6 +13,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/biota/biota/transport/internal/frame"
+	"github.com/biota/biota/transport/internal/hubaccess"
 	"github.com/biota/biota/transport/internal/queue"
 )
 
@@ -35,10 +36,12 @@ type member struct {
 	outbox *queue.Queue
 
 	id     uint64
+	remote string
 	from   netip.Prefix // see addressGroup
 	name   string
 	client [16]byte
-	room   *room // nil until it has joined
+	room   *room           // nil until it has joined
+	guest  hubaccess.Guest // in place of room, if the relay is diverted
 
 	throttled atomic.Uint64
 
@@ -49,10 +52,13 @@ type member struct {
 
 var lastMemberID atomic.Uint64
 
-func newMember(r *Relay, conn *websocket.Conn, s *socket, from netip.Prefix) *member {
+func newMember(r *Relay, conn *websocket.Conn, s *socket, remote string) *member {
 	// The member's frames have headers, which ByteRate does not count.
 	s.flood.rate = floodFactor * (float64(r.config.ByteRate) + float64(r.config.PacketRate)*(frame.MaxName+16))
-	return &member{relay: r, conn: conn, socket: s, outbox: queue.New(queueBytes), id: lastMemberID.Add(1), from: from, ended: make(chan struct{})}
+	return &member{
+		relay: r, conn: conn, socket: s, outbox: queue.New(queueBytes),
+		id: lastMemberID.Add(1), remote: remote, from: addressGroup(remote), ended: make(chan struct{}),
+	}
 }
 
 func refusal(code frame.Code, format string, args ...any) *frame.Frame {
@@ -76,7 +82,7 @@ func (m *member) serve() {
 	defer writer.Wait()
 
 	in := &frame.Reader{Conn: m.conn}
-	if why := m.handshake(in); m.room == nil {
+	if why := m.handshake(in); m.room == nil && m.guest == nil {
 		m.end(why)
 		m.write()
 		return
@@ -86,7 +92,11 @@ func (m *member) serve() {
 		m.write()
 	})
 	why := m.read(in)
-	m.relay.leave(m)
+	if m.guest != nil {
+		m.guest.Leave()
+	} else {
+		m.relay.leave(m)
+	}
 	m.end(why)
 }
 
@@ -98,6 +108,8 @@ func (m *member) handshake(in *frame.Reader) *frame.Frame {
 		return m.refusalFor(err)
 	case f.Kind != frame.Hello:
 		return refusal(frame.Invalid, "the first frame must be a hello")
+	case m.relay.divert != nil:
+		return m.relay.divert.admit(m, &f)
 	}
 	return m.relay.join(m, &f)
 }
@@ -127,6 +139,8 @@ func (m *member) read(in *frame.Reader) *frame.Frame {
 		case !packets.take(1, now) || !bytes.take(len(f.Data), now):
 			m.throttled.Add(1)
 			m.relay.throttled.Add(1)
+		case m.guest != nil:
+			m.guest.Take(f.Name, f.Data)
 		case string(f.Name) == frame.RelayName:
 			m.answer(f.Data)
 		default:

@@ -23,6 +23,7 @@ import (
 // as JSON, and every other path takes members. It is safe for concurrent use.
 type Relay struct {
 	config Config
+	divert *diversion // nil unless package hub uses the relay
 
 	mu          sync.Mutex // taken before any room's
 	rooms       map[string]*room
@@ -113,7 +114,7 @@ func (r *Relay) accept(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	// Limits are checked after the upgrade, since a browser hides HTTP errors from the page.
-	m := newMember(r, conn, s, addressGroup(req.RemoteAddr))
+	m := newMember(r, conn, s, req.RemoteAddr)
 	if why := r.admit(m); why != nil {
 		m.end(why)
 		m.write()

@@ -4,24 +4,20 @@ import (
 	"context"
 	"time"
 
-	"github.com/biota/biota/transport/rtc/internal/signal"
+	"github.com/biota/biota/transport/internal/channel"
+	"github.com/biota/biota/transport/internal/signal"
 )
 
 const (
-	tickInterval   = 100 * time.Millisecond
 	resendInterval = 500 * time.Millisecond // of signalling, until the link is up
-
-	connectTimeout = 15 * time.Second // for the link to come up
-	signalTimeout  = 5 * time.Second  // of silence through the relay, until then
-	recoverTimeout = 3 * time.Second  // for a link that went down to come back
-	flushTimeout   = 300 * time.Millisecond
+	signalTimeout  = 5 * time.Second        // of silence through the relay, until then
 )
 
 // attempt is the life of one WebRTC connection. The member with the lower name makes
 // the offer, so both never do.
 type attempt struct {
 	peer   *peer
-	link   *link
+	link   *channel.Link
 	offers bool
 
 	ours       signal.Message // all that we have to say so far
@@ -36,36 +32,36 @@ type attempt struct {
 func runAttempt(ctx context.Context, p *peer, reply signal.Message) (cameUp bool) {
 	now := time.Now()
 	a := &attempt{
-		peer: p, link: &link{deliver: p.deliver}, offers: p.conn.Addr() < p.name,
+		peer: p, link: &channel.Link{Deliver: p.deliver}, offers: p.conn.Addr() < p.name,
 		ours:  signal.Message{Token: reply.Echo, Echo: reply.Token},
 		began: now, heard: now,
 	}
 	found, failed := make(chan string, 4*signal.MaxCandidates), make(chan struct{}, 1)
-	channel, err := p.conn.newChannel(p.conn.signaller.iceServer(), channelEvents{
-		message:   a.link.receive,
-		candidate: func(line string) { offer(found, line) },
-		failed:    func() { offer(failed, struct{}{}) },
+	opened, err := p.conn.newChannel(p.conn.signaller.iceServer(), channel.Events{
+		Message:   a.link.Receive,
+		Candidate: func(line string) { offer(found, line) },
+		Failed:    func() { offer(failed, struct{}{}) },
 	})
 	if err != nil {
 		return false // as in a browser with WebRTC turned off
 	}
-	a.link.channel = channel
+	a.link.Channel = opened
 	p.link.Store(a.link)
 	a.run(ctx, reply, found, failed)
 	p.link.Store(nil)
 	if ctx.Err() != nil {
-		a.link.flush()
+		a.link.Flush()
 	}
-	channel.close()
+	opened.Close()
 	return !a.lastUp.IsZero()
 }
 
 func (a *attempt) run(ctx context.Context, reply signal.Message, found <-chan string, failed <-chan struct{}) {
-	if a.offers && !a.describe(a.link.channel.offer(ctx)) {
+	if a.offers && !a.describe(a.link.Channel.Offer(ctx)) {
 		return
 	}
 	a.signal()
-	ticker := time.NewTicker(tickInterval)
+	ticker := time.NewTicker(channel.CheckInterval)
 	defer ticker.Stop()
 	for alive := a.apply(ctx, reply); alive; {
 		select {
@@ -104,41 +100,40 @@ func (a *attempt) signal() {
 // apply acts on what is new in the peer's message, and reports whether the attempt can go on.
 func (a *attempt) apply(ctx context.Context, m signal.Message) bool {
 	a.heard = time.Now()
-	channel := a.link.channel
 	switch {
 	case a.described || m.Description == (signal.Description{}):
 	case a.offers:
-		if a.described = true; channel.accept(ctx, m.Description.SDP()) != nil {
+		if a.described = true; a.link.Channel.Accept(ctx, m.Description.SDP()) != nil {
 			return false
 		}
 	default:
-		if a.described = true; !a.describe(channel.answer(ctx, m.Description.SDP())) {
+		if a.described = true; !a.describe(a.link.Channel.Answer(ctx, m.Description.SDP())) {
 			return false
 		}
 		a.signal()
 	}
 	for ; a.candidates < len(m.Candidates); a.candidates++ {
 		// One that this machine cannot use leaves the others.
-		_ = channel.addCandidate(ctx, m.Candidates[a.candidates].SDP(a.candidates))
+		_ = a.link.Channel.AddCandidate(ctx, m.Candidates[a.candidates].SDP(a.candidates))
 	}
 	return true
 }
 
 // tick reports whether the attempt can go on.
 func (a *attempt) tick(ctx context.Context) bool {
-	a.link.check(ctx)
+	a.link.Check(ctx)
 	now := time.Now()
 	switch {
-	case a.link.path() != Relay:
+	case a.link.Up():
 		if a.lastUp.IsZero() {
 			a.peer.conn.counts.opened.Add(1)
 		}
 		a.lastUp = now
 		return true
 	case !a.lastUp.IsZero():
-		return now.Sub(a.lastUp) < recoverTimeout
+		return now.Sub(a.lastUp) < channel.RecoverTimeout
 	case now.Sub(a.signalled) >= resendInterval:
 		a.signal()
 	}
-	return now.Sub(a.began) < connectTimeout && now.Sub(a.heard) < signalTimeout
+	return now.Sub(a.began) < channel.ConnectTimeout && now.Sub(a.heard) < signalTimeout
 }

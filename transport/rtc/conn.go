@@ -16,10 +16,11 @@ import (
 	"time"
 
 	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/internal/channel"
 	"github.com/biota/biota/transport/internal/frame"
 	"github.com/biota/biota/transport/internal/queue"
+	"github.com/biota/biota/transport/internal/signal"
 	"github.com/biota/biota/transport/internal/wsaccess"
-	"github.com/biota/biota/transport/rtc/internal/signal"
 	"github.com/biota/biota/transport/ws"
 )
 
@@ -46,7 +47,7 @@ type Config struct {
 type Conn struct {
 	relay      *ws.Conn
 	signaller  *signaller
-	newChannel channelMaker
+	newChannel channel.Maker
 	maxPeers   int
 
 	inbox      *queue.Queue // what came over direct paths
@@ -75,9 +76,9 @@ type Stats struct {
 //
 // The relay names the STUN and TURN servers. If it has none, only members that can reach each
 // other's own addresses get a direct path, as on a LAN.
-func Wrap(relay *ws.Conn, config Config) (*Conn, error) { return wrap(relay, config, newChannel) }
+func Wrap(relay *ws.Conn, config Config) (*Conn, error) { return wrap(relay, config, channel.New) }
 
-func wrap(relay *ws.Conn, config Config, newChannel channelMaker) (*Conn, error) {
+func wrap(relay *ws.Conn, config Config, newChannel channel.Maker) (*Conn, error) {
 	if relay == nil {
 		return nil, errors.New("rtc: the connection to wrap is nil: give the result of ws.Dial")
 	}
@@ -111,10 +112,10 @@ func (c *Conn) Send(to transport.Addr, packet []byte) error {
 		return errors.New("rtc: the packet starts with the eight bytes that mark signalling: start it with others")
 	}
 	l := c.use(to)
-	if l.path() == Relay {
+	if !l.Up() {
 		return c.relay.Send(to, packet)
 	}
-	if !l.send(packet) {
+	if !l.Send(packet) {
 		c.counts.dropped.Add(1)
 		return errors.New("rtc: the packet was dropped: packets are sent faster than the path takes them")
 	}
@@ -165,7 +166,7 @@ func (c *Conn) receiveRelayed() (from transport.Addr, packet []byte, ok bool) {
 // Path returns the way that the next packet to a member would go.
 func (c *Conn) Path(to transport.Addr) Path {
 	if p := c.peer(to); p != nil {
-		return p.link.Load().path()
+		return pathOf(p.link.Load())
 	}
 	return Relay
 }
@@ -207,7 +208,7 @@ func (c *Conn) peer(name transport.Addr) *peer {
 }
 
 // use notes that the game sends to a member, and returns the link to it, or nil.
-func (c *Conn) use(name transport.Addr) *link {
+func (c *Conn) use(name transport.Addr) *channel.Link {
 	if p := c.peer(name); p != nil {
 		p.idle.Store(0)
 		return p.link.Load()

@@ -15,6 +15,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/internal/channel"
 	"github.com/biota/biota/transport/internal/frame"
 	tt "github.com/biota/biota/transport/internal/transporttest"
 	"github.com/biota/biota/transport/relay"
@@ -52,7 +53,7 @@ func TestAPathThatFailsOneWayIsLeftByBothAndTriedAgain(t *testing.T) {
 			r.mute("b", true)
 			play(1200*time.Millisecond, a, b)
 			expectPath(t, a, b, Relay)
-			if got := play(outage, a, b); len(got) != int(outage/tickInterval) {
+			if got := play(outage, a, b); len(got) != int(outage/channel.CheckInterval) {
 				t.Errorf("%d packets came in %v", len(got), outage)
 			}
 			if made, _ := r.seen(); made > 20 {
@@ -83,7 +84,7 @@ func TestANewClientUnderAnOldNameGetsThePackets(t *testing.T) {
 				m := r.join("m")
 				play(after, m, r.join(name))
 				restarted := r.join(name) // while the old one still runs
-				play(sweepInterval+silenceTimeout+2*tickInterval, restarted, m)
+				play(sweepInterval+channel.SilenceTimeout+2*channel.CheckInterval, restarted, m)
 				if got := play(2*time.Second, restarted, m); len(got) != 20 {
 					t.Errorf("it got %d packets of 20", len(got))
 				}
@@ -112,7 +113,7 @@ func TestAMemberThatIsNotSentToLearnsNothing(t *testing.T) {
 		for range 50 {
 			tt.Send(t, stranger, "a", "hi")
 			tt.Expect(t, a, "stranger", "hi")
-			time.Sleep(tickInterval)
+			time.Sleep(channel.CheckInterval)
 		}
 		if got := stranger.relay.Stats().Received; got != 1 || a.peer("stranger") != nil {
 			t.Errorf("the stranger got %d packets, want only the relay's answer", got)
@@ -158,12 +159,12 @@ func TestOneMemberServesAHundredAndAFloodHurtsOnlyItsSender(t *testing.T) {
 		for range 1000 {
 			tt.Send(t, clients[0], "server", strings.Repeat("x", 1000))
 		}
-		time.Sleep(tickInterval)
-		got := play(tickInterval, server, clients[1:]...)
+		time.Sleep(channel.CheckInterval)
+		got := play(channel.CheckInterval, server, clients[1:]...)
 		if flood := len(got) - 99; flood < 200 || flood*1000 > maxUnread || server.Stats().Dropped != uint64(1000-flood) {
 			t.Errorf("%d packets came, %+v", len(got), server.Stats())
 		}
-		if got := play(tickInterval, server, clients[0]); len(got) != 1 {
+		if got := play(channel.CheckInterval, server, clients[0]); len(got) != 1 {
 			t.Errorf("after its flood, %d of the client's packets came", len(got))
 		}
 	})
@@ -182,8 +183,8 @@ func TestChannelsGetTheRelaysServerWithFreshCredentials(t *testing.T) {
 			room.mute("a", true)
 			play(5*time.Second, a, b)
 			_, server := room.seen()
-			age := time.Since(must(time.Parse(time.RFC3339, server.username)))
-			if !slices.Equal(server.urls, []string{"stun:memory.invalid:3478", "turn:memory.invalid:3478?transport=udp"}) || server.password != "secret" || age > time.Minute {
+			age := time.Since(must(time.Parse(time.RFC3339, server.Username)))
+			if !slices.Equal(server.URLs, []string{"stun:memory.invalid:3478", "turn:memory.invalid:3478?transport=udp"}) || server.Password != "secret" || age > time.Minute {
 				t.Fatalf("%+v, %v old", server, age)
 			}
 			room.mute("a", false)

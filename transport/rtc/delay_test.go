@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/biota/biota/internal/netns"
 	"github.com/biota/biota/transport"
 	"github.com/biota/biota/transport/udp"
 	"github.com/biota/biota/transport/ws"
@@ -38,13 +39,13 @@ func TestMain(m *testing.M) {
 func BenchmarkDelay(b *testing.B) {
 	for _, size := range []int{100, 1100} {
 		b.Run(fmt.Sprint(size, "B"), func(b *testing.B) {
-			if inSandbox() {
+			if netns.InSandbox() {
 				measureDelay(b, size)
 				return
 			}
 			sums := map[string]float64{}
 			for b.Loop() {
-				for line := range strings.Lines(runInSandbox(b)) {
+				for line := range strings.Lines(netns.RunInSandbox(b)) {
 					if f := strings.Fields(line); len(f) == 3 && f[0] == "metric" {
 						sums[f[1]] += must(strconv.ParseFloat(f[2], 64))
 					}
@@ -62,7 +63,7 @@ func BenchmarkDelay(b *testing.B) {
 type delays map[string][]float64
 
 func measureDelay(b *testing.B, size int) {
-	newInternet(b, "", 0.05)
+	netns.NewInternet(b, "", 0.05)
 	results, mux := make(chan delays, 2), http.NewServeMux()
 	mux.HandleFunc("/report", func(_ http.ResponseWriter, req *http.Request) {
 		var d delays
@@ -72,7 +73,7 @@ func measureDelay(b *testing.B, size int) {
 	})
 	serve(b, mux, false)
 	for _, host := range []string{"a", "b"} {
-		startOn(b, host, []string{fmt.Sprint(probeEnv, "=", host, " ", size)}, must(os.Executable()))
+		netns.StartOn(b, host, []string{fmt.Sprint(probeEnv, "=", host, " ", size)}, must(os.Executable()))
 	}
 	all := delays{}
 	for range 2 {
@@ -105,7 +106,7 @@ func probe(host string, size int) {
 	routes := map[string]struct {
 		transport.Transport
 		to transport.Addr
-	}{"udp": {plain, transport.Addr(siteIPs[string(other)] + ":7000")}, "relay": {relayed, other}, "rtc": {direct, other}}
+	}{"udp": {plain, transport.Addr(netns.SiteIPs[string(other)] + ":7000")}, "relay": {relayed, other}, "rtc": {direct, other}}
 
 	got, heardRelay := delays{}, false
 	// send sends packets with the time in them, or with 0, and polls in between.
@@ -136,7 +137,7 @@ func probe(host string, size int) {
 	send(time.Second, false)
 	send(probeSpan, true)
 	send(2*time.Second, false) // for the last of the other's to arrive
-	must(http.Post("http://"+serverIP+"/report", "application/json", strings.NewReader(string(must(json.Marshal(got)))))).Body.Close()
+	must(http.Post("http://"+netns.ServerIP+"/report", "application/json", strings.NewReader(string(must(json.Marshal(got)))))).Body.Close()
 	for {
 		send(time.Second, false)
 	}

@@ -13,9 +13,10 @@ import (
 	"time"
 
 	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/internal/channel"
+	"github.com/biota/biota/transport/internal/signal"
 	tt "github.com/biota/biota/transport/internal/transporttest"
 	"github.com/biota/biota/transport/relay"
-	"github.com/biota/biota/transport/rtc/internal/signal"
 	"github.com/biota/biota/transport/ws"
 )
 
@@ -49,7 +50,7 @@ type room struct {
 	channels map[string]*fakeChannel // the open ones, by ICE user
 	made     int
 	muted    map[transport.Addr]bool // whose channels send into the void
-	ice      iceServer               // what the last channel was given
+	ice      channel.Config          // what the last channel was given
 }
 
 func inRoom(t *testing.T, handler http.Handler, test func(*testing.T, *room)) {
@@ -79,7 +80,7 @@ func (r *room) dial(name transport.Addr) *ws.Conn {
 func (r *room) join(name transport.Addr) *Conn { return r.joinWith(name, Config{Key: key}) }
 
 func (r *room) joinWith(name transport.Addr, config Config) *Conn {
-	c := must(wrap(r.dial(name), config, func(server iceServer, on channelEvents) (channel, error) {
+	c := must(wrap(r.dial(name), config, func(server channel.Config, on channel.Events) (channel.Channel, error) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.made++
@@ -98,7 +99,7 @@ func (r *room) mute(name transport.Addr, muted bool) {
 }
 
 // seen returns how many channels have been made, and the last one's server.
-func (r *room) seen() (int, iceServer) {
+func (r *room) seen() (int, channel.Config) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.made, r.ice
@@ -112,12 +113,12 @@ type member interface {
 // play has the first member exchange a packet with each other one, every 100 ms. It returns
 // what the first received.
 func play(span time.Duration, first member, others ...member) (got []string) {
-	for range span / tickInterval {
+	for range span / channel.CheckInterval {
 		for _, other := range others {
 			_ = first.Send(other.Addr(), []byte("hi")) // tests look at what arrives
 			_ = other.Send(first.Addr(), []byte("hi"))
 		}
-		time.Sleep(tickInterval)
+		time.Sleep(channel.CheckInterval)
 		synctest.Wait()
 		got = append(got, drain(first)...)
 		for _, other := range others {
@@ -139,58 +140,58 @@ type fakeChannel struct {
 	room         *room
 	owner        transport.Addr
 	user, remote string
-	on           channelEvents
+	on           channel.Events
 	offered      bool
 	hasCandidate bool
 }
 
 func (c *fakeChannel) describe() (string, error) {
-	c.on.candidate("candidate:1 1 udp 100 10.0.0.1 5000 typ host")
+	c.on.Candidate("candidate:1 1 udp 100 10.0.0.1 5000 typ host")
 	d := signal.Description{Setup: 1, User: c.user, Password: strings.Repeat("p", 22)}
 	return d.SDP(), nil
 }
 
-func (c *fakeChannel) offer(context.Context) (string, error) {
+func (c *fakeChannel) Offer(context.Context) (string, error) {
 	c.room.mu.Lock()
 	defer c.room.mu.Unlock()
 	c.offered = true
 	return c.describe()
 }
 
-func (c *fakeChannel) answer(ctx context.Context, offer string) (string, error) {
-	_ = c.accept(ctx, offer)
+func (c *fakeChannel) Answer(ctx context.Context, offer string) (string, error) {
+	_ = c.Accept(ctx, offer)
 	return c.describe()
 }
 
-func (c *fakeChannel) accept(_ context.Context, sdp string) error {
+func (c *fakeChannel) Accept(_ context.Context, sdp string) error {
 	c.room.mu.Lock()
 	defer c.room.mu.Unlock()
 	c.remote = must(signal.ParseSDP(sdp)).User
 	return nil
 }
 
-func (c *fakeChannel) addCandidate(context.Context, string) error {
+func (c *fakeChannel) AddCandidate(context.Context, string) error {
 	c.room.mu.Lock()
 	defer c.room.mu.Unlock()
 	c.hasCandidate = true
 	return nil
 }
 
-func (c *fakeChannel) send(message []byte) bool {
+func (c *fakeChannel) Send(message []byte) bool {
 	c.room.mu.Lock()
 	defer c.room.mu.Unlock()
 	to := c.room.channels[c.remote]
 	if to != nil && to.remote == c.user && to.offered != c.offered && to.hasCandidate && c.hasCandidate && !c.room.muted[c.owner] {
 		text := string(message)
-		time.AfterFunc(time.Millisecond, func() { to.on.message([]byte(text)) })
+		time.AfterFunc(time.Millisecond, func() { to.on.Message([]byte(text)) })
 	}
 	return true
 }
 
-func (c *fakeChannel) buffered() int                { return 0 }
-func (c *fakeChannel) viaTURN(context.Context) bool { return c.owner == "behind TURN" }
+func (c *fakeChannel) Buffered() int                { return 0 }
+func (c *fakeChannel) ViaTURN(context.Context) bool { return c.owner == "behind TURN" }
 
-func (c *fakeChannel) close() {
+func (c *fakeChannel) Close() {
 	c.room.mu.Lock()
 	defer c.room.mu.Unlock()
 	delete(c.room.channels, c.user)

@@ -3,24 +3,24 @@
 package rtc
 
 import (
+	"context"
 	"encoding/json"
-	"fmt"
+	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/biota/biota/internal/netns"
 	"github.com/biota/biota/transport/relay"
+	"github.com/biota/biota/transport/turn"
 )
 
 const (
 	playersEnv = "BIOTA_PLAYERS" // the folder that holds the builds of testdata/player
-
-	ordinaryNAT = "masquerade"
-	randomNAT   = "masquerade fully-random" // another port for each destination
+	relayURL   = "ws://" + netns.ServerIP + "/relay"
 )
 
 // Seat 0 makes the offer, so each kind of player is tried in each role.
@@ -29,41 +29,41 @@ func TestMatchesBehindTwoNATs(t *testing.T) {
 		t.Skip("set BIOTA_NAT=1: it takes about a minute")
 	}
 	var env string
-	if !inSandbox() {
-		need(t, "ip", "nft", "chromium")
-		env = playersEnv + "=" + buildPlayers(t)
+	if !netns.InSandbox() {
+		netns.Need(t, "ip", "nft", "chromium")
+		env = playersEnv + "=" + netns.BuildPlayer(t)
 	}
 	run := func(name string, test func(*testing.T)) {
 		t.Run(name, func(t *testing.T) {
-			if inSandbox() {
+			if netns.InSandbox() {
 				test(t)
 			} else {
-				runInSandbox(t, env)
+				netns.RunInSandbox(t, env)
 			}
 		})
 	}
 	run("direct, then cut, then direct again", func(t *testing.T) {
-		m := startMatch(t, ordinaryNAT, false, browser, native)
+		m := startMatch(t, netns.OrdinaryNAT, false, browser, native)
 		m.playsOn(Direct)
-		m.internet.cut.Store(true)
+		m.internet.Cut.Store(true)
 		for range 3 { // for longer than the connection is kept
 			m.playsOn(Relay)
 		}
-		m.internet.cut.Store(false)
+		m.internet.Cut.Store(false)
 		m.playsOn(Direct)
 		m.until("both count a second connection", func(a, b report) bool { return min(a.Stats.Opened, b.Stats.Opened) >= 2 })
 	})
 	run("two browsers go direct though there is TURN", func(t *testing.T) {
-		startMatch(t, ordinaryNAT, true, browser, browser).playsOn(Direct)
+		startMatch(t, netns.OrdinaryNAT, true, browser, browser).playsOn(Direct)
 	})
 	run("two native players go direct though there is TURN", func(t *testing.T) {
-		startMatch(t, ordinaryNAT, true, native, native).playsOn(Direct)
+		startMatch(t, netns.OrdinaryNAT, true, native, native).playsOn(Direct)
 	})
 	run("random ports, through TURN", func(t *testing.T) {
-		startMatch(t, randomNAT, true, native, browser).playsOn(TURN)
+		startMatch(t, netns.RandomNAT, true, native, browser).playsOn(TURN)
 	})
 	run("random ports and no TURN, through the relay", func(t *testing.T) {
-		m := startMatch(t, randomNAT, false, native, browser)
+		m := startMatch(t, netns.RandomNAT, false, native, browser)
 		for range 3 { // for longer than a direct path takes to open
 			m.playsOn(Relay)
 		}
@@ -73,41 +73,13 @@ func TestMatchesBehindTwoNATs(t *testing.T) {
 	})
 }
 
-func buildPlayers(t *testing.T) string {
-	dir := t.TempDir()
-	shell(t, fmt.Sprintf(`dir=%q
-		go build -ldflags='-s -w' -o "$dir/player" ./testdata/player
-		GOOS=js GOARCH=wasm go build -ldflags='-s -w' -o "$dir/player.wasm" ./testdata/player
-		cp "$(go env GOROOT)/lib/wasm/wasm_exec.js" "$dir"`, dir))
-	const page = `<!doctype html><script src="wasm_exec.js"></script><script>
-		const go = new Go();
-		go.argv = ["player", location.host, location.hash.slice(1)];
-		WebAssembly.instantiateStreaming(fetch("player.wasm"), go.importObject).then(r => go.run(r.instance));
-		</script>`
-	if err := os.WriteFile(filepath.Join(dir, "index.html"), []byte(page), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	return dir
-}
-
 type startPlayer func(t *testing.T, host, seat string)
 
 func native(t *testing.T, host, seat string) {
-	startOn(t, host, nil, filepath.Join(os.Getenv(playersEnv), "player"), serverIP, seat)
+	netns.StartOn(t, host, nil, filepath.Join(os.Getenv(playersEnv), "player"), netns.ServerIP, seat)
 }
 
-func browser(t *testing.T, host, seat string) {
-	profile, err := os.MkdirTemp("", "profile") // removed from outside, once Chromium cannot write to it
-	if err != nil {
-		t.Fatal(err)
-	}
-	chromium, _ := exec.LookPath("chromium")
-	// In the sandbox the test is root, as which Chromium will not start its own.
-	startOn(t, host, []string{"TMPDIR=/run"}, chromium, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--no-sandbox",
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server",
-		"--disable-features=WebRtcHideLocalIpsWithMdns", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE "+serverIP,
-		"--enable-logging=stderr", "--user-data-dir="+profile, "http://"+serverIP+"/#"+seat)
-}
+func browser(t *testing.T, host, seat string) { netns.OpenPage(t, host, seat) }
 
 // report is what testdata/player posts.
 type report struct {
@@ -121,7 +93,7 @@ type report struct {
 
 type match struct {
 	t        *testing.T
-	internet *internet
+	internet *netns.Internet
 	relay    *relay.Relay
 	began    time.Time
 
@@ -130,7 +102,7 @@ type match struct {
 }
 
 func startMatch(t *testing.T, nat string, withTURN bool, first, second startPlayer) *match {
-	m := &match{t: t, internet: newInternet(t, nat, 0), began: time.Now()}
+	m := &match{t: t, internet: netns.NewInternet(t, nat, 0), began: time.Now()}
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir(os.Getenv(playersEnv))))
 	mux.HandleFunc("/report", func(_ http.ResponseWriter, req *http.Request) {
@@ -194,4 +166,23 @@ func (m *match) playsOn(path Path) {
 	if a, b := end[0].Mixes[tick], end[1].Mixes[tick]; a != b || a == 0 {
 		m.t.Errorf("at tick %d the players hold %x and %x", tick, a, b)
 	}
+}
+
+// serve runs a relay with STUN on the server, beside what mux has.
+func serve(t testing.TB, mux *http.ServeMux, withTURN bool) *relay.Relay {
+	ice, err := turn.Listen(turn.Config{Addr: ":3478", STUNOnly: !withTURN})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := relay.New(relay.Config{ICE: ice.Grant})
+	if err != nil {
+		t.Fatal(err)
+	}
+	mux.Handle("/relay", r)
+	l, err := new(net.ListenConfig).Listen(context.Background(), "tcp", ":80")
+	if err != nil {
+		t.Fatal(err)
+	}
+	go func() { _ = http.Serve(l, mux) }() // until the sandbox ends
+	return r
 }

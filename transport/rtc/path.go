@@ -1,6 +1,10 @@
 package rtc
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/biota/biota/transport/internal/channel"
+)
 
 // Path is a way that packets travel to a member.
 type Path uint8
@@ -11,6 +15,17 @@ const (
 	Direct             // over WebRTC, from one machine to the other
 	TURN               // over WebRTC, through a TURN server
 )
+
+// pathOf returns Relay unless the link is up. l may be nil.
+func pathOf(l *channel.Link) Path {
+	switch up, onTURN := l.State(); {
+	case !up:
+		return Relay
+	case onTURN:
+		return TURN
+	}
+	return Direct
+}
 
 // String returns "relay", "direct" or "TURN".
 func (p Path) String() string {

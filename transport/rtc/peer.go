@@ -16,8 +16,9 @@ import (
 	"time"
 
 	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/internal/channel"
 	"github.com/biota/biota/transport/internal/queue"
-	"github.com/biota/biota/transport/rtc/internal/signal"
+	"github.com/biota/biota/transport/internal/signal"
 )
 
 const (
@@ -38,9 +39,9 @@ type peer struct {
 	signals chan []byte   // sealed, from Receive
 	cipher  signal.Cipher // for the peer's goroutine alone
 
-	link   atomic.Pointer[link] // nil between attempts
-	idle   atomic.Int32         // sweeps since the last Send
-	unread atomic.Int64         // bytes in the inbox
+	link   atomic.Pointer[channel.Link] // nil between attempts
+	idle   atomic.Int32                 // sweeps since the last Send
+	unread atomic.Int64                 // bytes in the inbox
 }
 
 func startPeer(c *Conn, name transport.Addr) *peer {
@@ -80,7 +81,7 @@ func (p *peer) greet(ctx context.Context) (signal.Message, bool) {
 			return signal.Message{}, false
 		case <-again.C:
 			if !p.signal(&signal.Message{Token: token}) {
-				again.Reset(tickInterval) // the relay is out of reach
+				again.Reset(channel.CheckInterval) // the relay is out of reach
 				continue
 			}
 			again.Reset(pause)

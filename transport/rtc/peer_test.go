@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/biota/biota/transport"
-	"github.com/biota/biota/transport/rtc/internal/signal"
+	"github.com/biota/biota/transport/internal/signal"
 )
 
 // record returns the signalling that c is about to receive, and leaves it for c's peers to handle.

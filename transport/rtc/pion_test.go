@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/biota/biota/internal/netns"
 	"github.com/biota/biota/transport"
 	tt "github.com/biota/biota/transport/internal/transporttest"
 	"github.com/biota/biota/transport/relay"
@@ -15,12 +16,12 @@ import (
 
 // The TURN server that the relay names never answers, which must not matter on a LAN.
 func TestNativePeersCarryEverySizeAndSurviveARestart(t *testing.T) {
-	if !inSandbox() {
-		runInSandbox(t)
+	if !netns.InSandbox() {
+		netns.RunInSandbox(t)
 		return
 	}
-	furnishSandbox(t)
-	shell(t, "ip link add name lan type veth peer name other; ip addr add 10.0.0.1/24 dev lan; ip link set lan up; ip link set other up")
+	netns.FurnishSandbox(t)
+	netns.Shell(t, "ip link add name lan type veth peer name other; ip addr add 10.0.0.1/24 dev lan; ip link set lan up; ip link set other up")
 	deaf := must(net.ListenPacket("udp", "10.0.0.1:3478"))
 	defer deaf.Close()
 	server := tt.Serve(t, newRelay(func(relay.Member) relay.ICEServer {

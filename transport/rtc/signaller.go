@@ -10,9 +10,10 @@ import (
 
 	"github.com/biota/biota/internal/seal"
 	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/internal/channel"
 	"github.com/biota/biota/transport/internal/frame"
+	"github.com/biota/biota/transport/internal/signal"
 	"github.com/biota/biota/transport/internal/wsaccess"
-	"github.com/biota/biota/transport/rtc/internal/signal"
 	"github.com/biota/biota/transport/ws"
 )
 
@@ -66,17 +67,12 @@ func (s *signaller) setServer(answer []byte) {
 	}
 }
 
-// iceServer is the relay's answer in the form that WebRTC takes.
-type iceServer struct {
-	urls               []string // none if there is no server
-	username, password string
-}
-
-func (s *signaller) iceServer() iceServer {
+// iceServer returns the relay's answer in the form that WebRTC takes.
+func (s *signaller) iceServer() channel.Config {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.server.Port == 0 {
-		return iceServer{}
+		return channel.Config{}
 	}
 	relayURL, _ := url.Parse(s.parts.URL) // ws.Dial has checked it
 	address := net.JoinHostPort(cmp.Or(s.server.Host, relayURL.Hostname()), strconv.Itoa(int(s.server.Port)))
@@ -84,5 +80,5 @@ func (s *signaller) iceServer() iceServer {
 	if s.server.Username != "" {
 		urls = append(urls, "turn:"+address+"?transport=udp")
 	}
-	return iceServer{urls, s.server.Username, s.server.Password}
+	return channel.Config{URLs: urls, Username: s.server.Username, Password: s.server.Password}
 }

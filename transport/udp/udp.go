@@ -55,6 +55,14 @@ type Stats struct {
 // Listen opens a socket at "host:port". An empty host means every address of
 // this machine, IPv4 and IPv6; port 0 picks a free port.
 func Listen(addr string) (*Conn, error) {
+	s, err := open(addr, queueBytes)
+	if err != nil {
+		return nil, err
+	}
+	return start(s, s.LocalAddr().(*net.UDPAddr).AddrPort(), queueBytes), nil
+}
+
+func open(addr string, queueBytes int) (*net.UDPConn, error) {
 	if runtime.GOOS == "js" {
 		return nil, errors.New("udp: a browser has no UDP: play through a relay, with package transport/ws")
 	}
@@ -68,10 +76,10 @@ func Listen(addr string) (*Conn, error) {
 	}
 	// Room for a burst while the reader is not scheduled. The system's default also works.
 	_ = s.SetReadBuffer(queueBytes)
-	return start(s, s.LocalAddr().(*net.UDPAddr).AddrPort()), nil
+	return s, nil
 }
 
-func start(s socket, local netip.AddrPort) *Conn {
+func start(s socket, local netip.AddrPort, queueBytes int) *Conn {
 	c := &Conn{
 		socket:  s,
 		local:   unmap(local),

@@ -81,7 +81,7 @@ const peer = "127.0.0.1:9"
 
 func startFake(t *testing.T) (*fakeSocket, *Conn) {
 	s := &fakeSocket{make(chan error), make(chan error), make(chan struct{})}
-	c := start(s, netip.MustParseAddrPort("127.0.0.1:1"))
+	c := start(s, netip.MustParseAddrPort("127.0.0.1:1"), queueBytes)
 	t.Cleanup(func() { c.Close() })
 	return s, c
 }

@@ -36,6 +36,9 @@ type Description struct {
 // Setup says which end starts the DTLS handshake. It indexes setups.
 type Setup byte
 
+// EitherRole is the Setup of an offer.
+const EitherRole Setup = 1
+
 var setups = []string{"", "actpass", "active", "passive"}
 
 // Candidate is a UDP address at which a peer may be reached.

@@ -1,10 +1,11 @@
 //go:build linux
 
-package rtc
-
+// Package netns runs tests in Linux network namespaces, on a made-up internet.
+//
 // WebRTC probes every address that it finds, so a test of it runs in a sandbox: a copy of the
 // test program with network, mount and process namespaces of its own, and no route out. The
 // kernel removes all that it made and started once it exits, however that happens.
+package netns
 
 import (
 	"os"
@@ -18,7 +19,8 @@ import (
 
 const sandboxEnv = "BIOTA_SANDBOX"
 
-func inSandbox() bool { return os.Getenv(sandboxEnv) != "" && os.Getpid() == 1 }
+// InSandbox reports whether this process is the one that [RunInSandbox] started.
+func InSandbox() bool { return os.Getenv(sandboxEnv) != "" && os.Getpid() == 1 }
 
 // lacks skips the test, except in CI.
 func lacks(t testing.TB, what string, err error) {
@@ -29,7 +31,8 @@ func lacks(t testing.TB, what string, err error) {
 	t.Skipf("it needs %s: %v", what, err)
 }
 
-func need(t testing.TB, programs ...string) {
+// Need skips the test unless the programs are installed. In CI it fails instead.
+func Need(t testing.TB, programs ...string) {
 	t.Helper()
 	for _, program := range programs {
 		if _, err := exec.LookPath(program); err != nil {
@@ -38,10 +41,10 @@ func need(t testing.TB, programs ...string) {
 	}
 }
 
-// runInSandbox runs this test or benchmark again in a sandbox, and returns what it prints.
-func runInSandbox(t testing.TB, env ...string) string {
+// RunInSandbox runs this test or benchmark again in a sandbox, and returns what it prints.
+func RunInSandbox(t testing.TB, env ...string) string {
 	t.Helper()
-	need(t, "ip")
+	Need(t, "ip")
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
 	cmd := exec.CommandContext(t.Context(), "/proc/self/exe", "-test.v", "-test.timeout=4m", "-test.run="+pattern, "-test.bench="+pattern, "-test.benchtime=1x")
 	cmd.Env = append(append(os.Environ(), env...), sandboxEnv+"=1", "TMPDIR="+t.TempDir())
@@ -71,26 +74,27 @@ func runInSandbox(t testing.TB, env ...string) string {
 	return out.String()
 }
 
-// furnishSandbox gives it a /proc that matches its processes, and its own place for "ip netns".
-func furnishSandbox(t testing.TB) {
+// FurnishSandbox gives it a /proc that matches its processes, and its own place for "ip netns".
+func FurnishSandbox(t testing.TB) {
 	t.Helper()
 	for dir, kind := range map[string]string{"/proc": "proc", "/run": "tmpfs"} {
 		if err := syscall.Mount(kind, dir, kind, 0, ""); err != nil {
 			lacks(t, "to mount "+dir+" in a namespace", err)
 		}
 	}
-	shell(t, "ip link set lo up")
+	Shell(t, "ip link set lo up")
 }
 
-func shell(t testing.TB, script string) {
+// Shell runs a script, and fails the test if that fails.
+func Shell(t testing.TB, script string) {
 	t.Helper()
 	if out, err := exec.Command("sh", "-ec", script).CombinedOutput(); err != nil {
 		t.Fatalf("%s\n%v: %s", script, err, out)
 	}
 }
 
-// startOn runs a program on a host until the test ends.
-func startOn(t testing.TB, host string, env []string, args ...string) {
+// StartOn runs a program on a host until the test ends.
+func StartOn(t testing.TB, host string, env []string, args ...string) {
 	t.Helper()
 	log, err := os.CreateTemp("", "log")
 	if err != nil {

@@ -1,11 +1,11 @@
 //go:build !js
 
-package rtc
+package channel
 
 import (
 	"context"
 	"io"
-	"sync"
+	"net"
 	"time"
 
 	"github.com/pion/ice/v4"
@@ -13,19 +13,23 @@ import (
 	"github.com/pion/logging"
 	"github.com/pion/webrtc/v4"
 
-	"github.com/biota/biota/transport/rtc/internal/signal"
+	"github.com/biota/biota/transport/internal/signal"
 )
 
-// maxBuffered is how many bytes a channel may hold. pion counts them until they are acknowledged.
-const maxBuffered = 128 << 10
+// MaxBuffered is how many bytes a channel may hold. pion counts them until they are acknowledged.
+const MaxBuffered = 128 << 10
 
-var pionAPI = sync.OnceValue(func() *webrtc.API {
+// maxUnread is how many bytes a channel holds of what it has received.
+const maxUnread = 256 << 10
+
+// pionSettings returns what the two ends of every channel have in common.
+func pionSettings() webrtc.SettingEngine {
 	settings := webrtc.SettingEngine{LoggerFactory: &logging.DefaultLoggerFactory{Writer: io.Discard}}
 	// A browser on the LAN can reach our addresses, so we need not resolve its hidden ones.
 	settings.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
 	settings.SetNetworkTypes([]webrtc.NetworkType{webrtc.NetworkTypeUDP4, webrtc.NetworkTypeUDP6})
 	// Probe for as long as the attempt lasts: a NAT lets nothing in until its side has sent.
-	settings.SetICEMaxBindingRequests(uint16(connectTimeout / (200 * time.Millisecond)))
+	settings.SetICEMaxBindingRequests(uint16(ConnectTimeout / (200 * time.Millisecond)))
 
 	// The handshakes' own timers start at a second and double, which takes long under loss.
 	settings.SetDTLSRetransmissionInterval(200 * time.Millisecond)
@@ -34,26 +38,36 @@ var pionAPI = sync.OnceValue(func() *webrtc.API {
 
 	// SCTP takes each loss for congestion, and would hold packets back for seconds.
 	// Sessions set their own pace.
-	settings.SetSCTPMinCwnd(maxBuffered)
+	settings.SetSCTPMinCwnd(MaxBuffered)
 	settings.SetSCTPMaxReceiveBufferSize(maxUnread)
 	settings.SetSCTPMaxMessageSize(signal.MaxMessage)
-
-	// Empty, since the defaults are for audio and video.
-	return webrtc.NewAPI(webrtc.WithSettingEngine(settings),
-		webrtc.WithMediaEngine(&webrtc.MediaEngine{}), webrtc.WithInterceptorRegistry(&interceptor.Registry{}))
-})
+	return settings
+}
 
 type pionChannel struct {
 	conn *webrtc.PeerConnection
 	data *webrtc.DataChannel
 }
 
-func newChannel(server iceServer, on channelEvents) (channel, error) {
+// New returns a channel that has yet to offer or answer.
+func New(server Config, on Events) (Channel, error) {
 	var config webrtc.Configuration
-	if server.urls != nil {
-		config.ICEServers = []webrtc.ICEServer{{URLs: server.urls, Username: server.username, Credential: server.password}}
+	if server.URLs != nil {
+		config.ICEServers = []webrtc.ICEServer{{URLs: server.URLs, Username: server.Username, Credential: server.Password}}
 	}
-	conn, err := pionAPI().NewPeerConnection(config)
+	settings := pionSettings()
+	if server.Loopback {
+		settings.SetIncludeLoopbackCandidate(true)
+		settings.SetIPFilter(net.IP.IsLoopback)
+	}
+	return newPion(settings, config, on)
+}
+
+func newPion(settings webrtc.SettingEngine, config webrtc.Configuration, on Events) (Channel, error) {
+	// Empty, since the defaults are for audio and video.
+	api := webrtc.NewAPI(webrtc.WithSettingEngine(settings),
+		webrtc.WithMediaEngine(&webrtc.MediaEngine{}), webrtc.WithInterceptorRegistry(&interceptor.Registry{}))
+	conn, err := api.NewPeerConnection(config)
 	if err != nil {
 		return nil, err
 	}
@@ -64,22 +78,22 @@ func newChannel(server iceServer, on channelEvents) (channel, error) {
 		_ = conn.Close()
 		return nil, err
 	}
-	data.OnMessage(func(m webrtc.DataChannelMessage) { on.message(m.Data) })
-	data.OnClose(on.failed)
-	conn.OnDataChannel(func(*webrtc.DataChannel) { on.failed() }) // each would cost memory
+	data.OnMessage(func(m webrtc.DataChannelMessage) { on.Message(m.Data) })
+	data.OnClose(on.Failed)
+	conn.OnDataChannel(func(*webrtc.DataChannel) { on.Failed() }) // each would cost memory
 	conn.OnICECandidate(func(c *webrtc.ICECandidate) {
 		if c != nil {
-			on.candidate(c.ToJSON().Candidate)
+			on.Candidate(c.ToJSON().Candidate)
 		}
 	})
 	return &pionChannel{conn, data}, nil
 }
 
-func (c *pionChannel) offer(context.Context) (string, error) {
+func (c *pionChannel) Offer(context.Context) (string, error) {
 	return c.setLocal(c.conn.CreateOffer(nil))
 }
 
-func (c *pionChannel) answer(_ context.Context, offer string) (string, error) {
+func (c *pionChannel) Answer(_ context.Context, offer string) (string, error) {
 	if err := c.conn.SetRemoteDescription(webrtc.SessionDescription{Type: webrtc.SDPTypeOffer, SDP: offer}); err != nil {
 		return "", err
 	}
@@ -93,21 +107,21 @@ func (c *pionChannel) setLocal(d webrtc.SessionDescription, err error) (string, 
 	return d.SDP, c.conn.SetLocalDescription(d)
 }
 
-func (c *pionChannel) accept(_ context.Context, answer string) error {
+func (c *pionChannel) Accept(_ context.Context, answer string) error {
 	return c.conn.SetRemoteDescription(webrtc.SessionDescription{Type: webrtc.SDPTypeAnswer, SDP: answer})
 }
 
-func (c *pionChannel) addCandidate(_ context.Context, line string) error {
+func (c *pionChannel) AddCandidate(_ context.Context, line string) error {
 	return c.conn.AddICECandidate(webrtc.ICECandidateInit{Candidate: line})
 }
 
-func (c *pionChannel) send(message []byte) bool { return c.data.Send(message) == nil }
+func (c *pionChannel) Send(message []byte) bool { return c.data.Send(message) == nil }
 
-func (c *pionChannel) buffered() int { return int(c.data.BufferedAmount()) }
+func (c *pionChannel) Buffered() int { return int(c.data.BufferedAmount()) }
 
-func (c *pionChannel) viaTURN(context.Context) bool {
+func (c *pionChannel) ViaTURN(context.Context) bool {
 	pair, _ := c.conn.SCTP().Transport().ICETransport().GetSelectedCandidatePair() // nil on an error
 	return pair != nil && pair.Local.Typ == webrtc.ICECandidateTypeRelay
 }
 
-func (c *pionChannel) close() { _ = c.conn.Close() }
+func (c *pionChannel) Close() { _ = c.conn.Close() }

@@ -1,4 +1,4 @@
-package rtc
+package channel
 
 // WebRTC takes many seconds to report a dead path, and a match cannot wait for that. So each
 // message starts with a byte that says whether its sender hears the other end, and an end
@@ -19,18 +19,20 @@ const (
 
 const (
 	pingInterval  = 200 * time.Millisecond
+	flushTimeout  = 300 * time.Millisecond
 	routeInterval = time.Second // how often to look whether ICE has chosen another path
 
-	// A link goes down after silenceTimeout, and no fewer checks than silentChecks, so that
+	// A link goes down after SilenceTimeout, and no fewer checks than silentChecks, so that
 	// a process that was suspended first reads what has arrived.
-	silenceTimeout = time.Second
+	SilenceTimeout = time.Second
 	silentChecks   = 3
 )
 
-// link carries packets over a channel, and knows whether they get through.
-type link struct {
-	channel channel
-	deliver func(packet []byte)
+// Link carries packets over a channel, and knows whether they get through.
+type Link struct {
+	Channel Channel
+	Deliver func(packet []byte) // does not keep the slice
+
 	routeAt time.Time // when check last looked at the route
 
 	mu           sync.Mutex
@@ -41,42 +43,43 @@ type link struct {
 	buf          []byte
 }
 
-// path returns Relay unless the link is up. l may be nil.
-func (l *link) path() Path {
+// State reports whether the link is up, and whether either end is on a TURN server. l may be nil.
+func (l *Link) State() (up, onTURN bool) {
 	if l == nil {
-		return Relay
+		return false, false
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch {
-	case l.ours&l.theirs&hearsYou == 0:
-		return Relay
-	case (l.ours|l.theirs)&viaTURN != 0:
-		return TURN
-	}
-	return Direct
+	return l.ours&l.theirs&hearsYou != 0, (l.ours|l.theirs)&viaTURN != 0
 }
 
-// send reports whether the packet was queued.
-func (l *link) send(packet []byte) bool {
+// Up is the first result of State.
+func (l *Link) Up() bool {
+	up, _ := l.State()
+	return up
+}
+
+// Send reports whether the packet was queued.
+func (l *Link) Send(packet []byte) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.write(hasPacket, packet)
 }
 
 // write needs mu.
-func (l *link) write(bits byte, packet []byte) bool {
+func (l *Link) write(bits byte, packet []byte) bool {
 	l.sentAt = time.Now()
 	l.buf = append(append(l.buf[:0], l.ours|bits), packet...)
-	return l.channel.buffered() < maxBuffered && l.channel.send(l.buf)
+	return l.Channel.Buffered() < MaxBuffered && l.Channel.Send(l.buf)
 }
 
-func (l *link) receive(message []byte) {
+// Receive takes a message from the channel.
+func (l *Link) Receive(message []byte) {
 	if len(message) == 0 {
 		return
 	}
 	if message[0]&hasPacket != 0 {
-		l.deliver(message[1:])
+		l.Deliver(message[1:])
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -87,16 +90,16 @@ func (l *link) receive(message []byte) {
 	}
 }
 
-// check brings the link's state up to date, and pings. One goroutine calls it, each tick.
-func (l *link) check(ctx context.Context) {
+// Check brings the link's state up to date, and pings. One goroutine calls it, each tick.
+func (l *Link) Check(ctx context.Context) {
 	l.mu.Lock()
 	l.checks++
-	hears := !l.heardAt.IsZero() && (l.checks < silentChecks || time.Since(l.heardAt) < silenceTimeout)
+	hears := !l.heardAt.IsZero() && (l.checks < silentChecks || time.Since(l.heardAt) < SilenceTimeout)
 	ours := l.ours &^ hearsYou
 	l.mu.Unlock()
 	if hears && time.Since(l.routeAt) >= routeInterval {
 		l.routeAt, ours = time.Now(), 0
-		if l.channel.viaTURN(ctx) { // which may wait, so it must not hold mu
+		if l.Channel.ViaTURN(ctx) { // which may wait, so it must not hold mu
 			ours = viaTURN
 		}
 	}
@@ -112,13 +115,13 @@ func (l *link) check(ctx context.Context) {
 	}
 }
 
-// flush tells the other end to use the relay, and gives what is queued a moment to leave.
-func (l *link) flush() {
+// Flush tells the other end to use its WebSocket, and gives what is queued a moment to leave.
+func (l *Link) Flush() {
 	l.mu.Lock()
 	l.ours = 0
 	sent := l.write(0, nil)
 	l.mu.Unlock()
-	for deadline := time.Now().Add(flushTimeout); sent && l.channel.buffered() > 0 && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(flushTimeout); sent && l.Channel.Buffered() > 0 && time.Now().Before(deadline); {
 		time.Sleep(5 * time.Millisecond)
 	}
 }

@@ -1,14 +1,11 @@
 //go:build linux
 
-package rtc
+package netns
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"net"
-	"net/http"
 	"net/netip"
 	"os"
 	"sync/atomic"
@@ -16,44 +13,45 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/biota/biota/transport/relay"
-	"github.com/biota/biota/transport/turn"
 )
 
-// The sites of an internet. The server is the sandbox's own namespace.
+// ServerIP is the address of the sandbox's own namespace on an [Internet].
+const ServerIP = "198.51.100.1"
+
+// Rules for the routers of an [Internet].
 const (
-	serverIP = "198.51.100.1"
-	relayURL = "ws://" + serverIP + "/relay"
+	OrdinaryNAT = "masquerade"
+	RandomNAT   = "masquerade fully-random" // another port for each destination
 )
 
-var siteIPs = map[string]string{"server": serverIP, "a": "203.0.113.1", "b": "203.0.113.2"}
+// SiteIPs has the public address of each site.
+var SiteIPs = map[string]string{"server": ServerIP, "a": "203.0.113.1", "b": "203.0.113.2"}
 
-// internet joins the sites by a TUN device each, and delays and loses IP packets between them,
+// Internet joins the sites by a TUN device each, and delays and loses IP packets between them,
 // below every protocol. It needs no netem, which many kernels lack. A round trip between a
 // and b takes 100 ms, and the server is halfway.
-type internet struct {
-	cut atomic.Bool // between a and b
+type Internet struct {
+	Cut atomic.Bool // between a and b
 }
 
-// newInternet builds hosts a and b. With a rule for nftables, each is behind a router that
+// NewInternet builds hosts a and b. With a rule for nftables, each is behind a router that
 // applies it. loss is the share of packets lost on the way from one host to the other.
-func newInternet(t testing.TB, nat string, loss float64) *internet {
-	furnishSandbox(t)
+func NewInternet(t testing.TB, nat string, loss float64) *Internet {
+	FurnishSandbox(t)
 	devices := map[string]*os.File{}
-	for site := range siteIPs {
+	for site := range SiteIPs {
 		devices[site] = openTUN(t, "wan-"+site)
 	}
-	shell(t, "ip addr add "+serverIP+" dev wan-server; ip link set wan-server up; ip route add default dev wan-server")
+	Shell(t, "ip addr add "+ServerIP+" dev wan-server; ip link set wan-server up; ip route add default dev wan-server")
 	for i, host := range []string{"a", "b"} {
 		script := hostScript
 		if nat != "" {
 			script = natScript
 		}
-		shell(t, fmt.Sprintf("host=%s public=%s lan=10.0.%d rule='%s'\n%s", host, siteIPs[host], i, nat, script))
+		Shell(t, fmt.Sprintf("host=%s public=%s lan=10.0.%d rule='%s'\n%s", host, SiteIPs[host], i, nat, script))
 	}
-	n := &internet{}
-	for site := range siteIPs {
+	n := &Internet{}
+	for site := range SiteIPs {
 		go n.forward(site, devices, loss)
 	}
 	return n
@@ -115,7 +113,7 @@ type inFlight struct {
 }
 
 // forward carries what a site sends, until the sandbox ends.
-func (n *internet) forward(from string, devices map[string]*os.File, loss float64) {
+func (n *Internet) forward(from string, devices map[string]*os.File, loss float64) {
 	const hop = 25 * time.Millisecond // between a host and the server
 	type route struct {
 		hops  int
@@ -127,7 +125,7 @@ func (n *internet) forward(from string, devices map[string]*os.File, loss float6
 		if from == "server" || to == "server" {
 			r.hops = 1
 		}
-		routes[netip.MustParseAddr(siteIPs[to])] = r
+		routes[netip.MustParseAddr(SiteIPs[to])] = r
 		go func() {
 			for p := range r.queue {
 				time.Sleep(time.Until(p.due))
@@ -143,27 +141,11 @@ func (n *internet) forward(from string, devices map[string]*os.File, loss float6
 			panic(err)
 		}
 		r, ok := routes[netip.AddrFrom4([4]byte(packet[16:20]))]
-		if ok && packet[0]>>4 == 4 && (r.hops == 1 || !n.cut.Load()) && random.Float64() < math.Pow(1-loss, float64(r.hops)/2) {
-			offer(r.queue, inFlight{time.Now().Add(time.Duration(r.hops) * hop), packet[:size]})
+		if ok && packet[0]>>4 == 4 && (r.hops == 1 || !n.Cut.Load()) && random.Float64() < math.Pow(1-loss, float64(r.hops)/2) {
+			select {
+			case r.queue <- inFlight{time.Now().Add(time.Duration(r.hops) * hop), packet[:size]}:
+			default:
+			}
 		}
 	}
-}
-
-// serve runs a relay with STUN on the server, beside what mux has.
-func serve(t testing.TB, mux *http.ServeMux, withTURN bool) *relay.Relay {
-	ice, err := turn.Listen(turn.Config{Addr: ":3478", STUNOnly: !withTURN})
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, err := relay.New(relay.Config{ICE: ice.Grant})
-	if err != nil {
-		t.Fatal(err)
-	}
-	mux.Handle("/relay", r)
-	l, err := new(net.ListenConfig).Listen(context.Background(), "tcp", ":80")
-	if err != nil {
-		t.Fatal(err)
-	}
-	go func() { _ = http.Serve(l, mux) }() // until the sandbox ends
-	return r
 }

@@ -1,4 +1,4 @@
-package rtc
+package channel
 
 // This calls the browser's WebRTC directly. pion's wrapper of it would add much of its
 // native stack to the page, and cannot say which path was chosen.
@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"syscall/js"
 
-	"github.com/biota/biota/transport/rtc/internal/signal"
+	"github.com/biota/biota/transport/internal/signal"
 )
 
-// maxBuffered is how many bytes a channel may hold. A browser counts only those that it has
+// MaxBuffered is how many bytes a channel may hold. A browser counts only those that it has
 // not sent, and under loss it sends slowly, so more would only arrive stale.
-const maxBuffered = 16 << 10
+const MaxBuffered = 16 << 10
 
 // object is what js.ValueOf turns into a JavaScript object.
 type object = map[string]any
@@ -26,11 +26,12 @@ type browserChannel struct {
 	releases   []func()
 }
 
-func newChannel(server iceServer, on channelEvents) (_ channel, err error) {
+// New returns a channel that has yet to offer or answer.
+func New(server Config, on Events) (_ Channel, err error) {
 	defer catch(&err)
 	var servers []any
-	for _, url := range server.urls {
-		servers = append(servers, object{"urls": url, "username": server.username, "credential": server.password})
+	for _, url := range server.URLs {
+		servers = append(servers, object{"urls": url, "username": server.Username, "credential": server.Password})
 	}
 	c := &browserChannel{conn: js.Global().Get("RTCPeerConnection").New(object{"iceServers": servers})}
 	c.data = c.conn.Call("createDataChannel", "", object{"negotiated": true, "id": 0, "ordered": false, "maxRetransmits": 0})
@@ -39,14 +40,14 @@ func newChannel(server iceServer, on channelEvents) (_ channel, err error) {
 	buf := make([]byte, signal.MaxMessage+1) // so that one which is too long shows as such
 	c.handle(c.data, "onmessage", func(event js.Value) {
 		if data := event.Get("data"); data.Type() != js.TypeString {
-			on.message(buf[:js.CopyBytesToGo(buf, uint8Array.New(data))])
+			on.Message(buf[:js.CopyBytesToGo(buf, uint8Array.New(data))])
 		}
 	})
-	c.handle(c.data, "onclose", func(js.Value) { on.failed() })
-	c.handle(c.conn, "ondatachannel", func(js.Value) { on.failed() }) // each would cost memory
+	c.handle(c.data, "onclose", func(js.Value) { on.Failed() })
+	c.handle(c.conn, "ondatachannel", func(js.Value) { on.Failed() }) // each would cost memory
 	c.handle(c.conn, "onicecandidate", func(event js.Value) {
 		if found := event.Get("candidate"); found.Truthy() {
-			on.candidate(found.Get("candidate").String())
+			on.Candidate(found.Get("candidate").String())
 		}
 	})
 	return c, nil
@@ -94,32 +95,32 @@ func (c *browserChannel) await(ctx context.Context, method string, args ...any) 
 	}
 }
 
-// offer makes an answer instead, once there is an offer to answer.
-func (c *browserChannel) offer(ctx context.Context) (string, error) {
+// Offer makes an answer instead, once there is an offer to answer.
+func (c *browserChannel) Offer(ctx context.Context) (string, error) {
 	if _, err := c.await(ctx, "setLocalDescription"); err != nil {
 		return "", err
 	}
 	return c.conn.Get("localDescription").Get("sdp").String(), nil
 }
 
-func (c *browserChannel) answer(ctx context.Context, offer string) (string, error) {
+func (c *browserChannel) Answer(ctx context.Context, offer string) (string, error) {
 	if _, err := c.await(ctx, "setRemoteDescription", object{"type": "offer", "sdp": offer}); err != nil {
 		return "", err
 	}
-	return c.offer(ctx)
+	return c.Offer(ctx)
 }
 
-func (c *browserChannel) accept(ctx context.Context, answer string) error {
+func (c *browserChannel) Accept(ctx context.Context, answer string) error {
 	_, err := c.await(ctx, "setRemoteDescription", object{"type": "answer", "sdp": answer})
 	return err
 }
 
-func (c *browserChannel) addCandidate(ctx context.Context, line string) error {
+func (c *browserChannel) AddCandidate(ctx context.Context, line string) error {
 	_, err := c.await(ctx, "addIceCandidate", object{"candidate": line, "sdpMLineIndex": 0})
 	return err
 }
 
-func (c *browserChannel) send(message []byte) bool {
+func (c *browserChannel) Send(message []byte) bool {
 	return c.data.Get("readyState").String() == "open" && c.sendOpen(message) == nil
 }
 
@@ -131,9 +132,9 @@ func (c *browserChannel) sendOpen(message []byte) (err error) {
 	return nil
 }
 
-func (c *browserChannel) buffered() int { return c.data.Get("bufferedAmount").Int() }
+func (c *browserChannel) Buffered() int { return c.data.Get("bufferedAmount").Int() }
 
-func (c *browserChannel) viaTURN(ctx context.Context) bool {
+func (c *browserChannel) ViaTURN(ctx context.Context) bool {
 	report, err := c.await(ctx, "getStats")
 	if err != nil {
 		return false
@@ -153,7 +154,7 @@ func (c *browserChannel) viaTURN(ctx context.Context) bool {
 	return false
 }
 
-func (c *browserChannel) close() {
+func (c *browserChannel) Close() {
 	for _, release := range c.releases {
 		release()
 	}

@@ -54,6 +54,11 @@ func (d *Description) SDP() string {
 	}, "\r\n")
 }
 
+// LiteSDP is SDP for an end that sends no probes and only answers them, which is called ICE lite.
+func (d *Description) LiteSDP() string {
+	return strings.Replace(d.SDP(), "\r\nm=", "\r\na=ice-lite\r\nm=", 1)
+}
+
 // ParseCandidate reads a candidate as SDP writes it, and reports whether a message can hold it.
 func ParseCandidate(line string) (c Candidate, ok bool) {
 	var foundation, protocol, kind string
