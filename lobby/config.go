@@ -13,6 +13,8 @@ const (
 	maxPlayers    = 8 // as in a rollback match
 	maxSpectators = 16
 	maxMembers    = maxPlayers + maxSpectators
+
+	minTimeout = time.Second // several heartbeats
 )
 
 // Config is what [Host] and [Join] need. S is the type of the host's settings, and C
@@ -52,8 +54,8 @@ func (c *Config[S, C]) complete() error {
 	switch {
 	case c.Transport == nil:
 		return errors.New("Config.Transport is nil: give a transport")
-	case c.ConnectTimeout < 0 || c.Timeout < 0:
-		return errors.New("Config has a negative time-out: give a positive one, or 0 for the default")
+	case min(c.ConnectTimeout, c.Timeout) < minTimeout:
+		return fmt.Errorf("Config has a time-out of %v: give at least %v, or 0 for the default", min(c.ConnectTimeout, c.Timeout), minTimeout)
 	}
 	if err := c.Invite.check(); err != nil {
 		return fmt.Errorf("Config.Invite %w", err)

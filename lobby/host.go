@@ -1,8 +1,6 @@
 package lobby
 
 import (
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -21,6 +19,8 @@ type host struct {
 	roster  roster
 	next    room   // what publish makes the room; it rebuilds the members
 	version uint64 // rises with each change of the room
+
+	rollCall rollCall // of the running match
 }
 
 func newHost(n *node, t transport.Transport, players int, settings string, noLatecomers bool) *host {
@@ -44,6 +44,7 @@ func (h *host) update() {
 			h.roster.consider(l)
 		}
 		h.roster.dropSilent()
+		h.restartIfStuck()
 		h.publish()
 	}
 	// This takes the link of a member who was just displaced, so that it shakes hands anew.
@@ -130,7 +131,8 @@ func (h *host) Judge(hello link.Greeting) (peerState, link.Verdict, error) {
 
 func (h *host) receive(l *peer, number uint64, src []byte) error {
 	b, err := decodeBody(src)
-	switch m := h.roster.find(l.ID); {
+	m := h.roster.find(l.ID)
+	switch {
 	case err != nil:
 		return err
 	case b.goodbye != 0:
@@ -141,13 +143,17 @@ func (h *host) receive(l *peer, number uint64, src []byte) error {
 	case l.Peer.goodbye != 0 || b.generation != l.Generation:
 		return nil
 	}
-	return h.net.receiveStatus(l, number, &b, func(message []byte) error {
+	err = h.net.receiveStatus(l, number, &b, func(message []byte) error {
 		q, err := decodeRequest(message, h.formats)
 		if err == nil {
 			h.roster.receive(l, &q)
 		}
 		return err
 	})
+	if l.Peer.stream.Pending() == 0 {
+		h.rollCall.answer(m, l.Peer.version)
+	}
+	return err
 }
 
 func (h *host) setSettings(settings string) {
@@ -165,26 +171,4 @@ func (h *host) remove(id int) error {
 	h.roster.dismiss(h.roster.members[i], goodbyeRemoved)
 	h.next.pass = uint32(random())
 	return nil
-}
-
-func (h *host) start(seed uint64) error {
-	match := start{id: max(1, random()), seed: seed, settings: h.next.settings}
-	rand.Read(match.key[:])
-	for _, m := range h.roster.members {
-		if m.seat != noSeat && !m.away {
-			match.seats[m.seat] = starter{true, m.name, m.choice}
-		}
-	}
-	if match.seats == [maxPlayers]starter{} {
-		return errors.New("there is nobody to play: wait for a player to join")
-	}
-	h.endMatch()
-	h.next.match = match
-	h.next.round++
-	return nil
-}
-
-func (h *host) endMatch() {
-	h.next.match = start{}
-	h.roster.forgetMatch()
 }

@@ -6,6 +6,7 @@ package lobby
 // it whose CRC is wrong was mistyped.
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/base32"
 	"encoding/binary"
@@ -15,6 +16,7 @@ import (
 	"hash/crc32"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -35,8 +37,9 @@ var (
 	inviteEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
 	lookalikes     = strings.NewReplacer("o", "0", "i", "1", "l", "1")
 
-	// lastInvite skips whatever comes before an invite, such as the address of a page.
-	lastInvite = regexp.MustCompile(`.*(biota\d)(.*)`)
+	// escapedSpace is what a browser makes of white space in a link.
+	escapedSpace = regexp.MustCompile(`%(09|0a|0d|20)`)
+	anyPrefix    = regexp.MustCompile(`biota\d`)
 )
 
 // Invite is the way into a lobby, and a secret: whoever has it can enter.
@@ -104,15 +107,29 @@ func ParseInvite(text string) (Invite, error) {
 		}
 		return unicode.ToLower(r)
 	}, text)
-	parts := lastInvite.FindStringSubmatch(text)
-	if parts == nil {
+	text = escapedSpace.ReplaceAllString(text, "")
+	prefixes, rests := anyPrefix.FindAllString(text, -1), anyPrefix.Split(text, -1)
+	if prefixes == nil {
 		if start := text[strings.LastIndex(text, "#")+1:]; start != "" && strings.HasPrefix(invitePrefix, start) {
 			return Invite{}, errInviteCut
 		}
 		return Invite{}, fmt.Errorf("%w: it should start with %q: copy all of it again", ErrMistyped, invitePrefix)
 	}
-	prefix := parts[1]
-	body, _, closed := strings.Cut(lookalikes.Replace(parts[2]), inviteEnd)
+	// A page's address, or the words around an invite, may look like the start of one.
+	var lastErr error
+	for i, prefix := range slices.Backward(prefixes) {
+		invite, err := readInvite(prefix, rests[i+1])
+		if err == nil {
+			return invite, nil
+		}
+		lastErr = cmp.Or(lastErr, err)
+	}
+	return Invite{}, lastErr
+}
+
+// readInvite reads the invite at the start of the text that follows a prefix.
+func readInvite(prefix, text string) (Invite, error) {
+	body, _, closed := strings.Cut(lookalikes.Replace(text), inviteEnd)
 	if !closed {
 		if _, onlyEndIsWrong := inviteData(prefix, body[:max(0, len(body)-1)]); onlyEndIsWrong {
 			return Invite{}, errInviteMistyped

@@ -28,6 +28,7 @@ func TestInviteSurvivesBeingPasted(t *testing.T) {
 			text[:3] + "\n" + text[3:30] + " \r\n\t" + text[30:40] + "\u200b\u00ad\u00a0" + text[40:],
 			text[:6] + strings.NewReplacer("0", "O", "1", "l").Replace(text[6:]),
 			invite.Link("https://example.test/biota1/?players=2#old"), "#" + text,
+			"#" + text[:20] + "%20" + text[20:30] + "%0D%0A" + text[30:], text + " for biota 1v1",
 		} {
 			if got, err := lobby.ParseInvite(pasted); err != nil || !reflect.DeepEqual(got, invite) {
 				t.Errorf("%q gave %v, %v", pasted, got, err)
@@ -68,6 +69,7 @@ func TestEveryCutIsToldFromEveryTypo(t *testing.T) {
 				refused(text[:i-1]+text[i:i+1]+text[i-1:i]+text[i+1:], lobby.ErrMistyped)
 			}
 		}
+		refused("biota2", lobby.ErrCut)
 		refused("", lobby.ErrMistyped)
 	}
 }

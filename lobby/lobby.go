@@ -210,8 +210,8 @@ func (l *Lobby[S, C]) SetSettings(settings S) error {
 }
 
 // Remove puts out the guest with this ID, who gets [ErrRemoved] and the key of no later
-// match. So that it cannot come back under another name, [Lobby.Invite] changes: the
-// old invite lets in only those who return to their seats.
+// match. So that it cannot come back under another name, [Lobby.Invite] changes, and
+// the old invite lets nobody in.
 func (l *Lobby[S, C]) Remove(id int) error {
 	return l.asHost(func() error { return l.host.remove(id) })
 }
@@ -219,6 +219,9 @@ func (l *Lobby[S, C]) Remove(id int) error {
 // Start begins a match with the players who are there, ready or not, and leaves the
 // other seats vacant. It ends a match that is running. Everybody gets the seed, such
 // as rand.Uint64 gives, in their [Match].
+//
+// If a player turns out to have gone before hearing of the match, the lobby starts it
+// again without them, with the same seed and settings and a new ID.
 func (l *Lobby[S, C]) Start(seed uint64) error {
 	return l.asHost(func() error { return l.host.start(seed) })
 }
@@ -245,5 +248,5 @@ func (l *Lobby[S, C]) asHost(change func() error) error {
 }
 
 // Leave says goodbye at once, and the host's closes the lobby. Later Updates repeat the
-// goodbye to whoever missed it. A running match can go on.
+// goodbye to whoever missed it. Chat that is still on its way is lost. A running match can go on.
 func (l *Lobby[S, C]) Leave() { l.end(nil) }

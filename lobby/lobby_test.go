@@ -148,9 +148,14 @@ func TestRemovedMemberStaysOutUnderAnyName(t *testing.T) {
 	}
 
 	bob.asleep = true
-	p.enter("bob2", config{Name: "Bob"}) // the old invite is still good for his own seat
+	p.fails(p.knock("elsewhere", config{Name: "Bob"}), lobby.ErrStale, "ask for the new one")
+	p.enter("bob2", config{Name: "Bob", Invite: ann.Invite()})
+	ann.Leave()
+	p.until("Ann is gone", func() bool { return len(p.host.Members()) == 2 })
+	p.fails(p.knock("elsewhere", config{Name: "Ann"}), lobby.ErrStale, "ask for the new one")
+	p.enter("ann2", config{Name: "Ann", Invite: ann.Invite()})
 	p.enter("cy", config{Name: "Cy", Invite: ann.Invite()})
-	equal(t, p.host.names(), "0:Host, 1:Ann, 2:Bob, 3:Cy")
+	equal(t, p.host.names(), "0:Host, 2:Bob, 1:Ann, 3:Cy")
 }
 
 func TestInviteToAnEarlierLobbyIsStale(t *testing.T) {
@@ -275,7 +280,8 @@ func TestCallsThatCannotWorkSayWhy(t *testing.T) {
 	for want, c := range map[string]config{
 		"Players is 9":     {Players: 9},
 		"Transport is nil": {Players: 2},
-		"negative":         {Players: 2, Transport: via, Timeout: -1},
+		"time-out of -1ns": {Players: 2, Transport: via, Timeout: -1},
+		"time-out of 10ns": {Players: 2, Transport: via, ConnectTimeout: 10},
 		"has no key":       {Players: 2, Transport: via},
 		"0 addresses":      {Players: 2, Transport: via, Invite: lobby.NewInvite()},
 		`"[::]:7000"`:      {Players: 2, Transport: via, Invite: lobby.NewInvite("[::]:7000")},

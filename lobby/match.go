@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"encoding/hex"
+	"errors"
 	"net/netip"
 	"slices"
 
@@ -30,9 +31,11 @@ type Seat[C comparable] struct {
 
 // Match returns the running match, or false if there is none. Another ID means another
 // match. The first call for each takes as long as [rollback.NewKey].
+//
+// The match outlasts a lobby that has ended, unless that was with [ErrRemoved].
 func (l *Lobby[S, C]) Match() (Match[S, C], bool) {
 	start := &l.room.match
-	if !start.running() {
+	if !start.running() || errors.Is(l.err, ErrRemoved) {
 		return Match[S, C]{}, false
 	}
 	if l.match.ID != start.id {

@@ -117,6 +117,61 @@ func TestMatchStartsWithoutAMemberWhoIsAwayAndOutlivesTheLobby(t *testing.T) {
 	}
 }
 
+func TestMatchStartsAgainWithoutAPlayerWhoWentJustBeforeIt(t *testing.T) {
+	for name, goes := range map[string]func(*party, *machine){
+		"crashes":    func(_ *party, m *machine) { m.asleep = true },
+		"leaves":     func(_ *party, m *machine) { m.Leave() },
+		"is removed": func(p *party, m *machine) { p.ok(p.host.Remove(m.Self().ID)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newParty(t, 5, roughLink, config{Players: 4, Settings: settings{2}})
+			p.plays = true
+			ann, bob := p.join("Ann"), p.join("Bob")
+			p.ok(p.host.Start(7))
+			goes(p, ann)
+			p.ok(p.host.SetSettings(settings{9})) // for the next match
+			p.run(8 * time.Second)
+			equal(t, []any{bob.session.State(), bob.match.Vacant, bob.match.Seed, bob.match.Settings}, []any{rollback.Playing, []int{1, 3}, 7, settings{2}})
+			if ann.asleep {
+				ann.asleep = false
+				p.playing(ann)
+			}
+		})
+	}
+}
+
+func TestMatchEndsIfItsOnlyPlayerNeverHearsOfIt(t *testing.T) {
+	p := newParty(t, 5, roughLink, config{Players: 2, Spectate: true})
+	p.join("Ann").asleep = true
+	p.ok(p.host.Start(1))
+	p.run(6 * time.Second)
+	equal(t, p.host.State(), lobby.Gathering)
+}
+
+func TestMatchWaitsForAPlayerWhoIsSlowToLoadIt(t *testing.T) {
+	p := newParty(t, 5, simnet.Link{}, config{Players: 2})
+	p.plays = true
+	ann := p.join("Ann")
+	p.ok(p.host.Start(1))
+	p.until("Ann has the match", func() bool { return ann.State() == lobby.Playing })
+	ann.asleep = true
+	p.run(10 * time.Second)
+	ann.asleep = false
+	p.playing(ann)
+	equal(t, ann.match.Vacant, "[]")
+}
+
+func TestRemovedMemberLosesTheRunningMatch(t *testing.T) {
+	p := newParty(t, 5, roughLink, config{Players: 2})
+	p.plays = true
+	ann := p.join("Ann")
+	p.ok(p.host.Start(1))
+	p.playing(ann)
+	p.ok(p.host.Remove(ann.Self().ID))
+	p.fails(ann, lobby.ErrRemoved, "by the host")
+	p.until("her session has left", func() bool { return ann.session.State() == rollback.Ended })
+}
+
 func TestGuestOnTheHostsMachineIsFoundFromAnother(t *testing.T) {
 	p := newParty(t, 1, simnet.Link{}, config{Players: 3, Invite: lobby.NewInvite("192.0.2.1:7000", "192.0.2.9:7000")})
 	p.enter("127.0.0.1:5000", config{})

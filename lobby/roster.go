@@ -108,6 +108,11 @@ func (r *roster) consider(l *peer) {
 	if a == nil {
 		return
 	}
+	// A name is no proof, so it must not get a removed member round the pass.
+	if a.pass != r.room.pass && r.recall(l.ID) == (former{}) {
+		r.refuse(l, goodbyeStale)
+		return
+	}
 	previous, unsure := r.namesake(a)
 	if unsure {
 		return
@@ -117,10 +122,10 @@ func (r *roster) consider(l *peer) {
 	if previous != nil {
 		seat = previous.seat
 	} else {
-		seat, why = r.place(l.ID, a)
+		seat, why = r.place(a)
 	}
-	if l.Peer.applicant = nil; why != 0 {
-		r.net.sayGoodbye(l, why)
+	if why != 0 {
+		r.refuse(l, why)
 		return
 	}
 	if seat != noSeat {
@@ -130,6 +135,12 @@ func (r *roster) consider(l *peer) {
 		r.displace(previous)
 	}
 	r.add(l.ID, a.wishes, seat)
+	l.Peer.applicant = nil
+}
+
+func (r *roster) refuse(l *peer, why goodbye) {
+	l.Peer.applicant = nil
+	r.net.sayGoodbye(l, why)
 }
 
 // namesake returns the silent guest whose place an applicant takes, if there is one.
@@ -151,12 +162,9 @@ func (a *applicant) resembles(m *member) bool {
 }
 
 // place returns the seat of an applicant who is no member's namesake, or why it gets none.
-func (r *roster) place(peer uint64, a *applicant) (seat int, why goodbye) {
+func (r *roster) place(a *applicant) (seat int, why goodbye) {
 	if seat := slices.IndexFunc(r.leavers[:], a.resembles); seat >= 0 {
 		return seat, 0
-	}
-	if a.pass != r.room.pass && r.recall(peer) == (former{}) {
-		return noSeat, goodbyeStale
 	}
 	if a.wants.spectate {
 		if r.spectators() >= maxSpectators {

@@ -2,7 +2,6 @@ package lobby
 
 import (
 	"strings"
-	"time"
 	"unicode"
 )
 
@@ -27,23 +26,4 @@ func clean(text string, limit int) string {
 	}, text)
 	runes := []rune(strings.Join(strings.Fields(text), " "))
 	return strings.Trim(string(runes[:min(len(runes), limit)]), string([]rune{' ', nonJoiner, joiner}))
-}
-
-// limiter lets a member do something once a second, after a burst.
-type limiter struct {
-	restedAt time.Duration // when the whole burst is allowed again
-}
-
-const (
-	chatBurst   = 5
-	renameBurst = 2
-)
-
-func (l *limiter) allow(now time.Duration, burst int) bool {
-	next := max(l.restedAt, now) + time.Second
-	if next-now > time.Duration(burst)*time.Second {
-		return false
-	}
-	l.restedAt = next
-	return true
 }
