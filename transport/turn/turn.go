@@ -14,6 +14,7 @@ import (
 	"net"
 	"net/netip"
 	"regexp"
+	"time"
 
 	"github.com/pion/logging"
 	pion "github.com/pion/turn/v5"
@@ -94,7 +95,7 @@ func Listen(config Config) (*Server, error) {
 		InboundMTU:          maxDatagram,
 		LoggerFactory:       &logging.DefaultLoggerFactory{Writer: io.Discard}, // any stranger could fill a log
 		PacketConnConfigs: []pion.PacketConnConfig{
-			{PacketConn: patientConn{conn}, RelayAddressGenerator: exchange, PermissionHandler: permits},
+			{PacketConn: newLimitedConn(patientConn{conn}, time.Now), RelayAddressGenerator: exchange, PermissionHandler: permits},
 		},
 	})
 	if err != nil {
