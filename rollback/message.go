@@ -75,8 +75,7 @@ type messenger struct {
 	senders  []senderProgress // the one heard from last is at the end
 	sent     uint64           // how many we have sent
 
-	// Until the node is first a member it may lack links to some members, so it keeps
-	// what it sends for each new link.
+	// While the node may lack a link to some member, it keeps what it sends for each new link.
 	kept      [][]byte
 	wasMember bool
 }
@@ -139,9 +138,22 @@ func (x *messenger) send(data []byte) {
 	for _, l := range x.net.peers() {
 		_ = x.stream(l).Send(encoded) // see maxQueuedMessages
 	}
-	if !x.wasMember {
+	if x.mayLackLinks() {
 		x.kept = append(x.kept, encoded)
 	}
+}
+
+// mayLackLinks reports whether there may be a member to which we have no link. Even a
+// member can lack one: a player whose link we have dropped may still count it as up, and
+// be seated again by a vote whose result we have yet to learn.
+func (x *messenger) mayLackLinks() bool {
+	m := x.members
+	for p := range (m.view.Taken() &^ x.cfg.local).All() {
+		if m.peerOf(p) == nil {
+			return true
+		}
+	}
+	return !x.wasMember || m.vote.Cast()
 }
 
 // due reports whether a peer should get a status now for the sake of messages.
@@ -193,8 +205,9 @@ func (x *messenger) collect() {
 			}
 		}
 	}
-	if x.members.isMember() {
-		x.kept, x.wasMember = nil, true
+	x.wasMember = x.wasMember || x.members.isMember()
+	if len(x.kept) > 0 && !x.mayLackLinks() {
+		x.kept = nil
 	}
 }
 

@@ -333,3 +333,9 @@ func TestSeedsWithRarePaths(t *testing.T) {
 		t.Run(path, func(t *testing.T) { simulate(t, seed, nil, map[string]int{}) })
 	}
 }
+
+// With its whims, this seed has a player seated again by members of whom one has dropped its link.
+func TestMessageReachesAMemberToWhichTheSenderHasNoLinkYet(t *testing.T) {
+	const seed = 3430
+	simulate(t, seed, rand.New(rand.NewPCG(seed, 1)), map[string]int{})
+}
