@@ -220,7 +220,7 @@ func (l *Lobby[S, C]) Remove(id int) error {
 // other seats vacant. It ends a match that is running. Everybody gets the seed, such
 // as rand.Uint64 gives, in their [Match].
 //
-// If a player turns out to have gone before hearing of the match, the lobby starts it
+// If a player goes before the sessions have found each other, the lobby starts the match
 // again without them, with the same seed and settings and a new ID.
 func (l *Lobby[S, C]) Start(seed uint64) error {
 	return l.asHost(func() error { return l.host.start(seed) })

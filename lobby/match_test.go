@@ -140,6 +140,28 @@ func TestMatchStartsAgainWithoutAPlayerWhoWentJustBeforeIt(t *testing.T) {
 	}
 }
 
+func TestMatchStartsAgainWithoutAPlayerWhoGoesWhileLoadingIt(t *testing.T) {
+	for _, leaves := range []bool{true, false} {
+		p := newParty(t, 5, simnet.Link{}, config{Players: 3, Spectate: leaves, Timeout: 8 * time.Second})
+		p.plays = true
+		ann, bob := p.join("Ann"), p.join("Bob")
+		p.ok(p.host.Start(1))
+		p.until("Ann has the match", func() bool { return ann.State() == lobby.Playing })
+		ann.asleep = true
+		if p.run(time.Second); leaves {
+			ann.Leave()
+		}
+		p.run(9 * time.Second)
+		equal(t, bob.session.State(), rollback.Playing)
+
+		// Once it has begun, it is the sessions' business who goes.
+		id := p.host.match.ID
+		bob.Leave()
+		p.run(time.Second)
+		equal(t, []any{p.host.State(), p.host.match.ID}, []any{lobby.Playing, id})
+	}
+}
+
 func TestMatchEndsIfItsOnlyPlayerNeverHearsOfIt(t *testing.T) {
 	p := newParty(t, 5, roughLink, config{Players: 2, Spectate: true})
 	p.join("Ann").asleep = true

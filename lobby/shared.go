@@ -4,7 +4,10 @@ package lobby
 // starts none of a session's, so a session's travel as they are, at their full size.
 // Whichever of the two receives first takes its own packets and queues the other's.
 
-import "github.com/biota/biota/transport"
+import (
+	"github.com/biota/biota/internal/link"
+	"github.com/biota/biota/transport"
+)
 
 const (
 	lobbyMark = 0xbb
@@ -17,7 +20,7 @@ const (
 type sharedTransport struct {
 	inner transport.Transport
 	lobby *share
-	match *share // nil before the first match
+	match *share // nil until a match is opened
 }
 
 // share is the transport of the lobby, or of one match.
@@ -27,7 +30,11 @@ type share struct {
 	next   int    // the first in queue that has not been received
 	data   []byte // of all in queue
 	out    []byte // scratch memory
+
+	waiting bool // a match's session is on it, and has not got in
 }
+
+var _ link.WaitObserver = (*share)(nil)
 
 type queued struct {
 	from       transport.Addr
@@ -46,6 +53,9 @@ func (t *sharedTransport) openMatch() transport.Transport {
 	t.match = &share{shared: t}
 	return t.match
 }
+
+// ObserveWaiting implements [link.WaitObserver].
+func (s *share) ObserveWaiting(waiting bool) { s.waiting = waiting }
 
 func (s *share) Send(to transport.Addr, packet []byte) error {
 	if s == s.shared.lobby {

@@ -1,8 +1,9 @@
 package lobby
 
-// The sessions of a match wait for every player who was there at its start. One who had
-// just crashed or left, and whom the host did not miss yet, would keep them waiting. So
-// the host notes who has heard of the match, and starts it again without one who never will.
+// The sessions of a match wait for every player who was there at its start, so one who
+// crashes or leaves at about that moment would keep them waiting. The host then starts the
+// match again without that player. It does so only if it knows that the match has not begun:
+// the player has never acknowledged it, or the host's own session is still waiting.
 
 import (
 	"crypto/rand"
@@ -14,25 +15,28 @@ import (
 // startTimeout is how long a match waits for a player who is away to hear of it.
 const startTimeout = 5 * time.Second
 
-// rollCall is the guests with seats at a match's start who have not acknowledged it.
+// rollCall is the guests that a match needs in order to begin.
 type rollCall struct {
-	missing []*member
-	version uint64 // of the first room that has the match
+	needed  []*member
+	unaware []*member // those of them who have not acknowledged the match
+	version uint64    // of the first room that has the match
 	since   time.Duration
 }
 
 // answer notes that a member has received a version of the room.
 func (c *rollCall) answer(m *member, version uint64) {
 	if version >= c.version {
-		c.missing = slices.DeleteFunc(c.missing, func(other *member) bool { return other == m })
+		c.unaware = slices.DeleteFunc(c.unaware, func(other *member) bool { return other == m })
 	}
 }
 
-// failed reports whether somebody who is missing is no longer expected.
+// failed reports whether the match waits for somebody who is no longer expected. One who
+// is silent after hearing of it may be loading a level, and so gets the whole time-out.
 func (c *rollCall) failed(r *roster) bool {
-	return slices.ContainsFunc(c.missing, func(m *member) bool {
-		return r.find(m.peer) != m || m.away && r.net.now-c.since > startTimeout
-	})
+	gone := func(m *member) bool { return r.find(m.peer) != m || r.timedOut(m) }
+	overdue := func(m *member) bool { return gone(m) || m.away && r.net.now-c.since > startTimeout }
+	session := r.net.shared.match
+	return slices.ContainsFunc(c.unaware, overdue) || session != nil && session.waiting && slices.ContainsFunc(c.needed, gone)
 }
 
 func (h *host) start(seed uint64) error {
@@ -61,7 +65,7 @@ func (h *host) beginMatch(seed uint64, settings string) bool {
 		}
 		match.seats[m.seat] = starter{true, m.name, m.wants.choice}
 		if m.id != h.self {
-			call.missing = append(call.missing, m)
+			call.needed, call.unaware = append(call.needed, m), append(call.unaware, m)
 		}
 	}
 	if match.seats == [maxPlayers]starter{} {
@@ -69,6 +73,7 @@ func (h *host) beginMatch(seed uint64, settings string) bool {
 	}
 	h.endMatch()
 	h.next.match, h.rollCall = match, call
+	h.net.shared.match = nil // the last match's session says nothing of this one
 	return true
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/bridge"
+	"github.com/biota/biota/internal/link"
 	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/seal"
@@ -25,6 +26,8 @@ const maxInput = 64
 type Session[I comparable] struct {
 	node node
 	game typedGame[I]
+
+	observer link.WaitObserver // the transport, if it is one
 }
 
 // New returns a session that has sent nothing yet. The input type may hold
@@ -39,6 +42,7 @@ func New[I comparable](game sim.Game[I], match Match, opts ...Option) (*Session[
 	var key seal.Key
 	if match.Transport != nil {
 		via, key = match.Transport, match.sealingKey()
+		s.observer, _ = via.(link.WaitObserver)
 	}
 	n, g := &s.node, &s.game
 	n.init(cfg, g, via, key, wire.Hello{
@@ -125,6 +129,9 @@ func (s *Session[I]) Update(now time.Time, input func(player int) I) error {
 	s.game.input = input
 	defer func() { s.game.input = nil }()
 	s.node.update(now)
+	if s.observer != nil {
+		s.observer.ObserveWaiting(s.node.state() == Connecting)
+	}
 	return s.node.shutdown.err
 }
 
