@@ -54,7 +54,7 @@ func TestPlayCompilesNoEngineAndNothingThatAGameOptsInto(t *testing.T) {
 
 func TestImportsPointDown(t *testing.T) {
 	layers := [][]string{
-		{"ptr", "fixed", "transport interface"}, {"internal"}, {""}, {"internal/bridge"}, {"save", "sim", "space"}, {"replay"}, {"rollback", "transport"}, {"lobby"},
+		{"ptr", "fixed", "transport interface"}, {"internal"}, {""}, {"internal/bridge"}, {"save", "sim", "space"}, {"replay"}, {"rollback", "replica", "transport"}, {"lobby"},
 		{"inspect", "vet", "biotatest"}, {"play"}, {"cmd", "bench", "docs"},
 	}
 	layerOf := func(pkg string) int {

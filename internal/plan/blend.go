@@ -23,13 +23,26 @@ type Blender struct {
 	// Outside is called before a change to memory outside the value itself,
 	// which Undo alone may not be able to reach again.
 	Outside func()
+	// Unlimited blends a jump of any length, whatever its lerp=MAX.
+	Unlimited bool
 
+	job       blendJob
+	jumps     []float64 // what the job has listed, or has yet to add
 	undo      []blended
 	outside   int     // how many slices, pointers and boxes the walk is in
 	measuring bool    // the walk only sums a jump, to compare it with the limit in lerp=MAX
 	distance  float64 // that sum, squared
 	depthGuard
 }
+
+// blendJob is what a walk does to each tagged number.
+type blendJob uint8
+
+const (
+	blending blendJob = iota
+	listing
+	shifting
+)
 
 type blended struct {
 	at   unsafe.Pointer
@@ -42,6 +55,23 @@ func (b *Blender) Blend(t *Type, live, old unsafe.Pointer) {
 	b.reset()
 	b.outside, b.measuring = 0, false
 	b.value(t, live, old, Blend{})
+}
+
+// AppendJumps appends how far each tagged number at live is from that at old, or 0 if
+// that is over its lerp=MAX. It changes nothing.
+func (b *Blender) AppendJumps(dst []float64, t *Type, live, old unsafe.Pointer) []float64 {
+	b.job, b.jumps = listing, dst
+	b.Blend(t, live, old)
+	dst, b.job, b.jumps = b.jumps, blending, nil
+	return dst
+}
+
+// Shift adds Alpha times each of jumps to the tagged numbers at live, in the order
+// of [Blender.AppendJumps].
+func (b *Blender) Shift(t *Type, live unsafe.Pointer, jumps []float64) {
+	b.job, b.jumps = shifting, jumps
+	b.Blend(t, live, live)
+	b.job, b.jumps = blending, nil
 }
 
 // Mark returns the point that [Blender.Undo] can go back to.
@@ -97,7 +127,7 @@ func (b *Blender) value(t *Type, live, old unsafe.Pointer, how Blend) {
 		if dynamic == nil || dynamic != oldDynamic || !how.On && !dynamic.Blends {
 			return
 		}
-		if !b.measuring && !dynamic.direct {
+		if !b.measuring && b.job != listing && !dynamic.direct {
 			b.Outside()
 			value = t.unshare(live)
 		}
@@ -114,11 +144,14 @@ func (b *Blender) field(f *Field, live, old unsafe.Pointer, around Blend) {
 		return
 	case b.measuring:
 		return
-	case f.Blend.Max > 0:
+	case f.Blend.Max > 0 && !b.Unlimited && b.job != shifting:
 		b.measuring, b.distance = true, 0
 		b.value(f.Type, live, old, f.Blend)
 		b.measuring = false
 		if !(b.distance <= f.Blend.Max*f.Blend.Max) {
+			if b.job == listing {
+				b.value(f.Type, live, live, f.Blend)
+			}
 			return
 		}
 	}
@@ -135,6 +168,13 @@ func (b *Blender) number(t *Type, live, old unsafe.Pointer, how Blend) {
 	if b.measuring {
 		b.distance += jump * jump
 		return
+	}
+	if b.job == listing {
+		b.jumps = append(b.jumps, jump)
+		return
+	}
+	if b.job == shifting && len(b.jumps) > 0 {
+		jump, b.jumps = b.jumps[0], b.jumps[1:]
 	}
 	if jump == 0 || math.IsNaN(jump) || math.IsInf(jump, 0) {
 		return

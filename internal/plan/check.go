@@ -123,6 +123,9 @@ func (c *checker) value(path string, t *Type) {
 	if (t.Kind == Struct || t.Elem != nil && t.Go.Name() != "" && !t.Kind.IsContainer()) && !c.firstVisit(t) {
 		return
 	}
+	if t.Key != nil && t.Key.WireTags {
+		c.fault(path, "has a key with a field tagged server, private or quantize, which would make different keys equal: tag the whole map, or move the field to its values")
+	}
 	switch t.Kind {
 	case Refused:
 		c.unstorable(path, "a "+t.Go.Kind().String(), "is a %s, which cannot be copied or saved: tag the field `biota:\"-\"`, or keep it in a service", t.Go)
@@ -190,6 +193,9 @@ func (c *checker) fields(path string, t *Type) {
 		}
 		if f.Blend.On && !f.Type.canBlend(f.Blend.inRadians(), map[*Type]bool{}) {
 			c.fault(at, "is a %s, which has no number to blend: remove the tag (lerp takes any real number; angle, floats and fixed.Num, and integers too with a length, as in angle=360)", f.goType)
+		}
+		if f.Wire.Step > 0 && !f.Type.canBlend(false, map[*Type]bool{}) {
+			c.fault(at, "is a %s, which has no number to quantize: remove the tag (it takes real numbers, outside maps and containers)", f.goType)
 		}
 		c.value(at, f.Type)
 	}

@@ -289,22 +289,23 @@ func (w *HandleWalker) container(c Container) *Fault {
 	t := c.Type
 	switch {
 	case w.Rewrite && t.Kind == SortedMap:
-		return w.rewriteEntries(c)
+		return c.rewriteEntries(w.entry)
 	case w.Rewrite:
-		return w.rewriteElements(c)
+		return c.rewriteElements(w.value)
 	case t.Kind == SortedMap:
 		return c.eachEntry(func(_ int, key, value unsafe.Pointer) *Fault { return w.entry(t, key, value) })
 	}
 	return c.eachElement(func(i int, value unsafe.Pointer) *Fault { return c.inElement(w.value(t.Elem, value), i) })
 }
 
-// rewriteElements sets only the elements that change, so other blocks stay shared.
-func (w *HandleWalker) rewriteElements(c Container) *Fault {
+// rewriteElements lets change alter a copy of each element. It sets only those that it
+// has altered, so other blocks stay shared.
+func (c Container) rewriteElements(change func(*Type, unsafe.Pointer) *Fault) *Fault {
 	elem := c.Type.Elem
 	fresh := elem.New()
 	return c.eachElement(func(i int, old unsafe.Pointer) *Fault {
 		elem.assign(fresh, old)
-		f := w.value(elem, fresh)
+		f := change(elem, fresh)
 		if !elem.sameBytes(fresh, old) {
 			c.Set(i, fresh)
 		}
@@ -312,8 +313,9 @@ func (w *HandleWalker) rewriteElements(c Container) *Fault {
 	})
 }
 
-// rewriteEntries builds the map again if its keys may change, and so their order.
-func (w *HandleWalker) rewriteEntries(c Container) *Fault {
+// rewriteEntries is rewriteElements for a SortedMap. It builds the map again if its keys
+// hold handles, since those may change, and so their order.
+func (c Container) rewriteEntries(change func(t *Type, key, value unsafe.Pointer) *Fault) *Fault {
 	t, old := c.Type, c.tree()
 	if t.Key.Handles {
 		c.setTree(nil)
@@ -322,7 +324,7 @@ func (w *HandleWalker) rewriteEntries(c Container) *Fault {
 	return Container{t, unsafe.Pointer(&old)}.eachEntry(func(_ int, oldKey, oldValue unsafe.Pointer) *Fault {
 		t.Key.assign(key, oldKey)
 		t.Elem.assign(value, oldValue)
-		f := w.entry(t, key, value)
+		f := change(t, key, value)
 		if t.Key.Handles && c.Find(key) == nil || !t.Key.Handles && !t.Elem.sameBytes(value, oldValue) {
 			c.Put(key, value)
 		}

@@ -5,7 +5,8 @@ package plan
 // apply it too. docs/patch-format.md specifies the bytes.
 //
 // Structs, arrays and containers are gone into. A slice, map, pointer or interface is
-// replaced whole, unless going into it spares a container.
+// replaced whole, unless going into it spares a container. The network's deltas go into
+// those too (deltafine.go).
 
 import (
 	"encoding/binary"
@@ -18,6 +19,8 @@ type DeltaEncoder struct {
 	// Handles, if it has a Visit, is given each handle that a delta holds.
 	Handles HandleWalker
 	Buf     []byte
+	// Fine goes into every slice, map, pointer and interface that it can.
+	Fine bool
 
 	levels depthGuard // the Encoder's own starts afresh for each part
 }
@@ -122,6 +125,9 @@ func (e *DeltaEncoder) elements(t *Type, old, now unsafe.Pointer, n int) (bool, 
 }
 
 func (e *DeltaEncoder) indirect(t *Type, old, now unsafe.Pointer) (changed bool, f *Fault) {
+	if e.Fine && t.canEditFinely(old) && t.canEditFinely(now) {
+		return e.fine(t, old, now)
+	}
 	part, a, b, n := t.editable(old, now)
 	if part == nil {
 		e.Buf = append(e.Buf, DeltaReplace)
@@ -199,10 +205,7 @@ func (e *DeltaEncoder) entries(old, now Container) (changed bool, _ *Fault) {
 		if c.New == nil {
 			e.Buf, inEntry = e.Append(append(e.Buf, DeltaDelete), t.Key, c.Key)
 		} else {
-			e.Buf = append(e.Buf, DeltaPut)
-			if inEntry = e.whole(t.Key, c.Key); inEntry == nil {
-				inEntry = e.whole(t.Elem, c.New)
-			}
+			inEntry = e.put(t, c.Key, c.New)
 		}
 		if inEntry != nil {
 			inEntry = inEntry.In(e.Schema.keyStep(t.Key, c.Key))
@@ -214,4 +217,13 @@ func (e *DeltaEncoder) entries(old, now Container) (changed bool, _ *Fault) {
 	}
 	e.Buf = append(e.Buf, DeltaEnd)
 	return changed, f
+}
+
+// put appends the change that gives a map's key a value.
+func (e *DeltaEncoder) put(t *Type, key, value unsafe.Pointer) *Fault {
+	e.Buf = append(e.Buf, DeltaPut)
+	if f := e.whole(t.Key, key); f != nil {
+		return f
+	}
+	return e.whole(t.Elem, value)
 }

@@ -13,6 +13,8 @@ type DeltaDecoder struct {
 	Decoder
 	// Handles, if it has a Visit, is given each handle that a delta holds.
 	Handles HandleWalker
+	// Fine is as the encoder's.
+	Fine bool
 }
 
 // Apply changes the value at p in place by one delta. Skipped fields stay as they are,
@@ -92,6 +94,9 @@ func (d *DeltaDecoder) replaceOrEdit(t *Type, p unsafe.Pointer) *Fault {
 	}
 	if how == DeltaReplace {
 		return d.whole(t, p)
+	}
+	if d.Fine && how == DeltaEdit && t.canEditFinely(p) {
+		return d.fine(t, p)
 	}
 	part, first, _, n := t.editable(p, p)
 	if how != DeltaEdit || part == nil {
@@ -179,8 +184,13 @@ func (d *DeltaDecoder) editEntries(c Container) *Fault {
 	if f := d.expect(DeltaEdit); f != nil {
 		return f
 	}
-	t := c.Type
-	_, entryCost := t.MapType().Cost()
+	_, entryCost := c.Type.MapType().Cost()
+	return d.entryChanges(c.Type, entryCost, c.Put, c.Delete)
+}
+
+// entryChanges reads the changes to a map of type t. put reports whether its key is new,
+// and remove whether its key was there.
+func (d *DeltaDecoder) entryChanges(t *Type, entryCost uintptr, put func(key, value unsafe.Pointer) bool, remove func(key unsafe.Pointer) bool) *Fault {
 	key, value := t.Key.New(), t.Elem.New()
 	for {
 		how, f := d.count()
@@ -188,14 +198,14 @@ func (d *DeltaDecoder) editEntries(c Container) *Fault {
 		case f != nil || how == DeltaEnd:
 			return f
 		case how == DeltaDelete:
-			if f = d.value(t.Key, key); f == nil && !c.Delete(key) {
+			if f = d.value(t.Key, key); f == nil && !remove(key) {
 				f = Misfit()
 			}
 		case how == DeltaPut:
 			if f = d.whole(t.Key, key); f == nil {
 				f = d.whole(t.Elem, value)
 			}
-			if f == nil && c.Put(key, value) {
+			if f == nil && put(key, value) {
 				f = d.Spend(1, entryCost)
 			}
 		default:

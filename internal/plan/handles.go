@@ -91,7 +91,7 @@ func (w *HandleWalker) indirect(t *Type, p unsafe.Pointer) *Fault {
 	case t.Kind == Pointer:
 		f = w.value(t.Elem, to)
 	case w.Rewrite:
-		f = w.rewriteMap(t, p)
+		f = t.rewriteMap(p, w.entry)
 	default:
 		f = w.readMap(t, t.Value(p))
 	}
@@ -125,11 +125,12 @@ func (w *HandleWalker) readMap(t *Type, m reflect.Value) *Fault {
 	return nil
 }
 
-func (w *HandleWalker) rewriteMap(t *Type, p unsafe.Pointer) *Fault {
+// rewriteMap builds the Map at p again, from copies of its entries that change has altered.
+func (t *Type) rewriteMap(p unsafe.Pointer, change func(t *Type, key, value unsafe.Pointer) *Fault) *Fault {
 	entries := t.Entries(p)
 	fresh := reflect.MakeMapWithSize(t.Go, len(entries))
 	for _, e := range entries {
-		if f := w.entry(t, e.Key, e.Value); f != nil {
+		if f := change(t, e.Key, e.Value); f != nil {
 			return f
 		}
 		if key := t.Key.Value(e.Key); !fresh.MapIndex(key).IsValid() {

@@ -13,8 +13,19 @@ type Tag struct {
 	Skip  bool     // not state: copied shallowly and otherwise ignored
 	Was   []string // earlier names
 	Blend Blend
+	Wire  Wire
 	fault string
 }
+
+// Wire says what a server's clients get of a field. It reaches no checksum, fingerprint or save.
+type Wire struct {
+	Server  bool    // nothing
+	Private bool    // nothing, unless the client controls the object
+	Step    float64 // its numbers go as the nearest multiple of this; 0 for exact
+}
+
+// Hides reports whether a client does not get the field.
+func (w Wire) Hides(controls bool) bool { return w.Server || w.Private && !controls }
 
 // Blend says how Interpolate treats the numbers in a field.
 type Blend struct {
@@ -64,9 +75,20 @@ func parseTag(all reflect.StructTag) (tag Tag) {
 				tag.fault = fmt.Sprintf("has the tag %q: give the longest jump to blend as a number above 0, as in lerp=50", word)
 			}
 			tag.Blend.On, tag.Blend.Max = true, limit
+		case word == "server":
+			tag.Wire.Server = true
+		case word == "private":
+			tag.Wire.Private = true
+		case key == "quantize":
+			if tag.Wire.Step, ok = parseLength(value); !ok {
+				tag.fault = fmt.Sprintf("has the tag %q: give the step to round to as a number above 0, as in quantize=0.01", word)
+			}
 		default:
-			tag.fault = fmt.Sprintf("has the unknown tag %q: use -, was=Old, lerp, lerp=MAX, angle or angle=TURN", word)
+			tag.fault = fmt.Sprintf("has the unknown tag %q: use -, was=Old, lerp, lerp=MAX, angle, angle=TURN, server, private or quantize=STEP", word)
 		}
+	}
+	if tag.Skip && tag.Wire != (Wire{}) || tag.Wire.Server && tag.Wire != (Wire{Server: true}) {
+		tag.fault = fmt.Sprintf("has the tag %q, but a field tagged - or server is never sent: keep one or the other", text)
 	}
 	if tag.Skip && (tag.Blend.On || tag.Was != nil) {
 		tag.fault = fmt.Sprintf("has the tag %q, but a field tagged - is neither saved nor blended: keep one or the other", text)

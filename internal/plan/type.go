@@ -39,6 +39,7 @@ type Type struct {
 	Handles, Owns, Blends bool
 	Defs                  bool // it holds a Def, outside any interface
 	Containers            bool // it is or holds a Grid, List or SortedMap, outside any interface
+	WireTags              bool // it holds a field with a [Wire] tag, outside any interface
 
 	serial      int            // indexes a schema's tables; never reaches state
 	ptrWord     unsafe.Pointer // the runtime's type word for *T
@@ -175,6 +176,7 @@ func (b *builder) buildStruct(t *Type) {
 			field.Embedded = f.Anonymous && field.Type.Kind == Struct
 		}
 		t.Blends = t.Blends || field.Blend.On
+		t.WireTags = t.WireTags || field.Wire != Wire{}
 		t.Fields = append(t.Fields, field)
 	}
 	for i := range t.Fields {
@@ -207,13 +209,13 @@ func (t *Type) describeHandle() bool {
 	return true
 }
 
-// propagateFlags passes Deep, Handles, Owns, Blends, Defs and Containers from each type to the types
+// propagateFlags passes Deep, Handles, Owns, Blends, Defs, Containers and WireTags from each type to the types
 // that contain it. It repeats until nothing changes, since types may be recursive.
 func (b *builder) propagateFlags() {
 	for again := true; again; {
 		again = false
 		for _, t := range b.order {
-			before := [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs, t.Containers}
+			before := [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs, t.Containers, t.WireTags}
 			for part := range t.Parts {
 				t.Deep = t.Deep || part.Deep
 				t.Handles = t.Handles || part.Handles
@@ -221,8 +223,9 @@ func (b *builder) propagateFlags() {
 				t.Blends = t.Blends || part.Blends && !t.Kind.IsContainer()
 				t.Defs = t.Defs || part.Defs
 				t.Containers = t.Containers || part.Containers
+				t.WireTags = t.WireTags || part.WireTags
 			}
-			again = again || before != [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs, t.Containers}
+			again = again || before != [...]bool{t.Deep, t.Handles, t.Owns, t.Blends, t.Defs, t.Containers, t.WireTags}
 		}
 	}
 }

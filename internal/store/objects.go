@@ -133,7 +133,7 @@ func (t *Table) Recycle(slot uint32) ID {
 	w := t.world
 	w.RefuseInParallel("Recycle")
 	w.boundaries.loopVersion++
-	if t.headers[slot]&GenMask == plan.MaxGen {
+	if t.headers[slot]&GenMask >= plan.MaxGen-w.reservedGens {
 		return t.moveAndRetire(slot)
 	}
 	t.announceSlot(Recycling, slot)

@@ -84,7 +84,7 @@ func (w *World) Apply(p Patch) error {
 		return err
 	}
 	w.events.copyFrom(&events{})
-	w.runOnLoadFor(changed)
+	w.RunOnLoadFor(changed)
 	return nil
 }
 
@@ -119,8 +119,9 @@ func (w *World) applyOrUndo(p Patch) (changed []ID, err error) {
 	return nil, patchErrorf(fileerr.ErrDamaged, "is damaged: %w", err)
 }
 
-// runOnLoadFor runs the hooks of the objects that a patch has changed.
-func (w *World) runOnLoadFor(ids []ID) {
+// RunOnLoadFor runs the hooks of the objects that a patch or a [Putter] has changed. Each
+// one's type must have an OnLoad.
+func (w *World) RunOnLoadFor(ids []ID) {
 	if len(ids) == 0 {
 		return
 	}

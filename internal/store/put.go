@@ -56,6 +56,24 @@ func (p Putter) Write(number int, slot uint32) unsafe.Pointer {
 	return t.At(slot)
 }
 
+// Cost returns the most memory that a table takes on if a slot is given an object, however
+// far past its end that lies.
+func (t *Table) Cost(slot uint32) int64 {
+	isNew := int(slot) >= len(t.headers)
+	cost := int64(max(int(slot)+1-len(t.headers), 0)) * slotOverhead
+	if t.memory.separate() {
+		cost *= 2 // an address each
+	}
+	if isNew || !t.memory.has(slot) {
+		first, end := t.memory.block(slot)
+		cost += int64(end-first) * int64(t.typ.Size+slotOverhead)
+	}
+	return cost
+}
+
+// HasOnLoad reports whether the table's type has that hook.
+func (t *Table) HasOnLoad() bool { return t.reg.OnLoad != nil }
+
 func (p Putter) putState(t *Table, slot, old, state uint32) {
 	change := ChangingState
 	if old&Dead != 0 && state&Dead == 0 {

@@ -55,6 +55,8 @@ type World struct {
 	patches    *patcher     // nil before the first
 	blender    blender      // what a running Interpolate has changed
 
+	reservedGens uint32 // see [World.ReserveGenerations]
+
 	copier  plan.Copier // for the values that enter the world
 	workers workers     // shares large jobs with a second core
 

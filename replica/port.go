@@ -1,0 +1,147 @@
+package replica
+
+import (
+	"sync"
+
+	"github.com/biota/biota/replica/internal/wire"
+	"github.com/biota/biota/transport"
+)
+
+const (
+	maxRoomQueue = 1 << 20 // the bytes that may wait for one room
+	queuedCost   = 32      // what a packet counts for beside its bytes and its address
+	maxSorted    = 4096    // the most packets that one call reads for other rooms
+)
+
+// Port shares one transport among many rooms. It has no goroutine: a room that asks for a packet
+// reads those of the others too, and queues them. It is safe for concurrent use.
+type Port struct {
+	mu        sync.Mutex // also makes the transport's callers take turns
+	transport transport.Transport
+	rooms     map[wire.RoomTag]*portRoom
+	dropped   Drops
+}
+
+// NewPort returns a port with no rooms. Nothing else may use t, and the port never closes it.
+func NewPort(t transport.Transport) *Port {
+	return &Port{transport: t, rooms: map[wire.RoomTag]*portRoom{}}
+}
+
+// Room returns the transport for the server of the named room. Each room may have its own goroutine.
+// The result is also an [io.Closer]: close it when the room has ended. An earlier transport of the
+// same name is closed.
+func (p *Port) Room(name string) transport.Transport {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	r := &portRoom{port: p, tag: wire.TagOf(name)}
+	p.rooms[r.tag] = r
+	return r
+}
+
+// Dropped counts the packets that reached no room.
+func (p *Port) Dropped() Drops {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.dropped
+}
+
+// sort queues the packets that have arrived, each for its room.
+func (p *Port) sort() {
+	for range maxSorted {
+		from, packet, ok := p.transport.Receive()
+		if !ok {
+			return
+		}
+		tag, _, _, ok := wire.CutPrefix(packet)
+		switch r := p.rooms[tag]; {
+		case !ok || len(packet) > transport.MaxPacket:
+			p.dropped.Malformed++
+		case r == nil:
+			p.dropped.Stray++
+		case !r.waiting.add(from, packet):
+			p.dropped.Excess++
+		}
+	}
+}
+
+// portRoom is one room's transport. It is open while the port lists it.
+type portRoom struct {
+	port    *Port
+	tag     wire.RoomTag
+	waiting batch // under the port's lock
+	reading batch // the room's own
+}
+
+func (r *portRoom) isOpen() bool { return r.port.rooms[r.tag] == r }
+
+func (r *portRoom) Send(to transport.Addr, packet []byte) error {
+	r.port.mu.Lock()
+	defer r.port.mu.Unlock()
+	if !r.isOpen() {
+		return transport.ErrClosed
+	}
+	return r.port.transport.Send(to, packet)
+}
+
+func (r *portRoom) Receive() (transport.Addr, []byte, bool) {
+	if b := &r.reading; b.next == len(b.packets) {
+		b.reset()
+		r.port.mu.Lock()
+		defer r.port.mu.Unlock()
+		if r.isOpen() {
+			r.port.sort()
+			r.reading, r.waiting = r.waiting, r.reading
+		}
+	}
+	return r.reading.take()
+}
+
+// Close frees the room's name. Its error is always nil.
+func (r *portRoom) Close() error {
+	r.port.mu.Lock()
+	defer r.port.mu.Unlock()
+	if r.isOpen() {
+		delete(r.port.rooms, r.tag)
+	}
+	r.waiting = batch{}
+	return nil
+}
+
+// batch is some packets, end to end.
+type batch struct {
+	data       []byte
+	packets    []queued
+	next, cost int
+}
+
+type queued struct {
+	from       transport.Addr
+	start, end int32
+}
+
+func (b *batch) add(from transport.Addr, packet []byte) bool {
+	cost := b.cost + queuedCost + len(from) + len(packet)
+	if cost > maxRoomQueue {
+		return false
+	}
+	b.packets = append(b.packets, queued{from, int32(len(b.data)), int32(len(b.data) + len(packet))})
+	b.data, b.cost = append(b.data, packet...), cost
+	return true
+}
+
+func (b *batch) take() (transport.Addr, []byte, bool) {
+	if b.next == len(b.packets) {
+		return "", nil, false
+	}
+	q := b.packets[b.next]
+	b.next++
+	return q.from, b.data[q.start:q.end:q.end], true
+}
+
+// reset keeps the memory, unless a flood has made that large.
+func (b *batch) reset() {
+	if b.cost > maxRoomQueue/4 {
+		*b = batch{}
+	}
+	*b = batch{data: b.data[:0], packets: b.packets[:0]}
+}
