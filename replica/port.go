@@ -28,14 +28,16 @@ func NewPort(t transport.Transport) *Port {
 }
 
 // Room returns the transport for the server of the named room. Each room may have its own goroutine.
-// The result is also an [io.Closer]: close it when the room has ended. An earlier transport of the
-// same name is closed.
+// The result is also an [io.Closer]: close it when the room has ended. Until then, the same name
+// gives the same transport.
 func (p *Port) Room(name string) transport.Transport {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	r := &portRoom{port: p, tag: wire.TagOf(name)}
-	p.rooms[r.tag] = r
-	return r
+	tag := wire.TagOf(name)
+	if p.rooms[tag] == nil {
+		p.rooms[tag] = &portRoom{port: p, tag: tag}
+	}
+	return p.rooms[tag]
 }
 
 // Dropped counts the packets that reached no room.
