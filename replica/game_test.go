@@ -125,13 +125,15 @@ var (
 	schema = newSchema(tools)
 )
 
-func newSchema(tools *biota.Catalog[tool]) *biota.Schema {
+func newSchema(tools *biota.Catalog[tool]) *biota.Schema { return newSchemaWith[note](tools) }
+
+func newSchemaWith[Note any](tools *biota.Catalog[tool]) *biota.Schema {
 	s := biota.NewSchema()
 	biota.Register[actor](s, "Actor")
 	biota.Register[item](s, "Item")
 	biota.Register[thing](s, "Thing")
 	biota.RegisterSingleton[weather](s, "Weather", biota.Default(weather{Plan: "a default"}))
-	biota.RegisterValue[note](s, "Note")
+	biota.RegisterValue[Note](s, "Note")
 	biota.RegisterCatalog(s, tools)
 	return s
 }
