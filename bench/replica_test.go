@@ -103,6 +103,7 @@ type benchRoom struct {
 	now     time.Time
 
 	serverTime, clientTime time.Duration
+	bytes                  float64 // to a client in a tick, as last measured
 }
 
 func (r *benchRoom) join(addr transport.Addr) *mailbox {
@@ -227,7 +228,7 @@ func (r *benchRoom) measure(b *testing.B, objects int) (server, client float64) 
 			b.Fatalf("a client has %d objects, and the server counts %+v", c.World().Len(), stats.Clients[i])
 		}
 	}
-	b.ReportMetric(float64(stats.BytesSent-before.BytesSent)/float64(b.N*len(r.clients)), "bytes")
+	r.bytes = float64(stats.BytesSent-before.BytesSent) / float64(b.N*len(r.clients))
 	return float64(r.serverTime) / float64(b.N), float64(r.clientTime) / float64(b.N*len(r.clients))
 }
 
@@ -235,8 +236,18 @@ func thousandUnits(rounded bool) roomShape {
 	return roomShape{rounded: rounded, objects: 1000, shared: 1000, clients: 1}
 }
 
-// A tick for one client who sees 1,000 objects, of which 100 move. The bytes are whole sealed packets.
-// The time is the server's: the writes, the acknowledgement, and finding, encoding and sealing the changes.
+// The bytes of a tick for one client who sees 1,000 objects, of which 100 move, as whole sealed packets.
+func BenchmarkMemoryReplicaTick(b *testing.B) {
+	for _, precision := range []string{"16bit", "exact"} {
+		b.Run(precision+"/biota", func(b *testing.B) {
+			r := startRoom(b, thousandUnits(precision == "16bit"))
+			r.measure(b, 1000)
+			b.ReportMetric(r.bytes, "B/object")
+		})
+	}
+}
+
+// The server's time for that tick: the writes, the acknowledgement, and finding, encoding and sealing the changes.
 func BenchmarkReplicaEncode(b *testing.B) {
 	for _, precision := range []string{"16bit", "exact"} {
 		b.Run(precision+"/biota", func(b *testing.B) {
@@ -246,7 +257,7 @@ func BenchmarkReplicaEncode(b *testing.B) {
 	}
 }
 
-// The same, with the client's time: opening, decoding and applying, and its answer.
+// The client's: opening, decoding and applying, and its answer.
 func BenchmarkReplicaDecode(b *testing.B) {
 	for _, precision := range []string{"16bit", "exact"} {
 		b.Run(precision+"/biota", func(b *testing.B) {
@@ -289,7 +300,7 @@ func heapInUse() float64 {
 }
 
 // The server's memory for each of 100 such clients, and for a room with no client and no object.
-func BenchmarkReplicaMemory(b *testing.B) {
+func BenchmarkMemoryReplica(b *testing.B) {
 	serverMemory := func(b *testing.B, clients int) float64 {
 		before := heapInUse()
 		r := startRoom(b, roomShape{rounded: true, objects: 10_000, shared: 10_000, clients: clients, seen: 200})
@@ -305,7 +316,7 @@ func BenchmarkReplicaMemory(b *testing.B) {
 		for b.Loop() {
 			bytes = (serverMemory(b, 100) - serverMemory(b, 0)) / 100
 		}
-		b.ReportMetric(bytes, "bytes")
+		b.ReportMetric(bytes, "B/object")
 	})
 	b.Run("room/biota", func(b *testing.B) {
 		game, config := unitGame(true), replica.ServerConfig{Seats: 100, Transport: new(mailbox), Secret: replica.NewSecret()}
@@ -321,6 +332,6 @@ func BenchmarkReplicaMemory(b *testing.B) {
 			bytes = (heapInUse() - before) / 100
 			runtime.KeepAlive(rooms)
 		}
-		b.ReportMetric(bytes, "bytes")
+		b.ReportMetric(bytes, "B/object")
 	})
 }

@@ -114,6 +114,13 @@ var sections = []section{
 		versus("LogOpen", "Opening that log at its longest", "loading a save"),
 		versus("LogOpenGrid", "The same for scattered cells of a 2048 x 2048 grid", "loading a save"),
 	}},
+	{"Replication", []row{
+		{work: "A tick of 1,000 objects, 100 of them moving, at 16-bit precision", subject: "MemoryReplicaTick/16bit/biota"},
+		{work: "The same with exact floats", subject: "MemoryReplicaTick/exact/biota"},
+		versus("ReplicaWorld", "A tick for 100 clients who see 200 objects each, among 100,000", "among 10,000"),
+		{work: "The server's memory for each such client", subject: "MemoryReplica/client/biota"},
+		{work: "And for an idle room", subject: "MemoryReplica/room/biota"},
+	}},
 	{"Saves", []row{
 		asSpeedUp(versus("Save/flat-100000", "Save, flat", "gob")),
 		asSpeedUp(versus("Load/flat-100000", "Load, flat", "gob")),

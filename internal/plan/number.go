@@ -15,6 +15,7 @@ import (
 const (
 	maxFloatSteps = 1 << 40 // the bits of a float that has more steps are a greater number
 	maxFloat      = 1e30    // rounding a greater one might overflow a float32
+	minStep       = 1e-30   // a float with a shorter step is exact
 	maxRounded    = 1 << 52 // an integer under this is exact as a float64
 	unrounded     = 1 << 53 // added to a narrow integer whose type cannot hold its nearest multiple
 )
@@ -24,7 +25,8 @@ type Number struct {
 	kind    Kind
 	size    uint8
 	step    float64 // in units of the integer, for a Fixed; 0 for exact
-	perUnit float64 // 1/step if that is whole: 7/100 is 0.07, and 7*0.01 is not
+	perUnit float64 // 1/step
+	divides bool    // perUnit is whole, so divide by that: 7/100 is 0.07, and 7*0.01 is not
 }
 
 // NumberOf returns the Number of t, rounded to a step unless that is 0. It reports false
@@ -33,8 +35,8 @@ func NumberOf(t *Type, step float64) (Number, bool) {
 	n := Number{kind: t.Kind, size: uint8(t.Size)}
 	switch t.Kind {
 	case Float:
-		if n.step = step; step > 0 && 1/step == math.Round(1/step) && 1/step < maxRounded {
-			n.perUnit = 1 / step
+		if step >= minStep {
+			n.step, n.perUnit, n.divides = step, 1/step, 1/step == math.Round(1/step)
 		}
 	case Int, Uint, Fixed:
 		if t.Kind == Fixed {
@@ -66,8 +68,8 @@ func (n *Number) Code(p unsafe.Pointer) int64 {
 		x = float64(*(*float32)(p))
 	}
 	if n.step > 0 {
-		if steps := x / n.step; math.Abs(steps) < maxFloatSteps && math.Abs(x) < maxFloat {
-			return int64(math.Round(steps))
+		if steps := float64(x * n.perUnit); math.Abs(steps) < maxFloatSteps && math.Abs(x) < maxFloat {
+			return int64(steps + math.Copysign(0.5, steps))
 		}
 	}
 	bits := int64(math.Float64bits(x))
@@ -129,7 +131,7 @@ func (n *Number) Set(p unsafe.Pointer, code int64) {
 		return
 	case n.step == 0 || code > maxFloatSteps || code < -maxFloatSteps:
 		x = math.Float64frombits(uint64(code ^ code>>63&math.MaxInt64))
-	case n.perUnit > 0:
+	case n.divides:
 		x = float64(code) / n.perUnit
 	default:
 		x = float64(code) * n.step

@@ -32,6 +32,7 @@ type slot struct {
 	key             plan.ID
 	samples         []*sample // oldest first; never empty
 	changed, moving bool      // it is in the mirror's list of that name
+	pruneAfter      int       // how many samples it may have before it is next pruned
 
 	// What the world has.
 	id     plan.ID
@@ -44,8 +45,8 @@ func (s *slot) newest() *sample { return s.samples[len(s.samples)-1] }
 // find returns the sample of a frame if it has the given layout, or nil. s may be nil.
 func (s *slot) find(frame uint64, l *object.Layout) *sample {
 	if s != nil {
-		for _, sample := range slices.Backward(s.samples) {
-			if sample.frame == frame && sample.layout == l {
+		for i := len(s.samples) - 1; i >= 0; i-- {
+			if sample := s.samples[i]; sample.frame == frame && sample.layout == l {
 				return sample
 			}
 		}
@@ -88,7 +89,7 @@ func (m *Mirror) keep(entry staged) {
 		at--
 	}
 	if at < len(s.samples) { // a later one has overtaken it
-		if s.samples[at].frame > fresh.frame && len(s.samples) < 2*int(m.window) {
+		if s.samples[at].frame > fresh.frame && len(s.samples) < 4*int(m.window) {
 			s.samples = slices.Insert(s.samples, at, fresh)
 		}
 		return
@@ -101,8 +102,12 @@ func (m *Mirror) keep(entry staged) {
 	} else if !s.moving && at > 0 && fresh.layout.Decl.Type.Blends {
 		s.moving, m.moving = true, append(m.moving, s)
 	}
-	s.samples = append(s.samples, fresh)
-	m.prune(s)
+	// Pruning a few at once is quicker, but parts may be large.
+	newParts := at > 0 && !slices.Equal(fresh.Parts, s.newest().Parts)
+	if s.samples = append(s.samples, fresh); newParts || len(s.samples) > s.pruneAfter {
+		m.prune(s)
+		s.pruneAfter = len(s.samples) + 4
+	}
 }
 
 // prune drops the samples that neither the server nor drawing can need.

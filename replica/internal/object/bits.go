@@ -7,11 +7,29 @@ package object
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
-var classBits = [3]uint{2, 5, 9}
+// form is one way to write a number. Its prefix starts with the bit 1 that marks a change.
+type form struct{ prefix, prefixBits, valueBits uint8 }
 
-const longClass = 3
+// The forms are looked up, since a processor cannot predict which comes next: for writing by the
+// length of the number, and for reading by the six bits after the mark.
+var formOfLength, formOfPrefix = func() (byLength [65]form, byPrefix [64]form) {
+	forms := []form{{1, 3, 2}, {1<<1 | 1, 3, 5}, {2<<1 | 1, 3, 9}}
+	for nibbles := uint8(1); nibbles <= 16; nibbles++ {
+		forms = append(forms, form{(nibbles-1)<<3 | 3<<1 | 1, 7, 4 * nibbles})
+	}
+	for _, f := range slices.Backward(forms) {
+		for length := range f.valueBits + 1 {
+			byLength[length] = f
+		}
+		for next := f.prefix >> 1; next < 64; next += 1 << (f.prefixBits - 1) {
+			byPrefix[next] = f
+		}
+	}
+	return byLength, byPrefix
+}()
 
 type bitWriter struct {
 	buf     []byte
@@ -28,20 +46,18 @@ func (w *bitWriter) write(v uint64, n uint) {
 	}
 }
 
-func (w *bitWriter) writeSigned(x int64) {
+// writeChange writes the bit 1, and then a signed number.
+func (w *bitWriter) writeChange(x int64) {
 	v := uint64(x<<1 ^ x>>63)
-	for class, n := range classBits {
-		if v>>n == 0 {
-			w.write(v<<2|uint64(class), 2+n)
-			return
-		}
+	f := formOfLength[bits.Len64(v)]
+	if n := uint(f.prefixBits + f.valueBits); n <= 32 {
+		w.write(v<<(f.prefixBits&63)|uint64(f.prefix), n)
+		return
 	}
-	nibbles := uint(bits.Len64(v)+3) / 4
-	w.write(uint64(nibbles-1)<<2|longClass, 6)
-	w.write(uint64(uint32(v)), min(4*nibbles, 32))
-	if nibbles > 8 {
-		w.write(v>>32, 4*nibbles-32)
-	}
+	half := f.valueBits / 2
+	w.write(uint64(f.prefix), uint(f.prefixBits))
+	w.write(v&(1<<half-1), uint(half))
+	w.write(v>>half, uint(half))
 }
 
 // finish pads the last byte with zeros.
@@ -55,30 +71,34 @@ type bitReader struct {
 	at   uint // in bits
 }
 
-// read returns up to 32 bits.
-func (r *bitReader) read(n uint) uint64 {
-	var word uint64
-	if i := int(r.at / 8); i+8 <= len(r.data) {
-		word = binary.LittleEndian.Uint64(r.data[i:])
-	} else {
-		for k := len(r.data) - 1; k >= i; k-- {
-			word = word<<8 | uint64(r.data[k])
-		}
+// peek returns at least the next 57 bits.
+func (r *bitReader) peek() (word uint64) {
+	i := int(r.at / 8)
+	if i+8 <= len(r.data) {
+		return binary.LittleEndian.Uint64(r.data[i:]) >> (r.at % 8)
 	}
-	word >>= r.at % 8
-	r.at += n
-	return word & (1<<(n&63) - 1)
+	for k := len(r.data) - 1; k >= i; k-- {
+		word = word<<8 | uint64(r.data[k])
+	}
+	return word >> (r.at % 8)
 }
 
-func (r *bitReader) readSigned() int64 {
-	var v uint64
-	if class := r.read(2); class < longClass {
-		v = r.read(classBits[class])
+// read returns up to 32 bits.
+func (r *bitReader) read(n uint) uint64 {
+	v := r.peek() & (1<<(n&63) - 1)
+	r.at += n
+	return v
+}
+
+// readChange reads what writeChange wrote, given what peek returns there.
+func (r *bitReader) readChange(word uint64) int64 {
+	f := formOfPrefix[word>>1%64]
+	v := word >> (f.prefixBits & 63) & (1<<(f.valueBits&63) - 1)
+	if r.at += uint(f.prefixBits); f.valueBits <= 48 {
+		r.at += uint(f.valueBits)
 	} else {
-		n := 4 * uint(r.read(4)+1)
-		if v = r.read(min(n, 32)); n > 32 {
-			v |= r.read(n-32) << 32
-		}
+		v = r.read(32)
+		v |= r.read(uint(f.valueBits)-32) << 32
 	}
 	return int64(v>>1) ^ -int64(v&1)
 }

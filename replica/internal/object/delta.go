@@ -46,8 +46,7 @@ func (c *Codec) Append(dst []byte, l *Layout, v *Value, from Baseline) ([]byte, 
 		case n.typ.Kind == plan.Bool:
 			w.write(1, 1)
 		default:
-			w.write(1, 1)
-			w.writeSigned(code - from.guess(n, i))
+			w.writeChange(code - from.guess(n, i))
 		}
 	}
 	e := &c.encoder
@@ -77,15 +76,13 @@ func (c *Codec) Read(data []byte, l *Layout, v *Value, from Baseline, budget *in
 	v.Codes, v.Parts = append(v.Codes[:0], from.Base.Codes...), from.Base.Parts
 	r := bitReader{data: data}
 	for i := range v.Codes {
-		if r.read(1) == 0 {
+		n, word := &l.numbers[i], r.peek()
+		if word&1 == 0 || n.typ.Kind == plan.Bool {
+			v.Codes[i] ^= int64(word & 1)
+			r.at++
 			continue
 		}
-		n := &l.numbers[i]
-		if n.typ.Kind == plan.Bool {
-			v.Codes[i] ^= 1
-			continue
-		}
-		code := from.guess(n, i) + r.readSigned()
+		code := from.guess(n, i) + r.readChange(word)
 		if !n.Valid(code) || n.typ.Kind == plan.Handle && c.handles.Check(n.typ, plan.ID(code)) != nil {
 			return nil, packet.ErrMalformed
 		}

@@ -48,6 +48,7 @@ type table struct {
 }
 
 type page struct {
+	number  int
 	watched uint64 // the slots with a record
 	dirty   uint64 // those of them that may have changed since the last Refresh
 	records [64]*record
@@ -174,6 +175,8 @@ func (s *Source) Refresh(frame uint64) {
 	s.deltas.reset()
 	for i := range s.tables {
 		t := &s.tables[i]
+		// In the order of their slots, which the queues then need not be sorted into.
+		slices.SortFunc(t.dirty, func(a, b *page) int { return a.number - b.number })
 		for _, p := range t.dirty {
 			for mask := p.dirty & p.watched; mask != 0; mask &= mask - 1 {
 				s.refresh(p.records[bits.TrailingZeros64(mask)])
@@ -238,7 +241,7 @@ func (s *Source) recordOf(id plan.ID) *record {
 		t.pages = append(t.pages, make([]*page, number+1-len(t.pages))...)
 	}
 	if t.pages[number] == nil {
-		t.pages[number] = new(page)
+		t.pages[number] = &page{number: number}
 	}
 	p := t.pages[number]
 	if p.records[i] == nil {
