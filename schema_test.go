@@ -112,6 +112,15 @@ func TestNewWorldRefusesWithThePathAndTheRemedy(t *testing.T) {
 			E int     `biota:"was=A"`
 			F int     `biota:"-,lerp"`
 		}](), []string{`Thing.A has the unknown tag "lrep"`, `Thing.B has the tag "lerp=-1"`, "Thing.C is a string", "Thing.D is a int", "Thing.E is tagged was=A", "Thing.F has the tag"}},
+		"wire tags": {with[struct {
+			A float32 `biota:"quantize=0"`
+			B string  `biota:"quantize=1"`
+			C int     `biota:"server,private"`
+			D int     `biota:"-,server"`
+			E map[struct {
+				Key int `biota:"private"`
+			}]bool
+		}](), []string{`Thing.A has the tag "quantize=0"`, "Thing.B is a string, which has no number to quantize", "Thing.C has the tag", "Thing.D has the tag", "Thing.E has a key with"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, err := biota.NewWorld(c.schema)

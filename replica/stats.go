@@ -29,11 +29,12 @@ type Traffic struct {
 // ServerStats is what a server has done since it was made.
 type ServerStats struct {
 	Traffic
-	Ticks                     uint64
-	Joined, Refused, TimedOut uint64 // clients; one that takes over a seat has joined too
-	MissedInputs              uint64 // how often a tick had to do without a client's input
-	SkippedInputs             uint64 // inputs that were dropped because too many were waiting
-	Clients                   []SeatStats
+	Ticks            uint64
+	Joined, TimedOut uint64 // clients; one that takes over a seat has joined too
+	Refused          uint64 // requests for a seat, which a client repeats until it hears the answer
+	MissedInputs     uint64 // how often a tick had to do without a client's input
+	SkippedInputs    uint64 // inputs that were dropped because too many were waiting
+	Clients          []SeatStats
 }
 
 // SeatStats describes a seat that is taken.

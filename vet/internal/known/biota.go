@@ -188,8 +188,11 @@ var apis = map[string]map[string]API{
 		"Playback.Update": boundary, "Playback.Draw": boundary, "Playback.Seek": boundary, "Summary": boundary,
 	},
 	BiotaPath + "/play/ebitengine": {"Window.Update": boundary, "Window.Draw": boundary, "Window.Close": boundary},
-	BiotaPath + "/rollback":        {"Session.Update": boundary},
-	BiotaPath + "/inspect":         {"Inspector.Poll": boundary},
+	BiotaPath + "/replica": {
+		"NewServer": boundary, "Server.Update": boundary, "Server.Close": boundary, "Client.Update": boundary, "Client.Draw": boundary,
+	},
+	BiotaPath + "/rollback": {"Session.Update": boundary},
+	BiotaPath + "/inspect":  {"Inspector.Poll": boundary},
 }
 
 // Func describes fn. It returns the zero API if nothing is known of it.
@@ -203,7 +206,7 @@ func TakesTypeArg(obj types.Object) bool { return apis[symbol.PkgPath(obj)][obj.
 func Generic(name string) API { return apis[BiotaPath][name] }
 
 var libraryDirs = []string{
-	"biotatest", "fixed", "inspect", "internal", "play", "ptr", "replay", "rollback", "save", "sim", "space", "transport", "vet",
+	"biotatest", "fixed", "inspect", "internal", "play", "ptr", "replay", "replica", "rollback", "save", "sim", "space", "transport", "vet",
 }
 
 // IsBiota reports whether a package is part of the library. Its examples and commands are not.
