@@ -123,7 +123,7 @@ type handleFilter struct {
 func newHandleFilter(schema *plan.Schema) *handleFilter {
 	f := new(handleFilter)
 	f.walker = plan.HandleWalker{Rewrite: true, Visit: func(handle *plan.Type, id *plan.ID) *plan.Fault {
-		if *id != 0 && !(f.view.Sees(*id) && handle.Accepts(schema.DeclOf(*id))) {
+		if *id != 0 && (!f.view.Sees(*id) || !handle.Accepts(schema.DeclOf(*id))) {
 			*id = 0
 		}
 		return nil

@@ -30,20 +30,22 @@ func (e *DeltaEncoder) fine(t *Type, old, now unsafe.Pointer) (changed bool, f *
 	start := len(e.Buf)
 	e.Buf = append(e.Buf, DeltaEdit)
 	replace := false
-	if t.Kind == Slice {
+	switch t.Kind {
+	case Slice:
 		changed, f = e.fineSlice(t.Elem, old, now)
 		_, n := Items(now)
 		replace = changed && !t.Elem.Pointers && len(e.Buf)-start > 2+n*t.Elem.MinSize
-	} else if t.Kind == Map {
+	case Map:
 		changed, f = e.fineMap(t, old, now)
-	} else if t.Kind == Pointer {
+	case Pointer:
 		changed, f = e.delta(t.Elem, *(*unsafe.Pointer)(old), *(*unsafe.Pointer)(now))
-	} else {
+	case Interface:
 		before, a := t.Dynamic(old)
 		after, b := t.Dynamic(now)
 		if replace = before != after; !replace {
 			changed, f = e.delta(after, a, b)
 		}
+	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Handle, Array, Struct, Grid, List, SortedMap: // never come here
 	}
 	if replace && f == nil {
 		e.Buf = append(e.Buf[:start], DeltaReplace)

@@ -89,12 +89,13 @@ func (r redaction) collection(t *Type, p unsafe.Pointer) {
 		return nil
 	}
 	entry := func(t *Type, _, value unsafe.Pointer) *Fault { return element(t.Elem, value) }
-	if t.Kind == Map {
-		_ = t.rewriteMap(p, entry) // nothing here returns a fault
-	} else if t.Kind == SortedMap {
-		_ = Container{t, p}.rewriteEntries(entry)
-	} else {
-		_ = Container{t, p}.rewriteElements(element)
+	switch c := (Container{t, p}); { // nothing here returns a fault
+	case t.Kind == Map:
+		_ = t.rewriteMap(p, entry)
+	case t.Key != nil:
+		_ = c.rewriteEntries(entry)
+	default:
+		_ = c.rewriteElements(element)
 	}
 }
 
