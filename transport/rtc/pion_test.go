@@ -16,12 +16,9 @@ import (
 
 // The TURN server that the relay names never answers, which must not matter on a LAN.
 func TestNativePeersCarryEverySizeAndSurviveARestart(t *testing.T) {
-	if !netns.InSandbox() {
-		netns.RunInSandbox(t)
+	if !onLAN(t) {
 		return
 	}
-	netns.FurnishSandbox(t)
-	netns.Shell(t, "ip link add name lan type veth peer name other; ip addr add 10.0.0.1/24 dev lan; ip link set lan up; ip link set other up")
 	deaf := must(net.ListenPacket("udp", "10.0.0.1:3478"))
 	defer deaf.Close()
 	server := tt.Serve(t, newRelay(func(relay.Member) relay.ICEServer {
@@ -50,6 +47,18 @@ func TestNativePeersCarryEverySizeAndSurviveARestart(t *testing.T) {
 		b.Close()
 		expectPastGreetings(t, a, "b", "goodbye")
 	}
+}
+
+// onLAN runs the test again in a sandbox, and returns false. There it gives the machine
+// the address 10.0.0.1, with no route out, and returns true.
+func onLAN(t *testing.T) bool {
+	if !netns.InSandbox() {
+		netns.RunInSandbox(t)
+		return false
+	}
+	netns.FurnishSandbox(t)
+	netns.Shell(t, "ip link add name lan type veth peer name other; ip addr add 10.0.0.1/24 dev lan; ip link set lan up; ip link set other up")
+	return true
 }
 
 // greet has two members send to each other, and drops what they receive.
