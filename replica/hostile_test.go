@@ -4,6 +4,7 @@ package replica
 
 import (
 	"bytes"
+	"errors"
 	"math/rand/v2"
 	"runtime"
 	"strings"
@@ -14,8 +15,10 @@ import (
 	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/internal/plan"
+	"github.com/biota/biota/replica/internal/mirror"
 	"github.com/biota/biota/replica/internal/wire"
 	"github.com/biota/biota/transport"
+	"github.com/biota/biota/transport/simnet"
 )
 
 // growth returns by how many bytes f leaves the heap larger.
@@ -301,15 +304,15 @@ func eachPacket(data []byte, f func(p []byte)) {
 }
 
 func FuzzServer(f *testing.F) {
-	_, p, _ := busyRoom(f)
+	p := newRig(f, func(r *rig) { r.net.SetLink(simnet.Link{}) }).join("ann")
 	must(f, p.Send(note{Text: "hello"}))
 	u := &p.core.uplink
-	u.reply.Inputs = p.core.prediction.log.Pack()
+	u.reply.Inputs = wire.Inputs{First: 2, Count: 3, Packed: []byte{0, 2, 1, 1}}
 	f.Add(packet.AppendSized(nil, u.messages.Append(u.reply.Append(nil), 100, 0, 0)))
 	f.Add(packet.AppendSized(nil, u.hello.Append(nil)))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		r, p, _ := busyRoom(t)
-		token := r.tokenFor("bob")
+		r := newRig(t, func(r *rig) { r.net.SetLink(simnet.Link{}) })
+		p, token := r.join("ann"), r.tokenFor("bob")
 		eachPacket(data, func(body []byte) {
 			hello := packet.AppendSized(wire.AppendPrefix(nil, token.room, 0), token.ticket)
 			_ = p.wire.Send("server", append(hello, helloCipher(&token.key, clientEnd).Seal(nil, body)...))
@@ -343,5 +346,29 @@ func FuzzClient(f *testing.F) {
 		r.run(200 * time.Millisecond)
 		p.Draw(r.now(), func() {})
 		must(t, bridge.Store(p.World()).Validate())
+	})
+}
+
+// FuzzStates is FuzzClient without the network and the server, and so many times quicker.
+func FuzzStates(f *testing.F) {
+	_, _, bodies := busyRoom(f)
+	var all []byte
+	for _, body := range bodies {
+		all = packet.AppendSized(all, body)
+		f.Add(bytes.Clone(all))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		w, err := biota.NewWorld(schema)
+		must(t, err)
+		m := mirror.New(bridge.Store(w), 16<<20)
+		m.Start(30)
+		for r := packet.NewReader(data); r.Len() > 0; {
+			var s wire.State
+			if s.Decode(r.Sized(transport.MaxPacket)) == nil && errors.Is(m.Receive(&s), plan.ErrBudget) || m.Apply() != nil {
+				return
+			}
+		}
+		w.Predict(func() { m.Blend(&plan.Blender{Outside: func() {}}, true) })
+		must(t, bridge.Store(w).Validate())
 	})
 }
