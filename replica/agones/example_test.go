@@ -1,0 +1,26 @@
+package agones_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/biota/biota/replica/agones"
+)
+
+func ExampleStart() {
+	sidecar, err := agones.Start(agones.Config{Players: func() (count, capacity int) { return 0, 100 }})
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	defer sidecar.Shutdown()
+
+	sidecar.Ready()
+	server, err := sidecar.WaitAllocated(context.Background())
+	if err != nil {
+		log.Print(err)
+		return
+	}
+	fmt.Println("playing on the map", server.Labels["map"])
+}
