@@ -31,8 +31,13 @@ var SiteIPs = map[string]string{"server": ServerIP, "a": "203.0.113.1", "b": "20
 // below every protocol. It needs no netem, which many kernels lack. A round trip between a
 // and b takes 100 ms, and the server is halfway.
 type Internet struct {
-	Cut atomic.Bool // between a and b
+	Cut       atomic.Bool // between a and b
+	FarServer atomic.Bool // the server is as far from a host as the other host is
+	loss      atomic.Pointer[float64]
 }
+
+// SetLoss changes what [NewInternet] was given.
+func (n *Internet) SetLoss(loss float64) { n.loss.Store(&loss) }
 
 // NewInternet builds hosts a and b. With a rule for nftables, each is behind a router that
 // applies it. loss is the share of packets lost on the way from one host to the other.
@@ -51,8 +56,9 @@ func NewInternet(t testing.TB, nat string, loss float64) *Internet {
 		Shell(t, fmt.Sprintf("host=%s public=%s lan=10.0.%d rule='%s'\n%s", host, SiteIPs[host], i, nat, script))
 	}
 	n := &Internet{}
+	n.SetLoss(loss)
 	for site := range SiteIPs {
-		go n.forward(site, devices, loss)
+		go n.forward(site, devices)
 	}
 	return n
 }
@@ -113,7 +119,7 @@ type inFlight struct {
 }
 
 // forward carries what a site sends, until the sandbox ends.
-func (n *Internet) forward(from string, devices map[string]*os.File, loss float64) {
+func (n *Internet) forward(from string, devices map[string]*os.File) {
 	const hop = 25 * time.Millisecond // between a host and the server
 	type route struct {
 		hops  int
@@ -141,7 +147,11 @@ func (n *Internet) forward(from string, devices map[string]*os.File, loss float6
 			panic(err)
 		}
 		r, ok := routes[netip.AddrFrom4([4]byte(packet[16:20]))]
-		if ok && packet[0]>>4 == 4 && (r.hops == 1 || !n.Cut.Load()) && random.Float64() < math.Pow(1-loss, float64(r.hops)/2) {
+		cut := r.hops == 2 && n.Cut.Load()
+		if n.FarServer.Load() {
+			r.hops = 2
+		}
+		if ok && packet[0]>>4 == 4 && !cut && random.Float64() < math.Pow(1-*n.loss.Load(), float64(r.hops)/2) {
 			select {
 			case r.queue <- inFlight{time.Now().Add(time.Duration(r.hops) * hop), packet[:size]}:
 			default:

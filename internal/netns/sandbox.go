@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -72,6 +73,27 @@ func RunInSandbox(t testing.TB, env ...string) string {
 		t.Log(report)
 	}
 	return out.String()
+}
+
+// Measure runs this benchmark in sandboxes, and reports the mean of what it prints there in
+// lines such as "metric p99-ms 56".
+func Measure(b *testing.B, env ...string) {
+	sums := map[string]float64{}
+	for b.Loop() {
+		for line := range strings.Lines(RunInSandbox(b, env...)) {
+			if f := strings.Fields(line); len(f) == 3 && f[0] == "metric" {
+				value, err := strconv.ParseFloat(f[2], 64)
+				if err != nil {
+					b.Fatal(err)
+				}
+				sums[f[1]] += value
+			}
+		}
+	}
+	for unit, sum := range sums {
+		b.ReportMetric(sum/float64(b.N), unit)
+	}
+	b.ReportMetric(0, "ns/op")
 }
 
 // FurnishSandbox gives it a /proc that matches its processes, and its own place for "ip netns".

@@ -19,13 +19,10 @@ import (
 
 const playerEnv = "BIOTA_PLAYER" // the folder that holds the builds of testdata/player
 
-// outsideSandbox runs the test again in a sandbox, unless this is that run, and returns what it prints.
-func outsideSandbox(t testing.TB) (printed string, outside bool) {
-	if netns.InSandbox() {
-		return "", false
-	}
+// buildPlayer returns what a sandbox needs in its environment.
+func buildPlayer(t testing.TB) string {
 	netns.Need(t, "ip", "nft", "chromium")
-	return netns.RunInSandbox(t, playerEnv+"="+netns.BuildPlayer(t)), true
+	return playerEnv + "=" + netns.BuildPlayer(t)
 }
 
 // report is a packet of testdata/player.
@@ -33,7 +30,8 @@ type report struct {
 	path         string // as the player sees it
 	serverPath   Path
 	sent, echoes int
-	delay        time.Duration
+	delay        time.Duration // on the way to the server
+	echoDelay    time.Duration // of the slowest echo since its last packet
 }
 
 // echoServer answers each player's packets, and keeps them by the player's name.
@@ -57,11 +55,12 @@ func (s *echoServer) poll() {
 	for from, packet, ok := s.Receive(); ok; from, packet, ok = s.Receive() {
 		var name string
 		r := report{serverPath: s.Path(from)}
-		if _, err := fmt.Sscan(string(packet[min(8, len(packet)):]), &name, &r.path, &r.sent, &r.echoes); err != nil {
-			continue // such as the last words of a channel that has ended
+		if _, err := fmt.Sscan(string(packet[min(8, len(packet)):]), &name, &r.path, &r.sent, &r.echoes, &r.echoDelay); err != nil {
+			s.t.Fatalf("%q: %v", packet, err)
 		}
 		r.delay = time.Since(time.Unix(0, int64(binary.LittleEndian.Uint64(packet))))
 		s.reports[name] = append(s.reports[name], r)
+		binary.LittleEndian.PutUint64(packet, uint64(time.Now().UnixNano()))
 		_ = s.Send(from, packet) // which shows as a loss
 	}
 }
@@ -87,7 +86,8 @@ func TestAllKindsOfClientPlayAtOnceFromBehindNATs(t *testing.T) {
 	if os.Getenv("BIOTA_NAT") == "" {
 		t.Skip("set BIOTA_NAT=1: it needs Chromium and takes about 20 seconds")
 	}
-	if _, outside := outsideSandbox(t); outside {
+	if !netns.InSandbox() {
+		netns.RunInSandbox(t, buildPlayer(t))
 		return
 	}
 	netns.NewInternet(t, netns.RandomNAT, 0)

@@ -43,18 +43,7 @@ func BenchmarkDelay(b *testing.B) {
 				measureDelay(b, size)
 				return
 			}
-			sums := map[string]float64{}
-			for b.Loop() {
-				for line := range strings.Lines(netns.RunInSandbox(b)) {
-					if f := strings.Fields(line); len(f) == 3 && f[0] == "metric" {
-						sums[f[1]] += must(strconv.ParseFloat(f[2], 64))
-					}
-				}
-			}
-			for unit, sum := range sums {
-				b.ReportMetric(sum/float64(b.N), unit)
-			}
-			b.ReportMetric(0, "ns/op")
+			netns.Measure(b)
 		})
 	}
 }

@@ -27,12 +27,14 @@ func main() {
 	}
 	sent, echoes := 0, 0
 	for range time.Tick(time.Second / 60) {
-		for _, _, ok := conn.Receive(); ok; _, _, ok = conn.Receive() {
+		var slowest int64
+		for _, echo, ok := conn.Receive(); ok; _, echo, ok = conn.Receive() {
 			echoes++
+			slowest = max(slowest, time.Now().UnixNano()-int64(binary.LittleEndian.Uint64(echo)))
 		}
 		sent++
 		packet := binary.LittleEndian.AppendUint64(nil, uint64(time.Now().UnixNano()))
-		packet = fmt.Appendln(packet, name, conn.Path(), sent, echoes)
+		packet = fmt.Appendln(packet, name, conn.Path(), sent, echoes, slowest)
 		_ = conn.Send(hub.Server, append(packet, make([]byte, max(0, size-len(packet)))...)) // which shows as a loss
 	}
 }
