@@ -67,7 +67,7 @@ func (c *webConn) send(packet []byte) error {
 	switch link := c.link.Load(); {
 	case len(packet) > transport.MaxPacket:
 		return fmt.Errorf("hub: %d bytes: %w", len(packet), transport.ErrTooLarge)
-	case !link.Up():
+	case !link.Up() || link.Congested(): // a browser takes loss for congestion, and a page cannot turn that off
 		return reword(c.socket.Send(Server, packet))
 	case !link.Send(packet):
 		return errBacklog

@@ -15,6 +15,9 @@ import (
 // not sent, and under loss it sends slowly, so more would only arrive stale.
 const MaxBuffered = 16 << 10
 
+// congestedAt is how many bytes show that the browser holds packets back.
+const congestedAt = 2 * signal.MaxMessage
+
 // object is what js.ValueOf turns into a JavaScript object.
 type object = map[string]any
 

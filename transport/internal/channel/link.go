@@ -59,6 +59,9 @@ func (l *Link) Up() bool {
 	return up
 }
 
+// Congested reports whether a packet would have to wait behind others.
+func (l *Link) Congested() bool { return l.Channel.Buffered() >= congestedAt }
+
 // Send reports whether the packet was queued.
 func (l *Link) Send(packet []byte) bool {
 	l.mu.Lock()

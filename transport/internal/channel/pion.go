@@ -19,6 +19,9 @@ import (
 // MaxBuffered is how many bytes a channel may hold. pion counts them until they are acknowledged.
 const MaxBuffered = 128 << 10
 
+// congestedAt is how many bytes show that pion holds packets back, which it is told not to below that.
+const congestedAt = MaxBuffered
+
 // maxUnread is how many bytes a channel holds of what it has received.
 const maxUnread = 256 << 10
 
