@@ -16,6 +16,7 @@ import (
 	"os"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -26,29 +27,23 @@ const (
 	shutdownTimeout = 5 * time.Second
 )
 
-// Config says what a [Sidecar] reports by itself. Its functions are called twice a second, on
-// goroutines of the sidecar's own. Those of a host.Host suit them.
+// Config sets up a [Sidecar]. The zero value will do.
 type Config struct {
-	// Health returns why the server is not well, or nil. Pings stop while it returns an error,
-	// and Agones then replaces the server. Without it, the server is well while its process runs.
-	Health func() error
-
-	// Players returns how many are in and how many fit. They become the count and the capacity
-	// of a counter, which the GameServer's spec must declare. Without it, no counter is set.
-	Players func() (count, capacity int)
-
-	// Counter is that counter's name, "players" if empty.
+	// Counter names the counter that [Sidecar.ReportPlayers] sets, "players" if empty.
 	Counter string
 
 	// Logger is told when a request starts to fail, and when it works again. It may be nil.
 	Logger *slog.Logger
 }
 
-// Sidecar is the connection to Agones. It is safe for concurrent use. A tick may call Ready and
-// Allocate, which never wait.
+// Sidecar is the connection to Agones. It is safe for concurrent use. Only GameServer,
+// WaitAllocated and Shutdown wait, so a tick may call the rest.
 type Sidecar struct {
 	client *client // nil off Agones
 	config Config
+
+	health  atomic.Pointer[func() error]
+	players atomic.Pointer[func() (count, capacity int)]
 
 	wake     chan struct{}
 	stop     context.CancelFunc
@@ -66,7 +61,7 @@ type stateRequest struct {
 	tried bool
 }
 
-// Start begins to report health and players, and returns at once: the sidecar may start later.
+// Start begins to send health pings, and returns at once: the sidecar may start later.
 // Its only error is a malformed AGONES_SDK_HTTP_PORT.
 func Start(config Config) (*Sidecar, error) {
 	text := os.Getenv(portVariable)
@@ -91,6 +86,15 @@ func start(c *client, config Config) *Sidecar {
 	go s.report(ctx)
 	return s
 }
+
+// ReportHealth makes the pings stop while health returns an error, so that Agones replaces the
+// server. Until then a server is well while its process runs. health is called twice a second, on
+// another goroutine, and may be nil.
+func (s *Sidecar) ReportHealth(health func() error) { s.health.Store(&health) }
+
+// ReportPlayers keeps a counter, which the GameServer's spec must declare, at how many players
+// are in and how many fit. players is called twice a second, on another goroutine, and may be nil.
+func (s *Sidecar) ReportPlayers(players func() (count, capacity int)) { s.players.Store(&players) }
 
 // Ready says that the server can be allocated. Call it once the server listens, and again to
 // return an allocated one to its fleet.

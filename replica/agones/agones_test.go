@@ -107,8 +107,8 @@ func (a *standIn) expect(t *testing.T, changes ...string) {
 
 func TestASidecarThatStartsLateIsToldEverythingOnce(t *testing.T) {
 	var players atomic.Int32
-	config := Config{Players: func() (int, int) { return int(players.Load()), 8 }}
-	withStandIn(t, standInState{down: true}, config, func(t *testing.T, a *standIn, s *Sidecar) {
+	withStandIn(t, standInState{down: true}, Config{}, func(t *testing.T, a *standIn, s *Sidecar) {
+		s.ReportPlayers(func() (int, int) { return int(players.Load()), 8 })
 		s.Ready()
 		wait(time.Minute)
 		a.with(func(s *standInState) { s.down = false })
@@ -129,8 +129,8 @@ func TestASidecarThatStartsLateIsToldEverythingOnce(t *testing.T) {
 
 func TestPingsStopWhileTheServerIsNotWell(t *testing.T) {
 	var stuck atomic.Bool
-	config := Config{Health: func() error { return map[bool]error{true: errors.New("stuck")}[stuck.Load()] }}
-	withStandIn(t, standInState{}, config, func(t *testing.T, a *standIn, _ *Sidecar) {
+	withStandIn(t, standInState{}, Config{}, func(t *testing.T, a *standIn, s *Sidecar) {
+		s.ReportHealth(func() error { return map[bool]error{true: errors.New("stuck")}[stuck.Load()] })
 		for _, isStuck := range []bool{false, true, false} {
 			synctest.Wait()
 			stuck.Store(isStuck)
@@ -193,8 +193,9 @@ func TestReadyIsNotRepeatedOnceTheServerIsAllocated(t *testing.T) {
 
 func TestAMissingCounterIsLoggedOnceAndHoldsUpNothing(t *testing.T) {
 	var log strings.Builder
-	config := Config{Counter: "guests", Players: func() (int, int) { return 1, 2 }, Logger: slog.New(slog.NewTextHandler(&log, nil))}
+	config := Config{Counter: "guests", Logger: slog.New(slog.NewTextHandler(&log, nil))}
 	withStandIn(t, standInState{}, config, func(t *testing.T, a *standIn, s *Sidecar) {
+		s.ReportPlayers(func() (int, int) { return 1, 2 })
 		s.Ready()
 		wait(time.Minute)
 		a.expect(t, "Ready")

@@ -9,13 +9,14 @@ import (
 )
 
 func ExampleStart() {
-	sidecar, err := agones.Start(agones.Config{Players: func() (count, capacity int) { return 0, 100 }})
+	sidecar, err := agones.Start(agones.Config{})
 	if err != nil {
 		log.Print(err)
 		return
 	}
 	defer sidecar.Shutdown()
 
+	sidecar.ReportPlayers(func() (count, capacity int) { return 0, 100 })
 	sidecar.Ready()
 	server, err := sidecar.WaitAllocated(context.Background())
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 func (s *Sidecar) ping(ctx context.Context) {
 	health, pings := s.task("the server's health"), s.task("pinging Agones")
 	for more := true; more; more = sleep(ctx, nil) {
-		if s.config.Health == nil || health.note(ctx, s.config.Health()) {
+		if check := s.health.Load(); check == nil || *check == nil || health.note(ctx, (*check)()) {
 			pings.note(ctx, s.client.post(ctx, healthPath))
 		}
 	}
@@ -27,9 +27,9 @@ func (s *Sidecar) report(ctx context.Context) {
 		}
 		request := s.learn(server)
 		// The counter goes first, so that a server is not allocated by an old one.
-		if s.config.Players != nil {
+		if players := s.players.Load(); players != nil && *players != nil {
 			var now counter
-			if now.Count, now.Capacity = s.config.Players(); now != reported && counting.note(ctx, s.client.setCounter(ctx, s.config.Counter, now)) {
+			if now.Count, now.Capacity = (*players)(); now != reported && counting.note(ctx, s.client.setCounter(ctx, s.config.Counter, now)) {
 				reported = now
 			}
 		}

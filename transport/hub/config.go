@@ -18,7 +18,7 @@ type Config struct {
 	Addr string
 
 	// PublicAddr is the "host:port" at which WebRTC reaches that socket from outside, as through
-	// a port that Kubernetes maps. Listen looks a name up once. An empty host means the one in a
+	// a port that Kubernetes maps. Listen looks a name up once. An empty or loopback host means the one in a
 	// client's URL, and an empty PublicAddr that with the socket's own port.
 	PublicAddr string
 
@@ -47,7 +47,9 @@ func (c *Config) public() (ip netip.Addr, port uint16, err error) {
 	if err != nil {
 		return ip, 0, fmt.Errorf(`hub: PublicAddr: %w: give one such as "203.0.113.7:7777" or ":7777"`, err)
 	}
-	if ip = addr.AddrPort().Addr().Unmap(); ip.IsValid() && !ip.IsGlobalUnicast() {
+	if ip = addr.AddrPort().Addr().Unmap(); ip.IsLoopback() {
+		ip = netip.Addr{} // a client goes there only by its own URL
+	} else if ip.IsValid() && !ip.IsGlobalUnicast() {
 		return ip, 0, fmt.Errorf("hub: PublicAddr is %q, at which no other machine can be: give another, or leave the host out", c.PublicAddr)
 	}
 	return ip, addr.AddrPort().Port(), nil

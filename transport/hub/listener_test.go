@@ -175,6 +175,14 @@ func TestAClientThatTheGameIgnoresIsEnded(t *testing.T) {
 	})
 }
 
+func TestPublicAddrSaysWhatClientsAreTold(t *testing.T) {
+	for public, want := range map[string]string{"203.0.113.7:7000": "203.0.113.7", ":7000": "invalid IP", "127.0.0.1:7000": "invalid IP"} {
+		if ip, port, err := (&Config{PublicAddr: public}).public(); err != nil || ip.String() != want || port != 7000 {
+			t.Errorf("%s: got %v, %d, %v", public, ip, port, err)
+		}
+	}
+}
+
 func TestErrorsSayWhatToDo(t *testing.T) {
 	l, url := serve(t, Config{Connections: 1})
 	listen := func(c Config) error { _, err := Listen(c); return err }
