@@ -7,8 +7,8 @@
 //	in.Poll()
 //
 // [Controls] adds pausing and stepping, [History] the past, [Plot] figures of the
-// game's own, and [ReadOnly] suits a network match. [Open] serves files instead
-// of a world.
+// game's own, and [ReadOnly] suits a network match. [Seats] shows a server's world
+// as one client sees it. [Open] serves files instead of a world.
 package inspect
 
 // To read the source, start with source.go, which gives a live world, a snapshot and

@@ -43,7 +43,7 @@ func Open(paths []string, opts ...Option) (*Inspector, error) {
 	}
 	in := newInspector(title, opts)
 	in.timeline, in.closers, in.queue.direct = t, []io.Closer{t}, new(sync.Mutex)
-	in.readOnly, in.paused, in.plots = "it shows files", nil, nil
+	in.readOnly, in.paused, in.plots, in.seats = "it shows files", nil, nil, nil
 	return in, nil
 }
 

@@ -27,6 +27,7 @@ type Inspector struct {
 	step     func() error
 	readOnly string // why, if it is
 	plots    []*plot
+	seats    *seatViews // nil unless the world is a server's
 
 	mu      sync.Mutex
 	closers []io.Closer
@@ -41,6 +42,9 @@ func New(w *biota.World, opts ...Option) *Inspector {
 	in := newInspector("World", opts)
 	if in.history != nil && in.history.World() != w {
 		panic("inspect: the History is of another world: give New the world that sim.NewHistory was given")
+	}
+	if in.seats != nil && in.seats.server.World() != w {
+		panic("inspect: the server given to Seats has another world: give New the server's World")
 	}
 	in.world, in.timeline = w, newWorldTimeline(w, in.history)
 	in.ahead = newTicksAhead(in.history)

@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"strconv"
 	"time"
+
+	"github.com/biota/biota"
 )
 
 const maxBody = 1 << 20
@@ -17,6 +19,12 @@ type request struct {
 	ctx   context.Context
 	reply http.ResponseWriter
 	form  url.Values
+
+	// These are the inspector's own, unless the page asks for a seat's view.
+	seat     *int
+	world    *biota.World
+	timeline timeline
+	readOnly string
 
 	key     uint64 // of the state in the timeline
 	asked   bool   // the page gave its number; otherwise it is the newest at the first visit
@@ -33,7 +41,7 @@ func newRequest(in *Inspector, w http.ResponseWriter, r *http.Request) (*request
 	if err := r.ParseForm(); err != nil {
 		return nil, errorWithStatus(http.StatusBadRequest, "the request cannot be read: %w", err)
 	}
-	req := &request{Inspector: in, ctx: r.Context(), reply: w, form: r.Form}
+	req := &request{Inspector: in, ctx: r.Context(), reply: w, form: r.Form, world: in.world, timeline: in.timeline, readOnly: in.readOnly}
 	if at := r.Form.Get("at"); at == "oldest" {
 		req.oldest = true
 	} else if at != "" {
@@ -43,7 +51,7 @@ func newRequest(in *Inspector, w http.ResponseWriter, r *http.Request) (*request
 		}
 		req.key, req.asked = key, true
 	}
-	return req, nil
+	return req, req.askForSeat(r.Form.Get("seat"))
 }
 
 // offset returns how many rows the page asks to skip.
@@ -73,6 +81,9 @@ func (r *request) chooseKey() {
 func (r *request) visitWorld(f func(m statePair, deadline time.Time) error) error {
 	err := r.queue.do(r.ctx, func(deadline time.Time) (err error) {
 		defer recoverAsError(&err)
+		if err := r.enterSeat(); err != nil {
+			return err
+		}
 		r.chooseKey()
 		m, err := r.timeline.at(r.key)
 		if err != nil {

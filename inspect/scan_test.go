@@ -13,7 +13,7 @@ import (
 // slowScan lists the Beasts at a cost that makes a visit end after each. It must run
 // under synctest, where sleeping only moves a fake clock.
 func slowScan(t *testing.T, in *Inspector, frame func()) (names string, drifted bool) {
-	r := &request{Inspector: in, ctx: t.Context()}
+	r := &request{Inspector: in, ctx: t.Context(), timeline: in.timeline}
 	done := make(chan error, 1)
 	go func() {
 		done <- r.scan(func(t objectType) bool { return t.name == "Beast" }, func(s source, id plan.ID, _ bool) bool {

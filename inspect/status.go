@@ -10,6 +10,8 @@ type status struct {
 	Controls bool   `json:"controls"`
 	ReadOnly string `json:"readOnly"`
 
+	Seats []takenSeat `json:"seats"` // nil unless the world is a server's
+
 	// The states that there are, and the one that the rest describes.
 	First  uint64 `json:"first"`
 	Last   uint64 `json:"last"`
@@ -44,6 +46,7 @@ func (r *request) status() (status, error) {
 			}
 		}
 		out.At, out.Next, out.Tick, out.Label, out.Before = m.key, m.next, m.now.tick(), m.label, m.beforeName
+		out.Seats = r.seats.taken()
 		out.Paused = r.paused != nil && *r.paused
 		if files, ok := r.timeline.(*fileTimeline); ok {
 			out.Pair, out.Notice = files.pair, files.notice

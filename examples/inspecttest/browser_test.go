@@ -38,6 +38,7 @@ func TestInABrowser(t *testing.T) {
 		{"ViewsOfAMatchAreReadOnlyAndPlotTheNetwork", viewsOfAMatch},
 		{"ViewsOfFiles", viewsOfFiles},
 		{"OnTheFarm", onTheFarm},
+		{"AServersWorldAsASeatSeesIt", aServersWorldAsASeatSeesIt},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, tab) })
 	}

@@ -1,7 +1,10 @@
 // Requests to the game. Relative URLs carry the token.
 
+import { route } from "./route.js";
+
+// Every request is about the seat in the address, if there is one.
 function encode(params) {
-  const pairs = Object.entries(params).flatMap(([name, value]) => [value ?? []].flat().map((one) => [name, one]));
+  const pairs = Object.entries({ seat: route().seat, ...params }).flatMap(([name, value]) => [value ?? []].flat().map((one) => [name, one]));
   return new URLSearchParams(pairs);
 }
 

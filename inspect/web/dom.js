@@ -60,7 +60,9 @@ function update(old, fresh) {
   }
   if (old instanceof HTMLInputElement && !old.matches(old.type === "range" ? ":active" : ":focus")) old.value = fresh.getAttribute("value");
   old.handlers = fresh.handlers;
+  const { value } = fresh; // a menu loses it with its options
   render(old, ...fresh.childNodes);
+  if (old instanceof HTMLSelectElement && old.value !== value) old.value = value;
   return old;
 }
 

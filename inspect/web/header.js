@@ -6,7 +6,7 @@ import { sentence } from "./format.js";
 import { showHelp } from "./help.js";
 import { icon, iconButton } from "./icons.js";
 import { game } from "./panel.js";
-import { route, viewHref } from "./route.js";
+import { go, route, viewHref } from "./route.js";
 import { toggleTheme } from "./theme.js";
 import { reportingErrors, toast } from "./widgets.js";
 
@@ -32,6 +32,14 @@ const copyLink = reportingErrors(async () => {
   toast("Copied. The link holds the token, so share it with care.");
 });
 
+function seatMenu(seats) {
+  const chosen = route().seat ?? "";
+  const option = (value, text) => h("option", { key: `seat ${value}`, value, selected: value === chosen }, text);
+  return h("select", { id: "seat", "aria-label": "Whose view to show", oninput: (event) => go({ seat: event.target.value, at: null }) },
+    option("", "The whole world"),
+    seats.map(({ seat, user }) => option(String(seat), `Seat ${seat}: ${user}`)));
+}
+
 export function header(status, error) {
   const [tone, text] = state(status, error);
   const trouble = error?.message ?? (game.silent ? "the game is stopped or busy, and what is shown is what it last said" : status.notice);
@@ -39,6 +47,7 @@ export function header(status, error) {
     h("a.brand", { href: viewHref("overview") }, h("img", { src: "logo.svg", alt: "" }), h("span", null, "biota")),
     h("span.game", null, status?.title),
     h("span.state", { id: "state", class: { [tone]: true } }, text),
+    status?.seats && seatMenu(status.seats),
     status?.live && status.readOnly && h("span.locked", null, icon("lock"), `Read-only: ${status.readOnly}`),
     h("span.trouble", { title: trouble }, sentence(trouble)),
     h("button.plain", { id: "download", onclick: download, title: "Download this state as a save" }, icon("download"), "Save"),

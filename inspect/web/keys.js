@@ -44,7 +44,7 @@ const actions = new Map(Object.entries({
 // isOwnKey reports whether the focused control has its own use for the key.
 function isOwnKey({ target, key }) {
   if (target.matches("input[type=range]")) return key.startsWith("Arrow");
-  return target.matches("input") || (key === " " && target.matches("button, summary"));
+  return target.matches("input, select") || (key === " " && target.matches("button, summary"));
 }
 
 export function listenToKeys() {

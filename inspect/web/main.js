@@ -2,7 +2,7 @@
 
 import { get } from "./api.js";
 import { $, render } from "./dom.js";
-import { count } from "./format.js";
+import { count, sentence } from "./format.js";
 import { header } from "./header.js";
 import { listenToKeys } from "./keys.js";
 import { showObjects } from "./object.js";
@@ -51,9 +51,16 @@ function leaveTick(at, error) {
   replace({ at: dropped ? "oldest" : null });
 }
 
+// leaveSeat goes back to the whole world, when the seat in the address is not to be had.
+function leaveSeat(error) {
+  toast(`${sentence(error.message)}. This is the whole world.`);
+  replace({ seat: null });
+}
+
 function drawFrame({ route: shown, data, error }) {
+  if (shown.seat && !shown.at && (error?.status === 404 || error?.status === 400)) return shown.seat === route().seat && leaveSeat(error);
   const current = shown.at && shown.at === route().at;
-  if (shown.at && (error?.status === 410 || error?.status === 400)) return current && leaveTick(shown.at, error);
+  if (shown.at && (error?.status === 410 || error?.status === 400 || error?.status === 404)) return current && leaveTick(shown.at, error);
   const first = data && !game.status;
   game.status = data ?? game.status;
   if (game.status || error) render($("#header"), header(game.status, error));

@@ -24,7 +24,7 @@ export class Panel {
   // subject(route) gives the parts of a route that decide what load fetches.
   constructor(restMs, load, draw, subject) {
     [this.#restMs, this.#load, this.#draw] = [restMs, load, draw];
-    this.#subject = (route) => JSON.stringify(subject(route));
+    this.#subject = (route) => JSON.stringify([route.seat, subject(route)]);
     panels.push(this);
   }
 
