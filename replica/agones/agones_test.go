@@ -87,7 +87,7 @@ func withStandIn(t *testing.T, first standInState, config Config, test func(*tes
 	synctest.Test(t, func(t *testing.T) {
 		a := &standIn{standInState: first}
 		s := start(&client{"http://sidecar.invalid", &http.Client{Transport: a, Timeout: requestTimeout}}, config)
-		defer s.Shutdown()
+		defer func() { _ = s.Shutdown() }() // some stand-ins never answer
 		test(t, a, s)
 	})
 }

@@ -14,7 +14,11 @@ func ExampleStart() {
 		log.Print(err)
 		return
 	}
-	defer sidecar.Shutdown()
+	defer func() {
+		if err := sidecar.Shutdown(); err != nil {
+			log.Print(err)
+		}
+	}()
 
 	sidecar.ReportPlayers(func() (count, capacity int) { return 0, 100 })
 	sidecar.Ready()

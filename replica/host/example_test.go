@@ -4,6 +4,7 @@ package host_test
 
 import (
 	"context"
+	"errors"
 	"log"
 	"log/slog"
 	"net/http"
@@ -34,7 +35,7 @@ func Example() {
 	}
 }
 
-func serve() error {
+func serve() (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
@@ -42,7 +43,7 @@ func serve() error {
 	if err != nil {
 		return err
 	}
-	defer sidecar.Shutdown()
+	defer func() { err = errors.Join(err, sidecar.Shutdown()) }()
 	pod, err := sidecar.GameServer(ctx)
 	if err != nil {
 		return err

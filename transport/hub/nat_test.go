@@ -107,7 +107,7 @@ func TestAllKindsOfClientPlayAtOnceFromBehindNATs(t *testing.T) {
 	netns.Shell(t, "nft add rule ip server firewall meta l4proto udp drop")
 	s.playsOn("browser", WebSocket)
 	s.playsOn("pion", WebSocket)
-	tt.Eventually(t, "the channels are closed", func() bool {
+	tt.Eventually(t, "a channel is closed, so that its client must offer again", func() bool {
 		s.poll()
 		s.mu.RLock()
 		defer s.mu.RUnlock()
