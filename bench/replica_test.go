@@ -167,7 +167,10 @@ func startRoom(b *testing.B, shape roomShape) *benchRoom {
 	r := &benchRoom{boxes: map[transport.Addr]*mailbox{}, now: time.Unix(0, 0)}
 	game, secret := unitGame(shape.rounded), replica.NewSecret()
 	var ids []biota.ID
-	game.Setup = func(w *biota.World, _ int) { ids = r.fill(w, shape) }
+	game.Setup = func(w *biota.World, _ int) {
+		ids = r.fill(w, shape)
+		ids = append(ids, ids[:shape.seen]...) // so that a view drifts off the end and on at the start
+	}
 	if shape.seen > 0 {
 		game.Visible = func(w *biota.World, seat int, v *replica.View) {
 			first := seat * 7919
