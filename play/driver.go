@@ -35,6 +35,9 @@ type Status struct {
 	// Local lists the players at this machine: none in a replay, or for a spectator.
 	Local []int
 
+	// Names has each player's name, if the driver knows any. They are safe to print.
+	Names []string
+
 	// Waiting tells the player why nothing moves, as while connecting. It is empty during play.
 	Waiting string
 

@@ -63,7 +63,7 @@ func freePort(t *testing.T) string {
 func TestEachEventComesOnceWhateverTheDriver(t *testing.T) {
 	t.Parallel()
 	g, file, a, b := fountain, filepath.Join(t.TempDir(), "replay"), freePort(t), freePort(t)
-	g.MaxPlayers = 2
+	g.MaxPlayers, g.Online = 2, play.Rollback[testgame.Input]{}
 	peer := func(player int, own, other string) play.Options {
 		return play.Options{Network: play.Network{Player: player, Listen: own, Peers: []string{other}, Key: "k", Latency: 60 * time.Millisecond}}
 	}

@@ -1,10 +1,12 @@
 package play
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"strings"
 )
@@ -42,7 +44,10 @@ func Parse[I comparable](g Game[I], args []string, stdout, stderr io.Writer) (Op
 	if g = g.withDefaults(); g.MaxPlayers > g.MinPlayers && given(fs, "players") != "" && o.Players == 0 {
 		return o, badPlayers(g, 0)
 	}
-	if g.Online {
+	if o.Network.Host && given(fs, "seed") == "" {
+		o.Seed = rand.Uint64() // or every evening would start with the same game
+	}
+	if g.Online != nil {
 		return o, checkNetworkFlags(fs, o)
 	}
 	return o, nil
@@ -73,8 +78,11 @@ func addFlags[I comparable](fs *flag.FlagSet, g Game[I], o *Options) {
 	if g.Persistent {
 		fs.StringVar(&o.World, "world", "", "keep the world in `FILE` as it is played, and go on from there if that exists")
 	}
-	if g.Online {
+	if g.Online != nil {
 		addNetworkFlags(fs, &o.Network)
+		if g.Online.hasDirect() {
+			fs.BoolVar(&o.Network.RelayOnly, "relay-only", false, "seek no direct path, so that the other players do not learn your IP address")
+		}
 	}
 	if g.Flags != nil {
 		g.Flags(fs)
@@ -82,6 +90,11 @@ func addFlags[I comparable](fs *flag.FlagSet, g Game[I], o *Options) {
 }
 
 func addNetworkFlags(fs *flag.FlagSet, n *Network) {
+	fs.BoolVar(&n.Host, "host", false, "open a lobby for -players seats (default all), through -relay or on -listen, and print its invite")
+	fs.StringVar(&n.Join, "join", "", "enter the lobby, or the running match, of the invite `TEXT`")
+	fs.StringVar(&n.Name, "name", "", "go by `NAME` in the lobby")
+	fs.IntVar(&n.Wait, "wait", 0, "as the host, start once `N` members are ready, yourself included (default all seats with -headless)")
+	fs.StringVar(&n.Page, "page", "", "make the invite a link to the game's browser build at `URL`")
 	fs.IntVar(&n.Player, "player", 0, "online, be player `I`, counted from 0")
 	fs.StringVar(&n.Listen, "listen", "", "play over UDP at `ADDR`, such as :7000")
 	fs.Func("peers", "the other players' UDP addresses, in player order: `ADDR,ADDR`", func(list string) error {
@@ -99,16 +112,31 @@ func addNetworkFlags(fs *flag.FlagSet, n *Network) {
 
 // checkNetworkFlags refuses a flag that would do nothing.
 func checkNetworkFlags(fs *flag.FlagSet, o Options) error {
-	name := given(fs, "player", "listen", "peers", "relay", "room", "key", "spectate", "rejoin", "latency", "loss")
-	switch seat := given(fs, "player", "rejoin"); {
-	case name == "":
+	var (
+		n        = o.Network
+		forLobby = given(fs, "name", "wait", "page")
+		forPeers = given(fs, "player", "peers", "key", "rejoin")
+		forHost  = given(fs, "players", "seed", "wait", "relay", "room")
+		forSeat  = given(fs, "player", "rejoin")
+		forAny   = cmp.Or(forPeers, forLobby, given(fs, "host", "join", "listen", "relay", "room", "relay-only", "spectate", "latency", "loss"))
+	)
+	switch {
+	case forAny == "":
 		return nil
 	case o.Replay != "":
-		return fmt.Errorf("a replay plays offline: leave out %s or -replay", name)
-	case !o.Network.online():
-		return fmt.Errorf("%s is for online play: add -listen and -peers, or -relay and -room", name)
-	case o.Network.Spectate && seat != "":
-		return fmt.Errorf("a spectator has no seat: leave out -spectate or %s", seat)
+		return fmt.Errorf("a replay plays offline: leave out %s or -replay", forAny)
+	case given(fs, "join") != "" && n.Join == "":
+		return errors.New("-join has no invite: paste the one that the host was given")
+	case forLobby != "" && !n.inLobby():
+		return fmt.Errorf("%s is for a lobby: add -host, or -join and an invite", forLobby)
+	case !n.online():
+		return fmt.Errorf("%s is for online play: add -listen and -peers, or -relay and -room", forAny)
+	case forPeers != "" && n.inLobby():
+		return fmt.Errorf("a lobby finds the seats, the addresses and the key: leave out %s", forPeers)
+	case forHost != "" && n.Join != "" && !n.Host:
+		return fmt.Errorf("the host decides that: leave out %s", forHost)
+	case forSeat != "" && n.Spectate:
+		return fmt.Errorf("a spectator has no seat: leave out -spectate or %s", forSeat)
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"flag"
 
 	"github.com/biota/biota"
-	"github.com/biota/biota/rollback"
 	"github.com/biota/biota/sim"
 )
 
@@ -17,7 +16,7 @@ type Game[I comparable] struct {
 	TickRate int
 
 	// MinPlayers and MaxPlayers are 1 if zero. If they differ there is a flag -players,
-	// which is MinPlayers unless given.
+	// which unless given is MinPlayers, or for a lobby MaxPlayers.
 	MinPlayers, MaxPlayers int
 
 	// Players says how many players a loaded world has. Without it, -players does.
@@ -27,11 +26,8 @@ type Game[I comparable] struct {
 	// ticks, so it may use Predict. Without it, the players of a headless run do nothing.
 	Bot func(w *biota.World, player int) I
 
-	// Online adds the flags of a rollback match: see [Network].
-	Online bool
-
-	// MatchOptions are given to each rollback session, after this package's own.
-	MatchOptions []rollback.Option
+	// Online is a [Rollback] for a game with a lobby and network matches, and otherwise nil.
+	Online Netcode[I]
 
 	// Persistent adds the flag -world, which keeps a local game in a log as it is played.
 	Persistent bool
@@ -59,13 +55,14 @@ type Feature uint
 
 // The features, with their keys in package play/ebitengine.
 const (
-	Pause      Feature = 1 << iota // P and Escape
-	Rewind                         // Backspace; without it no past is kept
-	QuickSaves                     // F5, F9 and -quicksave
-	Timeline                       // the controls under a replay
-	Mute                           // M and -mute
-	FullScreen                     // F11
-	MatchPanel                     // an online match's figures and news, and what is shown while it waits
+	Pause       Feature = 1 << iota // P and Escape
+	Rewind                          // Backspace; without it no past is kept
+	QuickSaves                      // F5, F9 and -quicksave
+	Timeline                        // the controls under a replay
+	Mute                            // M and -mute
+	FullScreen                      // F11
+	MatchPanel                      // an online match's figures and news, and what is shown while it waits
+	LobbyScreen                     // without it, the game draws [Session.Lobby] itself
 )
 
 // Has reports whether the game keeps a feature.

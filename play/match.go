@@ -8,6 +8,7 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/rollback"
+	"github.com/biota/biota/sim"
 )
 
 const (
@@ -21,6 +22,7 @@ const (
 // match is the driver for one machine's part in a rollback match.
 type match[I comparable] struct {
 	game    Game[I]
+	netcode Rollback[I]
 	options Options
 	world   *biota.World
 	link    *link
@@ -35,10 +37,11 @@ type match[I comparable] struct {
 	inTouchAt time.Time // when the session last was not cut off
 	started   bool      // so that a window that fails to open calls nobody
 	failed    bool
+	over      bool // Rollback.Over held after a tick that is final
 }
 
 // dialMatch returns the match that o.Network describes, and its number of players.
-func dialMatch[I comparable](g Game[I], w *biota.World, o Options) (Driver[I], int, error) {
+func dialMatch[I comparable](g Game[I], r Rollback[I], w *biota.World, o Options) (Driver[I], int, error) {
 	n := o.Network
 	players := cmp.Or(o.Players, max(n.guessPlayers(), g.MinPlayers))
 	err := n.check(o.Load, players, g.MaxPlayers)
@@ -48,12 +51,12 @@ func dialMatch[I comparable](g Game[I], w *biota.World, o Options) (Driver[I], i
 	if err != nil {
 		return nil, 0, err
 	}
-	m := &match[I]{game: g, options: o, world: w, guessed: n.entering() && o.Players == 0}
+	m := &match[I]{game: g, netcode: r, options: o, world: w, guessed: n.entering() && o.Players == 0}
 	seats := players
 	if m.guessed {
 		seats = g.MaxPlayers
 	}
-	if m.link, err = n.dial(seats, o.Seed); err != nil {
+	if m.link, err = n.dial(r.Direct, o.Seed, func(l *link) error { return n.openToPeers(l, seats) }); err != nil {
 		return nil, 0, err
 	}
 	m.seating = rollback.Match{Players: players, Transport: m.link, Peers: m.link.peers, Key: rollback.NewKey(n.Key)}
@@ -82,11 +85,27 @@ func (m *match[I]) newSession() error {
 	if err != nil {
 		return err
 	}
-	session, err := rollback.New(m.game.Rules, m.seating, append(opts, m.game.MatchOptions...)...)
+	session, err := rollback.New(m.rules(), m.seating, append(opts, m.netcode.Options...)...)
 	if err == nil {
 		m.session, m.reported = session, m.world.Tick()
 	}
 	return err
+}
+
+// matchOver is emitted in each tick after which Rollback.Over holds. As an event it is no part of
+// the state, and the session says when it is final.
+type matchOver struct{}
+
+func (m *match[I]) rules() sim.Game[I] {
+	rules := m.game.Rules
+	if m.netcode.Over != nil {
+		rules.Step = func(w *biota.World, inputs []sim.Input[I]) {
+			if m.game.Rules.Step(w, inputs); m.netcode.Over(w) {
+				biota.Emit(w, matchOver{})
+			}
+		}
+	}
+	return rules
 }
 
 // seat returns this machine's player, or -1 for a spectator.
@@ -96,6 +115,8 @@ func (m *match[I]) seat() int {
 	}
 	return m.seating.Local[0]
 }
+
+func (m *match[I]) Match() *rollback.Session[I] { return m.session }
 
 func (m *match[I]) World() *biota.World { return m.world }
 
@@ -117,7 +138,9 @@ func (m *match[I]) Update(now time.Time, input func(player int) I, ticked func()
 		return m.explain(err)
 	}
 	for e := range rollback.Events[any](m.session) {
-		if e.Status != rollback.Cancelled {
+		if e.Value == (matchOver{}) {
+			m.over = m.over || e.Status == rollback.Confirmed
+		} else if e.Status != rollback.Cancelled {
 			m.events = append(m.events, Event{Value: e.Value, New: e.Status == rollback.Predicted, Final: e.Status == rollback.Confirmed})
 		}
 	}
@@ -218,7 +241,10 @@ func (m *match[I]) waiting() string {
 	return "No other player answers. Wait, and play goes on if they return."
 }
 
-func (m *match[I]) Close() error { return errors.Join(m.leave(), m.tape.close(), m.link.close()) }
+func (m *match[I]) Close() error { return errors.Join(m.finish(), m.link.close()) }
+
+// finish ends the match, and leaves its link open.
+func (m *match[I]) finish() error { return errors.Join(m.leave(), m.tape.close()) }
 
 // leave stays until the others have heard the goodbye and hold the last inputs,
 // without which they could not confirm the last tick.

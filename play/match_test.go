@@ -38,7 +38,7 @@ func tally(each func(tick uint64, s *sums)) Game[uint8] {
 		}},
 		Bot:        func(w *biota.World, player int) uint8 { return uint8(w.Tick()/5) + uint8(player) },
 		MaxPlayers: 4,
-		Online:     true,
+		Online:     Rollback[uint8]{},
 	}
 }
 

@@ -56,6 +56,12 @@ func check[I comparable](g Game[I], o Options) error {
 		return badPlayers(g, o.Players)
 	case o.Inspect != "" && g.Inspector == nil:
 		return errors.New("play: the game has no inspector: set Game.Inspector, or leave Options.Inspect empty")
+	case g.Online == nil && o.Network.online():
+		return errors.New("play: the game does not play online: set Game.Online, or leave Options.Network empty")
+	case g.Online != nil && g.Online.check() != nil:
+		return g.Online.check()
+	case o.Network.checkFaults() != nil:
+		return o.Network.checkFaults()
 	case o.Network.online() && o.Replay != "":
 		return errors.New("a replay plays offline: leave out the network or -replay")
 	case o.Network.online() && o.World != "":

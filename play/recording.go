@@ -21,14 +21,21 @@ type recording[I comparable] struct {
 }
 
 func newRecording[I comparable](path string, g Game[I], players int) (r *recording[I], err error) {
-	if err := writable(path); err != nil {
-		return nil, fmt.Errorf("-record: %w", err)
+	if err := checkRecordFile(path); err != nil {
+		return nil, err
 	}
 	r = &recording[I]{path: path}
 	if r.writer, err = replay.NewWriter(r, g.Rules, players, replay.TickRate(g.TickRate)); err != nil {
 		return nil, err
 	}
 	return r, nil
+}
+
+func checkRecordFile(path string) error {
+	if err := writable(path); err != nil {
+		return fmt.Errorf("-record: %w", err)
+	}
+	return nil
 }
 
 // writable finds a bad path before the match, and leaves what is there as it is.

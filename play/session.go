@@ -82,7 +82,7 @@ func (s *Session[I]) openWorld() (*biota.World, error) {
 func (s *Session[I]) pickDriver(w *biota.World) (err error) {
 	g, o := s.game, &s.options
 	if o.Network.online() {
-		s.driver, o.Players, err = dialMatch(g, w, *o)
+		s.driver, o.Players, err = g.Online.connect(g, w, *o)
 		return err
 	}
 	o.Players = cmp.Or(o.Players, g.MinPlayers)
@@ -130,8 +130,16 @@ func (s *Session[I]) Playback() *Playback[I] {
 // Match returns the rollback match that is being played, for its figures, notices and
 // messages, or nil. Ask in each frame, since an Update can replace it. Do not update it.
 func (s *Session[I]) Match() *rollback.Session[I] {
-	if m, ok := s.driver.(*match[I]); ok {
-		return m.session
+	if d, ok := s.driver.(interface{ Match() *rollback.Session[I] }); ok {
+		return d.Match()
+	}
+	return nil
+}
+
+// Lobby returns the lobby of Network.Host or Network.Join, also during its matches, or nil.
+func (s *Session[I]) Lobby() *Lobby {
+	if d, ok := s.driver.(interface{ Lobby() *Lobby }); ok {
+		return d.Lobby()
 	}
 	return nil
 }
@@ -180,15 +188,17 @@ func (s *Session[I]) Status() Status {
 // with its own. Only a run that went well writes the file of Options.Save. Online it waits
 // about a round trip, for the others to hear the goodbye.
 func (s *Session[I]) Close(err error) error {
+	var closeErr error
 	if s.tool != nil {
-		err = errors.Join(err, s.tool.Close())
+		closeErr = s.tool.Close()
 	}
-	closeErr := errors.Join(s.driver.Close(), s.worldFile.close())
+	empty := s.Status().Empty
+	closeErr = errors.Join(closeErr, s.driver.Close(), s.worldFile.close())
 	if s.options.Save == "" {
 		return errors.Join(err, closeErr)
 	}
 	// A recording that failed, or was cut, is no reason to lose the game as well.
-	if err == nil && (closeErr == nil || s.Local() != nil || errors.Is(closeErr, replay.ErrCut)) {
+	if err == nil && !empty && (closeErr == nil || s.Local() != nil || errors.Is(closeErr, replay.ErrCut)) {
 		return errors.Join(save.WriteFile(s.options.Save, s.World()), closeErr)
 	}
 	return errors.Join(err, closeErr, fmt.Errorf("nothing was saved to %s", s.options.Save))

@@ -28,7 +28,7 @@ type node struct {
 	Sets []string
 }
 
-// The keys of the holders that searches start from, beside a sim.Game's two fields.
+// The keys of the holders that searches start from, beside the fields of a game.
 const (
 	tickRoot  = "#tick"  // steps, OnCreate, OnDestroy and the bodies of parallel loops
 	indexRoot = "#index" // the functions of indexes
@@ -37,8 +37,8 @@ const (
 
 // roots lists where each part of a game's logic starts.
 var roots = [scopeCount][]string{
-	inLogic:    {tickRoot, known.StepKey, known.SetupKey, indexRoot},
-	inTick:     {tickRoot, known.StepKey},
+	inLogic:    {tickRoot, known.StepKey, known.SetupKey, known.MenuSetupKey, known.OverKey, indexRoot},
+	inTick:     {tickRoot, known.StepKey, known.OverKey},
 	inGameStep: {known.StepKey},
 	inIndex:    {indexRoot},
 }

@@ -107,6 +107,7 @@ func TestOnlySkippedFieldsThatALoadLosesAreReported(t *testing.T) {
 	expectFrom(t, determinismName, "skipped")
 }
 func TestOnlyEndingTheStepsOwnWorldIsReported(t *testing.T) { expectFrom(t, determinismName, "reset") }
+func TestWhatPlayRunsOnEveryPeerIsGameLogic(t *testing.T)   { expectFrom(t, determinismName, "menu") }
 func TestOnlyWhatDependsOnTheMachineIsReported(t *testing.T) {
 	expectFrom(t, determinismName, "machine")
 }

@@ -16,6 +16,7 @@ import (
 const (
 	middle    = screenWidth / 2
 	seatWidth = 180
+	nameWidth = 84
 )
 
 func (v *view) drawHUD(screen *ebiten.Image, f ebitengine.Frame) {
@@ -41,7 +42,7 @@ func (v *view) drawHUD(screen *ebiten.Image, f ebitengine.Frame) {
 	case m.Phase == rules.Resting:
 		drawBanner(screen, m)
 	}
-	if m.Wave == 1 && m.Phase != rules.Over && !f.Replaying {
+	if (m.Wave == 1 || w.Tick() < 10*tickRate) && m.Phase != rules.Over && !f.Replaying {
 		v.drawHelp(screen, f.Status.Local)
 	}
 }
@@ -52,11 +53,17 @@ func (v *view) drawSeat(screen *ebiten.Image, f ebitengine.Frame, m *rules.Match
 	name := fmt.Sprintf("P%d", player+1)
 	if v.online() && slices.Contains(f.Status.Local, player) {
 		name = "YOU"
+	} else if player < len(f.Status.Names) && f.Status.Names[player] != "" {
+		name = f.Status.Names[player]
 	}
-	paint.Text(screen, name, x, 15, paint.Style{Font: paint.Title, Size: 15, Color: c})
+	title := paint.Style{Font: paint.Title, Size: 15, Color: c}
+	for runes := []rune(name); title.Width(name) > nameWidth; runes = runes[:len(runes)-1] {
+		name = string(runes) + "…"
+	}
+	paint.Text(screen, name, x, 15, title)
 	paint.Text(screen, grouped(seat.Score), x+seatWidth, 15, paint.Style{Font: paint.Bold, Size: 18, Align: paint.Right})
 	if times := seat.Multiplier(); times > 1 {
-		paint.Text(screen, fmt.Sprintf("×%d", times), x+38, 15, paint.Style{Font: paint.Bold, Size: 14, Color: amber})
+		paint.Text(screen, fmt.Sprintf("×%d", times), x+max(38, title.Width(name)+6), 15, paint.Style{Font: paint.Bold, Size: 14, Color: amber})
 	}
 
 	ship := seat.Ship.Read(f.World)
@@ -120,7 +127,11 @@ func (v *view) drawHelp(screen *ebiten.Image, local []int) {
 	switch {
 	case len(local) == 0:
 	case v.online():
-		caption(screen, keymaps[0].help, screenHeight-46, 14, seatColor(local[0]))
+		help := keymaps[0].help
+		if v.session.Lobby() != nil {
+			help += "  ·  Escape shows the lobby"
+		}
+		caption(screen, help, screenHeight-46, 14, seatColor(local[0]))
 	default:
 		players := min(len(local), len(keymaps))
 		for i, keys := range keymaps[:players] {

@@ -12,6 +12,7 @@ import (
 	"github.com/biota/biota/play"
 	"github.com/biota/biota/play/ebitengine"
 	"github.com/biota/biota/play/inspector"
+	"github.com/biota/biota/transport/rtc"
 )
 
 const tickRate = 60
@@ -24,6 +25,18 @@ func main() {
 	})
 }
 
+// menu is what the lobby asks.
+var menu = play.Menu[rules.Settings, rules.Kit]{
+	Settings: []play.Field[rules.Settings]{
+		play.Pick("Fish", func(s *rules.Settings) *int { return &s.Crowd }, rules.DefaultCrowd, 256, 1000, 0),
+		play.Pick("First wave", func(s *rules.Settings) *int32 { return &s.Wave }, 1, 3, 5, 10),
+	},
+	Choice: []play.Field[rules.Kit]{
+		play.Pick("Kit", func(k *rules.Kit) *rules.Kit { return k }, rules.TwinGun, rules.RapidFire, rules.LongShield, rules.ChargedNova),
+	},
+	Setup: rules.SetupMatch,
+}
+
 func newGame() play.Game[rules.Input] {
 	crowd := rules.DefaultCrowd
 	g := play.Game[rules.Input]{
@@ -32,7 +45,7 @@ func newGame() play.Game[rules.Input] {
 		Bot:        rules.Bot,
 		MaxPlayers: rules.MaxPlayers,
 		Players:    func(w *biota.World) int { return len(matchOf(w).Seats) },
-		Online:     true,
+		Online:     play.Rollback[rules.Input]{Menu: menu, Direct: play.Via(rtc.Wrap, rtc.Config{})},
 		Inspector:  inspector.Serve[rules.Input],
 	}
 	// The crowd is known only once the flags are parsed.

@@ -140,14 +140,14 @@ func TestBrowserAgreesWithNativePeerThroughRelay(t *testing.T) {
 	server := httptest.NewServer(web.Handler(dir, rooms))
 	defer server.Close()
 
-	page := server.URL + "/?headless&room=den&player=1&ticks=420&latency=50ms#key=test"
+	page := server.URL + "/?headless&room=den&player=1&ticks=420&latency=50ms&relay-only#key=test"
 	if err := chromedp.Do(browser, chromedp.Navigate(page)); err != nil {
 		t.Fatal(err)
 	}
 	for rooms.Stats().Members == 0 && browser.Err() == nil {
 		time.Sleep(50 * time.Millisecond) // the page is still compiling the game
 	}
-	native := start(t, "-relay=ws://"+server.Listener.Addr().String()+"/relay", "-room=den", "-key=test", "-ticks=420", "-latency=50ms")
+	native := start(t, "-relay=ws://"+server.Listener.Addr().String()+"/relay", "-room=den", "-relay-only", "-key=test", "-ticks=420", "-latency=50ms")
 	want := native.finish(t, 420)
 
 	if err := chromedp.Do(browser, chromedp.WaitReady(chromedp.CSS("body[data-exit]"))); err != nil {

@@ -28,7 +28,7 @@ func critters() play.Game[rules.Input] {
 	plantKnots()
 	return play.Game[rules.Input]{
 		Rules: rules.Game(rules.DefaultCrowd), Bot: rules.Bot, MaxPlayers: rules.MaxPlayers,
-		Online: true, Inspector: inspector.Serve[rules.Input],
+		Online: play.Rollback[rules.Input]{}, Inspector: inspector.Serve[rules.Input],
 	}
 }
 

@@ -18,6 +18,13 @@ func (w *Window[I]) control() {
 	if w.asked(play.FullScreen, ebiten.KeyF11) {
 		ebiten.SetFullscreen(!ebiten.IsFullscreen())
 	}
+	if w.lobby != nil && pressed(ebiten.KeyEscape) {
+		w.lobby.toggle()
+		return
+	}
+	if w.lobby.shown() {
+		return
+	}
 	if w.asked(play.Mute, ebiten.KeyM) {
 		// With -mute the game has opened no device.
 		if w.muted = !w.muted || w.session.Options().Mute; w.muted {

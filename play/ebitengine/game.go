@@ -1,7 +1,7 @@
 // Package ebitengine runs a game of package play in an Ebitengine window, natively or in a
 // browser. The game gives its rules, an input function and a draw function. The window brings
-// the flags, pausing, rewinding, quick saves, the replay timeline and the screens of an
-// online match; [play.Game.Without] leaves any of them out.
+// the flags, pausing, rewinding, quick saves, the replay timeline the lobby and the screens of
+// an online match; [play.Game.Without] leaves any of them out.
 //
 // [Main] is a whole program. A game with an ebiten.Game of its own puts a [Window] inside it.
 package ebitengine
@@ -50,7 +50,7 @@ type Frame struct {
 
 	Paused, Rewinding, Replaying, Editing bool
 
-	Jumped bool // a load or a seek has taken the world to another tick
+	Jumped bool // a load, a seek or a new match has taken the world to another tick
 	Muted  bool // the player wants no sound
 	Past   int  // how many ticks can be rewound
 

@@ -9,19 +9,25 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/biota/biota/lobby"
 	"github.com/biota/biota/play"
 	"github.com/biota/biota/play/ebitengine/internal/ui"
 	"github.com/biota/biota/rollback"
 )
 
-const newsSeconds = 5
+const (
+	newsSeconds = 5
+	maxNews     = 6 // lines at once
+)
 
 // matchPanel shows a rollback match's figures and news, and under any driver why it waits.
 type matchPanel[I comparable] struct {
-	session *rollback.Session[I] // nil outside a match
-	news    []headline
-	left    map[int]bool // players whose links may outlive them
-	alone   bool         // the match goes on with no other player
+	session    *rollback.Session[I] // nil outside a match
+	news       []headline
+	names      []string // by seat, if known
+	lobbyEnded bool
+	left       map[int]bool // players whose links may outlive them
+	alone      bool         // the match goes on with no other player
 
 	figures   string
 	company   bool           // some other player was in reach
@@ -35,10 +41,11 @@ type headline struct {
 	age   float64
 }
 
-func (p *matchPanel[I]) update(session *rollback.Session[I], seconds float64) {
+func (p *matchPanel[I]) update(session *rollback.Session[I], l *play.Lobby, names []string, seconds float64) {
 	if session != p.session {
 		*p = matchPanel[I]{session: session, left: map[int]bool{}}
 	}
+	p.names = names
 	if session == nil {
 		return
 	}
@@ -49,6 +56,9 @@ func (p *matchPanel[I]) update(session *rollback.Session[I], seconds float64) {
 	for _, n := range session.Notices() {
 		p.note(n)
 	}
+	if l != nil {
+		p.noteLobby(l)
+	}
 	if time.Since(p.sampledAt) >= time.Second {
 		p.measure()
 	}
@@ -58,9 +68,9 @@ func (p *matchPanel[I]) note(n rollback.Notice) {
 	h := headline{color: ui.White}
 	switch n.Kind {
 	case rollback.PlayerLeft:
-		h.text, p.left[n.Player] = fmt.Sprintf("P%d left", n.Player+1), true
+		h.text, p.left[n.Player] = p.name(n.Player)+" left", true
 	case rollback.PlayerJoined:
-		h.text, p.left[n.Player] = fmt.Sprintf("P%d joined", n.Player+1), false
+		h.text, p.left[n.Player] = p.name(n.Player)+" joined", false
 	case rollback.Resumed:
 		h = headline{text: "Back in play", color: ui.Accent}
 	case rollback.RecordFailed:
@@ -69,6 +79,26 @@ func (p *matchPanel[I]) note(n rollback.Notice) {
 		return
 	}
 	p.news = append(p.news, h)
+}
+
+// noteLobby shows the chat, and tells once of a lobby that has ended.
+func (p *matchPanel[I]) noteLobby(l *play.Lobby) {
+	for _, e := range l.Events() {
+		if e.Kind == lobby.Said {
+			p.news = append(p.news, headline{text: e.Name + ": " + e.Text, color: ui.Accent})
+		}
+	}
+	if l.Err() != nil && !p.lobbyEnded {
+		p.lobbyEnded = true
+		p.news = append(p.news, headline{text: "The lobby has closed. This match goes on, but there is no rematch", color: ui.Amber})
+	}
+}
+
+func (p *matchPanel[I]) name(player int) string {
+	if player < len(p.names) && p.names[player] != "" {
+		return p.names[player]
+	}
+	return fmt.Sprintf("P%d", player+1)
 }
 
 func (p *matchPanel[I]) measure() {
@@ -86,7 +116,7 @@ func (p *matchPanel[I]) measure() {
 			watching++
 		case !p.left[peer.Players[0]]:
 			p.company = true
-			figures = append(figures, fmt.Sprintf("P%d  %d ms  %.0f%% loss", peer.Players[0]+1, peer.RoundTrip.Milliseconds(), 100*peer.Loss))
+			figures = append(figures, fmt.Sprintf("%s  %d ms  %.0f%% loss", p.name(peer.Players[0]), peer.RoundTrip.Milliseconds(), 100*peer.Loss))
 		}
 	}
 	if watching > 0 {
@@ -103,13 +133,14 @@ func (p *matchPanel[I]) draw(screen *ebiten.Image, status play.Status) {
 		p.drawWaiting(screen, status)
 	case p.alone:
 		pen := ui.Pen{Font: ui.Bold, Size: 14, Color: ui.Amber, Align: ui.Right}
-		pen.Write(screen, "You are alone. Play on, and the others can rejoin  ·  L leaves", whole.W-14, whole.H-16)
+		pen.Write(screen, "You are alone. Play on, and the others can rejoin  ·  L leaves", whole.W-14, 72)
 	}
 	if p.session != nil {
 		ui.Pen{Font: ui.Mono, Size: 12, Color: ui.Dim}.Write(screen, p.figures, 14, whole.H-16)
 	}
-	for i, h := range p.news {
-		ui.Pen{Font: ui.Bold, Size: 17, Color: ui.Fade(h.color, newsSeconds-h.age)}.Write(screen, h.text, 16, 72+24*float64(i))
+	for i, h := range p.news[max(0, len(p.news)-maxNews):] {
+		pen := ui.Pen{Font: ui.Bold, Size: 17, Color: ui.Fade(h.color, newsSeconds-h.age)}
+		pen.Write(screen, pen.Fit(h.text, whole.W-32), 16, 72+24*float64(i))
 	}
 }
 

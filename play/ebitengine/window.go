@@ -9,7 +9,9 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/ebitengine/internal/ui"
 )
 
 // maxFrameSeconds keeps effects from leaping after a stall.
@@ -26,6 +28,7 @@ type Window[I comparable] struct {
 	fault    string       // the last that was shown
 	timeline *timeline[I] // nil unless a replay has one
 	match    matchPanel[I]
+	lobby    *lobbyScreen // nil without a lobby, or if the game draws its own
 
 	now   time.Time
 	frame Frame
@@ -33,6 +36,7 @@ type Window[I comparable] struct {
 	opened, closed bool // Game.Open has been called; so has Game.Close
 	muted          bool
 	quit           atomic.Bool
+	background     background
 }
 
 // New opens a [play.Session] of the game. It changes none of Ebitengine's settings, and
@@ -51,6 +55,9 @@ func New[I comparable](g Game[I], o play.Options) (*Window[I], error) {
 	if playback := s.Playback(); playback != nil && g.Has(play.Timeline) {
 		w.timeline = newTimeline(playback, g.Width, g.Height)
 	}
+	if l := s.Lobby(); l != nil && g.Has(play.LobbyScreen) {
+		w.lobby = newLobbyScreen(l, g.Title, g.MinPlayers, o.Network.Name)
+	}
 	return w, nil
 }
 
@@ -66,13 +73,21 @@ func (w *Window[I]) Quit() { w.quit.Store(true) }
 // Update implements ebiten.Game. It returns ebiten.Termination once the run is done, the
 // player has quit, or the window is being closed.
 func (w *Window[I]) Update() error {
+	w.background.Lock()
+	defer w.background.Unlock()
 	if !w.opened {
 		if w.opened = true; w.game.Open != nil {
 			w.game.Open(w)
 		}
 		w.now = time.Now()
+		if browser.InPage && w.session.Lobby() != nil {
+			go w.keepLobbyAlive()
+		}
 	}
-	err := w.advance(time.Now())
+	err := w.background.err
+	if err == nil {
+		err = w.advance(time.Now())
+	}
 	if err == nil && (w.frame.Status.Done || w.quit.Load() || ebiten.IsWindowBeingClosed()) {
 		err = ebiten.Termination
 	}
@@ -87,14 +102,17 @@ func (w *Window[I]) advance(now time.Time) error {
 	*f = Frame{World: world, Status: w.session.Status(), Keys: &w.keys, Seconds: min(now.Sub(w.now).Seconds(), maxFrameSeconds)}
 	w.now = now
 	w.keys.poll()
-	tick := world.Tick()
+	tick, match := world.Tick(), w.session.Match()
 	w.control()
 	f.Jumped, f.Muted = world.Tick() != tick, w.muted
 
 	read := false
-	input := func(player int) I {
+	input := func(player int) (idle I) {
 		if read = true; w.session.Options().Bots {
 			return w.game.Bot(world, player)
+		}
+		if w.lobby.shown() {
+			return idle // the keys are for the chat
 		}
 		f.Status = w.session.Status() // this Update may have brought the seat
 		return w.game.Input(*f, player)
@@ -103,8 +121,16 @@ func (w *Window[I]) advance(now time.Time) error {
 		return err
 	}
 	f.Status = w.session.Status()
-	w.showFault(f.Status.Fault)
-	w.match.update(w.session.Match(), f.Seconds)
+	f.Jumped = f.Jumped || w.session.Match() != match
+	w.match.update(w.session.Match(), w.session.Lobby(), f.Status.Names, f.Seconds)
+	if w.lobby != nil {
+		w.lobby.follow(w.session.Match() != nil, w.session.Match() != match)
+	}
+	if !w.lobby.shown() {
+		w.showFault(f.Status.Fault)
+	} else if width, height := w.Layout(0, 0); w.lobby.update(ui.Box{W: float64(width), H: float64(height)}, f.Status.Fault) {
+		w.Quit()
+	}
 	if read || f.Paused || f.Rewinding || f.Replaying || f.Editing || f.Status.Waiting != "" {
 		w.keys.forget()
 	}
@@ -131,6 +157,12 @@ func (w *Window[I]) Draw(screen *ebiten.Image) {
 	if !w.opened || w.closed {
 		return
 	}
+	w.background.Lock()
+	defer w.background.Unlock()
+	if w.lobby.shown() {
+		w.lobby.form.Draw(screen)
+		return
+	}
 	game := screen.SubImage(image.Rect(0, 0, w.game.Width, w.game.Height)).(*ebiten.Image)
 	w.session.Draw(w.now, func() { w.game.Draw(game, w.frame) })
 	switch {
@@ -146,17 +178,24 @@ func (w *Window[I]) Draw(screen *ebiten.Image) {
 	w.message.draw(game)
 }
 
-// Layout implements ebiten.Game. It is the game's size, and taller under a replay's timeline.
+// Layout implements ebiten.Game. It is the game's size, but taller under a replay's timeline,
+// and larger while a small game shows the lobby.
 func (w *Window[I]) Layout(_, _ int) (width, height int) {
 	if w.timeline != nil {
 		return w.game.Width, w.game.Height + timelineHeight
 	}
-	return w.game.Width, w.game.Height
+	scale := 1.0
+	if w.lobby.shown() {
+		scale = max(1, lobbyWidth/float64(w.game.Width), lobbyHeight/float64(w.game.Height))
+	}
+	return int(scale * float64(w.game.Width)), int(scale * float64(w.game.Height))
 }
 
 // Close ends the run as [play.Session.Close] does. Give it the error that Update or
 // ebiten.RunGame returned; ebiten.Termination counts as none.
 func (w *Window[I]) Close(err error) error {
+	w.background.Lock()
+	defer w.background.Unlock()
 	w.closeGame()
 	if errors.Is(err, ebiten.Termination) {
 		err = nil

@@ -25,8 +25,8 @@ func Serve[I comparable](s *play.Session[I]) (play.Tool, error) {
 		opts = append(opts, inspect.ReadOnly("a replay is playing"))
 	default:
 		opts = append(opts, inspect.ReadOnly("this is a network match"))
-		if s.Match() != nil {
-			opts = append(opts, plots(func() rollback.Stats { return s.Match().Stats() })...)
+		if s.Match() != nil || s.Lobby() != nil {
+			opts = append(opts, plots(s)...)
 		}
 	}
 	t.Inspector = inspect.New(s.World(), opts...)
@@ -49,7 +49,13 @@ func (t *tool) Poll(step func()) {
 }
 
 // plots chart a rollback match.
-func plots(stats func() rollback.Stats) []inspect.Option {
+func plots[I comparable](s *play.Session[I]) []inspect.Option {
+	stats := func() rollback.Stats {
+		if match := s.Match(); match != nil {
+			return match.Stats()
+		}
+		return rollback.Stats{} // in the lobby
+	}
 	var seen uint64
 	return []inspect.Option{
 		inspect.Plot("Round trip", "ms", func() (slowest float64) {

@@ -3,12 +3,17 @@
 //
 // Each parameter of the URL is a flag: ?players=2&spectate is -players=2 -spectate.
 // Those after a # count too, and are not sent to the server: put the key there.
+// An invite after the # is -join.
+const fragment = location.hash.slice(1);
 const flags = new Map([
   ...new URLSearchParams(location.search),
-  ...new URLSearchParams(location.hash.slice(1)),
+  ...(/^biota\d/i.test(fragment) ? [["join", fragment]] : new URLSearchParams(fragment)),
 ]);
-if (flags.has("room") && !flags.has("relay")) {
+if ((flags.has("room") || flags.has("host")) && !flags.has("relay")) {
   flags.set("relay", new URL("relay", location.href).href.replace(/^http/, "ws"));
+}
+if ((flags.has("host") || flags.has("join")) && !flags.has("page")) {
+  flags.set("page", location.origin + location.pathname);
 }
 document.body.classList.toggle("headless", flags.has("headless"));
 addEventListener("hashchange", () => location.reload());

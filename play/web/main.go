@@ -51,7 +51,9 @@ func (s Site) run(addr, out string) error {
 		return err
 	}
 	if s.Links == nil {
-		s.Links = func(addr string) string { return fmt.Sprintf("Play: http://%s/\n", addr) }
+		s.Links = func(addr string) string {
+			return fmt.Sprintf("Play here:    http://%s/\nHost a match: http://%[1]s/?host\n", addr)
+		}
 	}
 	fmt.Print(s.Links(listener.Addr().String()))
 

@@ -1,6 +1,7 @@
 // Package web builds a game for the browser, and serves it beside a relay. The parameters of
 // the page's URL are the game's flags: /?players=2&mute is -players=2 -mute. Those after
-// a # count too, and never reach the server.
+// a # count too, and never reach the server. /?host opens a lobby at the site's relay, and its
+// invite is a link to the page.
 package web
 
 import (

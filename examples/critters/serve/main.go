@@ -14,6 +14,7 @@ func main() {
 
 func links(addr string) string {
 	return fmt.Sprintf(`Alone:     http://%[1]s/
+Host:      http://%[1]s/?host
 Player 1:  http://%[1]s/?room=den&player=0#key=%[2]s
 Player 2:  http://%[1]s/?room=den&player=1#key=%[2]s
       or:  go run ./examples/critters -relay ws://%[1]s/relay -room den -player 1 -key %[2]s

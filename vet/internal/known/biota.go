@@ -22,6 +22,9 @@ const (
 	GameKey  = SimPath + ".Game"
 	StepKey  = GameKey + ".Step"
 	SetupKey = GameKey + ".Setup"
+
+	MenuSetupKey = BiotaPath + "/play.Menu.Setup"
+	OverKey      = BiotaPath + "/play.Rollback.Over"
 )
 
 // IsContainer reports whether t is a Grid, List or Map, and not a pointer to one.

@@ -1,4 +1,4 @@
-// Package ui draws what the window shows over a game.
+// Package ui has the boxes, text and controls of what the window shows over a game.
 package ui
 
 import (
@@ -22,6 +22,7 @@ var (
 	Shadow = color.NRGBA{0x07, 0x0a, 0x18, 0xff}
 	Dim    = color.NRGBA{0x9a, 0xa5, 0xce, 0xff}
 	Accent = color.NRGBA{0x5e, 0xe6, 0xff, 0xff}
+	Green  = color.NRGBA{0x6c, 0xf0, 0x9c, 0xff}
 	Amber  = color.NRGBA{0xff, 0xc2, 0x47, 0xff}
 )
 
@@ -48,6 +49,36 @@ func (b Box) Inset(by float64) Box { return Box{b.X + by, b.Y + by, b.W - 2*by, 
 
 // Centered returns a box of the given size around b's middle.
 func (b Box) Centered(w, h float64) Box { return Box{b.X + (b.W-w)/2, b.Y + (b.H-h)/2, w, h} }
+
+// CutTop removes a strip and a gap from the top of the box, and returns the strip.
+func (b *Box) CutTop(height, gap float64) Box {
+	strip := Box{b.X, b.Y, b.W, height}
+	b.Y, b.H = b.Y+height+gap, b.H-height-gap
+	return strip
+}
+
+// CutBottom is CutTop for the bottom.
+func (b *Box) CutBottom(height, gap float64) Box {
+	b.H -= height + gap
+	return Box{b.X, b.Y + b.H + gap, b.W, height}
+}
+
+// CutLeft is CutTop for the left side.
+func (b *Box) CutLeft(width, gap float64) Box {
+	strip := Box{b.X, b.Y, width, b.H}
+	b.X, b.W = b.X+width+gap, b.W-width-gap
+	return strip
+}
+
+// CutRight is CutTop for the right side.
+func (b *Box) CutRight(width, gap float64) Box {
+	b.W -= width + gap
+	return Box{b.X + b.W + gap, b.Y, width, b.H}
+}
+
+func (b Box) holds(x, y int) bool {
+	return float64(x) >= b.X && float64(x) < b.X+b.W && float64(y) >= b.Y && float64(y) < b.Y+b.H
+}
 
 // Fill paints the box.
 func (b Box) Fill(dst *ebiten.Image, c color.Color) {
@@ -133,7 +164,10 @@ type Pen struct {
 func (p Pen) face() text.Face { return &text.GoTextFace{Source: sources()[p.Font], Size: p.Size} }
 
 // Width returns how wide a line would be.
-func (p Pen) Width(line string) float64 { return text.Advance(line, p.face()) }
+func (p Pen) Width(line string) float64 {
+	width, _ := text.Measure(line, p.face(), 0)
+	return width
+}
 
 // Write draws a line with its middle at the height y.
 func (p Pen) Write(dst *ebiten.Image, line string, x, y float64) {
@@ -152,6 +186,21 @@ func (p Pen) Fit(line string, width float64) string {
 	}
 	runes := []rune(line)
 	return string(runes[:p.fitting(runes, width-p.Width("…"))]) + "…"
+}
+
+// Wrap breaks text into lines no wider than width, at spaces where it can.
+func (p Pen) Wrap(text string, width float64) (lines []string) {
+	for runes := []rune(text); len(runes) > 0; {
+		n := max(1, p.fitting(runes, width))
+		for end := n; n < len(runes) && end > n/2; end-- {
+			if runes[end] == ' ' {
+				n = end + 1
+				break
+			}
+		}
+		lines, runes = append(lines, string(runes[:n])), runes[n:]
+	}
+	return lines
 }
 
 // fitting returns how many of the runes fit in width.
