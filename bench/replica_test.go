@@ -31,6 +31,10 @@ type (
 	}
 )
 
+func randomUnit(i int, rng *rand.Rand) exactUnit {
+	return exactUnit{1000 * rng.Float32(), 1000 * rng.Float32(), 2 * math.Pi * rng.Float32(), 100, fmt.Sprint("unit ", i)}
+}
+
 const roomTick = time.Second/30 + 1
 
 // wanderer walks 3 to 15 units a second, on a curve that changes now and then.
@@ -125,7 +129,7 @@ func unitGame(rounded bool) replica.Game[netPad] {
 func (r *benchRoom) fill(w *biota.World, shape roomShape) (ids []biota.ID) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for i := range shape.objects {
-		u := exactUnit{1000 * rng.Float32(), 1000 * rng.Float32(), 2 * math.Pi * rng.Float32(), 100, fmt.Sprint("unit ", i)}
+		u := randomUnit(i, rng)
 		var id biota.ID
 		if shape.rounded {
 			id = biota.Create(w, roundedUnit(u)).ID()
@@ -247,6 +251,7 @@ func BenchmarkMemoryReplicaTick(b *testing.B) {
 			r.measure(b, 1000)
 			b.ReportMetric(r.bytes, "B/object")
 		})
+		b.Run(precision+"/colyseus", func(b *testing.B) { b.ReportMetric(onColyseus(b, precision == "16bit").Bytes, "B/object") })
 	}
 }
 
@@ -257,6 +262,7 @@ func BenchmarkReplicaEncode(b *testing.B) {
 			server, _ := startRoom(b, thousandUnits(precision == "16bit")).measure(b, 1000)
 			b.ReportMetric(server, "ns/op")
 		})
+		b.Run(precision+"/colyseus", func(b *testing.B) { b.ReportMetric(onColyseus(b, precision == "16bit").Encode, "ns/op") })
 	}
 }
 
@@ -267,6 +273,7 @@ func BenchmarkReplicaDecode(b *testing.B) {
 			_, client := startRoom(b, thousandUnits(precision == "16bit")).measure(b, 1000)
 			b.ReportMetric(client, "ns/op")
 		})
+		b.Run(precision+"/colyseus", func(b *testing.B) { b.ReportMetric(onColyseus(b, precision == "16bit").Decode, "ns/op") })
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -64,7 +65,7 @@ func (s section) print(w io.Writer, got results) {
 	for _, r := range rows {
 		subject, baseline := got.values[r.subject], got.values[r.baseline]
 		if r.baseline == "" {
-			fmt.Fprintf(w, "| %s | | %.1f B | | | |\n", r.work, median(subject))
+			fmt.Fprintf(w, "| %s | | %s | | | |\n", r.work, size(median(subject)))
 			continue
 		}
 		// Each round's two times are taken close together, so their ratio is steadier than either.
@@ -76,7 +77,11 @@ func (s section) print(w io.Writer, got results) {
 		if r.speedUp {
 			ratio, low, high, suffix = 1/ratio, 1/high, 1/low, "x faster"
 		}
-		fmt.Fprintf(w, "| %s | %s | %s | %s | **%s%s** | %s–%s |\n", r.work, r.against, duration(median(subject)), duration(median(baseline)),
+		amount := duration
+		if strings.HasPrefix(r.subject, "Memory") {
+			amount = size
+		}
+		fmt.Fprintf(w, "| %s | %s | %s | %s | **%s%s** | %s–%s |\n", r.work, r.against, amount(median(subject)), amount(median(baseline)),
 			figure(ratio), suffix, figure(low), figure(high))
 	}
 }
@@ -94,6 +99,13 @@ func figure(v float64) string {
 		return fmt.Sprintf("%.1f", v)
 	}
 	return fmt.Sprintf("%.2f", v)
+}
+
+func size(bytes float64) string {
+	if bytes >= 10_000 {
+		return figure(bytes/1000) + " KB"
+	}
+	return figure(bytes) + " B"
 }
 
 func duration(ns float64) string {

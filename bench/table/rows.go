@@ -5,7 +5,7 @@ type section struct {
 	rows  []row
 }
 
-// row compares two benchmarks. A row with no baseline gives a size in bytes.
+// row compares two benchmarks. Those whose names start with Memory give sizes in bytes, and need no baseline.
 type row struct {
 	work, against     string // the labels in the table
 	subject, baseline string // the names of the benchmarks
@@ -23,6 +23,10 @@ func tracking(share, mode, work string) row {
 
 func versusCpp(name, work, against string) row {
 	return row{work, against, name + "/biota", name + "/cpp", false}
+}
+
+func versusColyseus(name, work string) row {
+	return row{work, "Colyseus", name + "/biota", name + "/colyseus", false}
 }
 
 // asSpeedUp is for a row whose ratio is too small to read easily.
@@ -115,8 +119,12 @@ var sections = []section{
 		versus("LogOpenGrid", "The same for scattered cells of a 2048 x 2048 grid", "loading a save"),
 	}},
 	{"Replication", []row{
-		{work: "A tick of 1,000 objects, 100 of them moving, at 16-bit precision", subject: "MemoryReplicaTick/16bit/biota"},
-		{work: "The same with exact floats", subject: "MemoryReplicaTick/exact/biota"},
+		versusColyseus("MemoryReplicaTick/16bit", "Bytes of a tick, at 16-bit precision"),
+		versusColyseus("MemoryReplicaTick/exact", "The same with exact floats"),
+		versusColyseus("ReplicaEncode/16bit", "Tracking and encoding it, at 16-bit precision"),
+		versusColyseus("ReplicaEncode/exact", "The same with exact floats"),
+		versusColyseus("ReplicaDecode/16bit", "Decoding and applying it, at 16-bit precision"),
+		versusColyseus("ReplicaDecode/exact", "The same with exact floats"),
 		versus("ReplicaWorld", "A tick for 100 clients who see 200 objects each, among 100,000", "among 10,000"),
 		{work: "The server's memory for each such client", subject: "MemoryReplica/client/biota"},
 		{work: "And for an idle room", subject: "MemoryReplica/room/biota"},
