@@ -29,6 +29,9 @@ import (
 const (
 	maxDatagram = 1500
 	maxWaiting  = 128 // datagrams in a slot
+
+	// linger is how long after a channel's end its client's last records are kept from the game.
+	linger = 30 * time.Second
 )
 
 // Port makes the server's ends of channels. It is safe for concurrent use.
@@ -37,8 +40,8 @@ type Port struct {
 	rate  int
 
 	mu     sync.RWMutex
-	byUser map[string]*slot // those that are not pinned yet
-	byAddr map[netip.AddrPort]*slot
+	byUser map[string]*slot         // those that are not pinned yet
+	byAddr map[netip.AddrPort]*slot // nil for one that lingers
 }
 
 // NewPort returns a port that sends with write, and takes rate datagrams a second for each channel.
@@ -80,7 +83,7 @@ func (p *Port) Take(from netip.AddrPort, datagram []byte) bool {
 		return false
 	}
 	p.mu.RLock()
-	s := p.byAddr[from]
+	s, known := p.byAddr[from]
 	p.mu.RUnlock()
 	if s == nil && isProbe {
 		s = p.pin(from, datagram)
@@ -91,7 +94,7 @@ func (p *Port) Take(from netip.AddrPort, datagram []byte) bool {
 		default:
 		}
 	}
-	return s != nil || isProbe
+	return known || isProbe
 }
 
 // isDTLS looks at a record's type and the first byte of its version.
@@ -157,9 +160,19 @@ func (s *slot) Close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if delete(p.byUser, s.user); p.byAddr[s.client] == s {
-		delete(p.byAddr, s.client)
+		p.byAddr[s.client] = nil
+		client := s.client // so that the timer does not keep the slot
+		time.AfterFunc(linger, func() { p.forget(client) })
 	}
 	return nil
+}
+
+func (p *Port) forget(client netip.AddrPort) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.byAddr[client] == nil {
+		delete(p.byAddr, client)
+	}
 }
 
 // slotConn is a slot as a socket of one family. The one of the client's family gets its datagrams.

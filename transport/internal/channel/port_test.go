@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/pion/stun/v4"
 )
@@ -51,10 +52,23 @@ func TestASlotSendsOnlyToTheFirstAddressThatShowedItsCredentials(t *testing.T) {
 	if p.Take(client, probe(thief.user, thief.password)); p.byAddr[client] != s {
 		t.Error("another slot took the address")
 	}
-	s.Close()
-	if thief.Close(); len(p.byAddr)+len(p.byUser) > 0 {
-		t.Errorf("closed slots are kept: %v %v", p.byAddr, p.byUser)
-	}
+}
+
+func TestAClosedSlotsLastRecordsAreDroppedAndThenItIsForgotten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := NewPort(nil, 100)
+		p.newSlot().Close() // one that was never pinned
+		for range 2 {       // the address can be used again at once
+			s := p.newSlot()
+			p.Take(client, probe(s.user, s.password))
+			if s.Close(); !p.Take(client, record) || len(s.waiting) != 1 {
+				t.Fatalf("a late record reached the game or the slot, where %d wait", len(s.waiting))
+			}
+		}
+		if time.Sleep(2 * linger); p.Take(client, record) || len(p.byAddr)+len(p.byUser) > 0 {
+			t.Errorf("closed slots are kept: %v %v", p.byAddr, p.byUser)
+		}
+	})
 }
 
 func TestTheGamesPacketsPassEvenFromAPinnedAddress(t *testing.T) {
