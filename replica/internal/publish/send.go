@@ -176,15 +176,17 @@ func (s *Stream) sendMessages() {
 func (s *Stream) sendObjects() {
 	x := &s.source.sending
 	x.chosen = x.chosen[:0]
-	expected := 0
+	expected, anyLarge := 0, false
 	s.queue = slices.DeleteFunc(s.queue, func(e *entry) bool {
 		if e.queued = !e.bundled && !s.dropIfDone(e) && !e.settled(); e.queued {
 			expected += int(e.size)
+			anyLarge = anyLarge || e.size >= wire.ChunkSize
 		}
 		return !e.queued
 	})
 	start := s.budget.balance[forObjects]
-	if expected <= start {
+	// Large entries compete for lanes, however many bytes there are.
+	if expected <= start && !anyLarge {
 		for i := 0; i < len(s.queue) && s.choose(s.queue[i], start); i++ {
 		}
 	} else if start > 0 {
