@@ -210,6 +210,26 @@ func TestAPanicEndsItsRoomAloneAndIsNotSaved(t *testing.T) {
 	})
 }
 
+func TestAPanicInTheLastSaveIsReturned(t *testing.T) {
+	withSite(t, func(t *testing.T, s *site) {
+		w := must(biota.NewWorld(schema(), biota.Checked()))
+		log, _, err := save.OpenLog(filepath.Join(t.TempDir(), "world.log"), w)
+		if err != nil {
+			t.Fatal(err)
+		}
+		room := must(Open(s.Host, newGame(nil), RoomConfig{Server: replica.ServerConfig{Seats: 1, Secret: s.secret, World: w}, Log: log}))
+		ctx, stop := context.WithCancel(context.Background())
+		err = room.Run(ctx, func() error {
+			biota.Singleton[Tally](w).Read(w).Players++ // which Checked finds at the next boundary
+			stop()
+			return nil
+		})
+		if err == nil || !strings.Contains(err.Error(), "panic") {
+			t.Errorf("Run returned %v", err)
+		}
+	})
+}
+
 func TestAnErrorAfterAnUpdateStopsCleanly(t *testing.T) {
 	withSite(t, func(t *testing.T, s *site) {
 		over := errors.New("the match is over")

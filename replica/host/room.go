@@ -108,12 +108,7 @@ func (r *Room[I]) Run(ctx context.Context, afterUpdate func() error) (err error)
 
 // play is the room's loop. whole is false if it ended in the middle of a change to the world.
 func (r *Room[I]) play(ctx context.Context, afterUpdate func() error, saver *saver) (whole bool, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			whole, err = false, fmt.Errorf("the room has ended in a panic: %v\n\n%s", cause, debug.Stack())
-			r.logger.Error("the room has failed", "error", err)
-		}
-	}()
+	defer catchPanic(&err, r.logger)
 	now := time.Now()
 	ticks := schedule{second: now, rate: time.Duration(cmp.Or(r.config.Server.TickRate, 30))}
 	timer := time.NewTimer(0)
@@ -146,6 +141,14 @@ func (r *Room[I]) play(ctx context.Context, afterUpdate func() error, saver *sav
 		}
 	}
 	return true, nil
+}
+
+// catchPanic, if deferred, logs a panic and turns it into an error.
+func catchPanic(err *error, logger *slog.Logger) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the room has ended in a panic: %v\n\n%s", cause, debug.Stack())
+		logger.Error("the room has failed", "error", *err)
+	}
 }
 
 // report tells the host what has happened since the last report.

@@ -70,11 +70,17 @@ func (s *saver) close(whole bool) (err error) {
 	close(s.committed)
 	s.syncer.Wait()
 	if whole {
-		s.world.Sweep()
-		err = s.log.Commit()
+		err = s.commitLast()
 	}
 	if err = errors.Join(err, s.log.Close()); err != nil {
 		s.count()
 	}
 	return err
+}
+
+// commitLast runs after the room's loop, and its sweep may still run the game's hooks.
+func (s *saver) commitLast() (err error) {
+	defer catchPanic(&err, s.logger)
+	s.world.Sweep()
+	return s.log.Commit()
 }

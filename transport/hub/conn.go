@@ -62,8 +62,11 @@ func dialUDP(server string) (*Conn, error) {
 		return nil, fmt.Errorf(`hub: %w: give the server's UDP address as "host:port"`, err)
 	}
 	local := ":0"
-	if addr.IP.IsLoopback() { // so that no other machine can reach the client either
-		local = map[bool]string{true: "127.0.0.1:0", false: "[::1]:0"}[addr.IP.To4() != nil]
+	switch { // with a server on loopback, no other machine can reach the client either
+	case addr.IP.IsLoopback() && addr.IP.To4() != nil:
+		local = "127.0.0.1:0"
+	case addr.IP.IsLoopback():
+		local = "[::1]:0"
 	}
 	c := &Conn{}
 	if c.udp, err = udp.Listen(local); err != nil {
