@@ -145,6 +145,25 @@ func TestOthersAreDrawnSmoothlyAtTheTickThatDrawnGives(t *testing.T) {
 	}
 }
 
+func TestAStateThatWasOvertakenNeverDrawsAnObjectBack(t *testing.T) {
+	var mover biota.Ref[actor]
+	r := newRig(t, func(r *rig) {
+		r.config.TickRate, r.frame = 120, 5*time.Millisecond
+		r.game.Setup = func(w *biota.World, _ int) { mover = biota.Create(w, actor{Seat: 1}) }
+		r.game.Step = func(w *biota.World, _ []sim.Input[pad]) { mover.Write(w).X++ }
+	})
+	r.net.SetLink(simnet.Link{Delay: 50 * time.Millisecond, Jitter: 40 * time.Millisecond, Loss: 0.1})
+	p := r.join("ann")
+	r.run(time.Second)
+	for last := r.drawn(p, mover); r.net.Now() < 10*time.Second; r.step() {
+		x := r.drawn(p, mover)
+		if x < last {
+			t.Fatalf("it was drawn at %v, and then at %v", last, x)
+		}
+		last = x
+	}
+}
+
 func TestAnObjectThatHasRestedStartsToMoveWhenItDidAndALongJumpIsNotBlended(t *testing.T) {
 	r := newRig(t)
 	p, ref := r.join("ann"), biota.Create(r.world(), actor{Seat: 1})

@@ -149,7 +149,7 @@ func (m *Mirror) stageEntry(frame uint64, h *wire.Head, data []byte) (rest []byt
 		return nil, err
 	}
 	m.staged = append(m.staged, staged{key, held, s})
-	s.frame, s.from = frame, min(m.Drawn, float64(frame)-1)
+	s.frame, s.rested, s.from = frame, h.Rested, min(m.Drawn, float64(frame)-1)
 	if h.Rested {
 		s.from = float64(frame) - 1
 	}

@@ -18,6 +18,7 @@ type sample struct {
 	id         plan.ID        // 0 if it held nothing
 	layout     *object.Layout // nil then
 	controlled bool
+	rested     bool // the object stood still until one frame before
 
 	base, oldest uint64  // the frames of its baseline, and of the one before if it had two; 0 for none
 	from         float64 // drawing moves towards it no sooner than this frame
@@ -90,6 +91,9 @@ func (m *Mirror) keep(entry staged) {
 	}
 	if at < len(s.samples) { // a later one has overtaken it
 		if s.samples[at].frame > fresh.frame && len(s.samples) < 4*int(m.window) {
+			if !fresh.rested { // drawing may be under way to the later one, and must not start again
+				fresh.from = min(fresh.from, s.samples[at].from)
+			}
 			s.samples = slices.Insert(s.samples, at, fresh)
 		}
 		return
