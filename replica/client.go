@@ -99,6 +99,7 @@ func (c *Client[I]) Seat() (int, bool) {
 // World returns the client's world, which is always the same one: the newest state received, with the
 // inputs predicted that the server has yet to confirm. What the program changes in it is taken back when
 // the next state arrives, so set the fields tagged - in OnLoad, which runs for all that arrives or changes.
+// Create objects in it only in Predict: any other may take the handle of an object that the client cannot see.
 func (c *Client[I]) World() *biota.World { return c.core.world }
 
 // Draw calls draw with the world as it should look at a time. The lerp and angle fields of others'

@@ -78,6 +78,17 @@ func TestSeatsAreTakenAndGivenUp(t *testing.T) {
 	}
 }
 
+func TestAKickedClientHasNoMoreSay(t *testing.T) {
+	r := newRig(t)
+	p := r.join("ann")
+	r.eachFrame = func() { _ = p.Send(note{Text: "spam"}) }
+	r.waitFor("a message", func() bool { return len(r.messages) > 0 })
+	r.server.Kick(0, "for spam")
+	r.messages = nil
+	wantError(t, r.ending(p), ErrRefused, "for spam")
+	equal(t, len(r.messages), 0)
+}
+
 func TestAKickedClientThatMissedItsGoodbyeIsToldAgain(t *testing.T) {
 	r := newRig(t)
 	p := r.join("ann")

@@ -77,6 +77,7 @@ type player struct {
 	speed    float64       // of its clock
 	updated  time.Duration
 	messages []any
+	changes  []biota.Change
 }
 
 // tap is a transport whose packets a test can see and drop.
@@ -181,6 +182,7 @@ func (r *rig) step() {
 	for _, p := range r.players {
 		if now := r.net.Now(); p.err == nil && now-p.updated >= p.every {
 			p.err, p.updated = p.Update(p.clock(now), p.input), now
+			p.changes = append(p.changes, p.Changes()...)
 			for _, m := range p.Messages() {
 				p.messages = append(p.messages, m.Value)
 			}

@@ -107,8 +107,10 @@ func (r *room) run(now time.Time) (err error) {
 	defer catchPanic(&err)
 	due := r.clock.Advance(r.time.advance(now))
 	r.gate.setClock(now)
-	r.socket.receive(8192+16*r.config.Seats, r.take)
+	r.seats.removeEnded() // those that were kicked since the last Update, which have no more say
+	r.socket.receive(maxReceived+16*r.config.Seats, r.take)
 	r.seats.takeMessages()
+	r.seats.endSilent()
 	r.seats.removeEnded()
 	for ; due > 0 && r.source.Err() == nil; due-- {
 		r.tick()

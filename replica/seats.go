@@ -103,16 +103,22 @@ func (s *seats) takeMessages() {
 	})
 }
 
-// removeEnded removes the clients that have left, were kicked or are silent.
-func (s *seats) removeEnded() {
+// endSilent gives a goodbye to each client that has been silent for too long.
+func (s *seats) endSilent() {
 	r := s.room
-	for i := 0; i < len(s.taken); i++ {
-		c := s.taken[i]
+	for _, c := range s.taken {
 		if c.goodbye.Ending == 0 && r.time.now-c.heardAt >= r.config.Timeout {
 			c.goodbye = wire.Goodbye{Ending: wire.TimedOut, Reason: "the server did not hear from it for " + r.config.Timeout.String()}
 			r.counts.TimedOut++
 		}
-		if c.goodbye.Ending != 0 {
+	}
+}
+
+// removeEnded removes the clients that have their goodbyes.
+func (s *seats) removeEnded() {
+	r := s.room
+	for i := 0; i < len(s.taken); i++ {
+		if c := s.taken[i]; c.goodbye.Ending != 0 {
 			s.remove(c)
 			i = -1 // Leave may have kicked an earlier seat
 		}

@@ -117,7 +117,7 @@ func (s *Server[I]) Update(now time.Time) error { return s.room.update(now) }
 func (s *Server[I]) World() *biota.World { return s.room.world }
 
 // Kick removes a seat's client before the next tick, and tells it up to 300 bytes of the reason.
-// It does nothing for an empty seat. The game's functions may call it.
+// No more of its messages are taken. Kick does nothing for an empty seat. The game's functions may call it.
 func (s *Server[I]) Kick(seat int, reason string) { s.room.seats.kick(seat, reason) }
 
 // Send queues a copy of a message for a seat's client, which gets it once and in order for as long as
@@ -133,7 +133,8 @@ func (s *Server[I]) Send(seat int, m any) error {
 }
 
 // Messages returns those that came in the last Update. A handle in one is nil unless its object
-// was in the sender's view. The slice is good until the next Update.
+// was in the sender's view. The sender may have left in the same Update, and its seat is then
+// empty. The slice is good until the next Update.
 func (s *Server[I]) Messages() []Message { return s.room.received }
 
 // SeenBy returns a new world with what a seat may see as of the last tick, which is what its client

@@ -67,6 +67,8 @@ type user struct {
 	name      string
 	sent, got int // their client's messages
 	echoed    int // and those that have come back
+
+	objects map[biota.ID]bool // what its Changes add up to
 }
 
 func simulate(t *testing.T, seed uint64, seen map[string]int) {
@@ -161,6 +163,7 @@ func (s *simulation) connect(u *user) {
 		}
 	}
 	u.player, u.sent, u.got, u.echoed = s.dial(s.game, config), 0, 0, 0
+	u.objects = map[biota.ID]bool{}
 	u.speed = 0.98 + 0.04*s.rng.Float64()
 }
 
@@ -204,10 +207,27 @@ func (s *simulation) check(u *user) {
 	if dropped := u.Stats().Dropped; dropped.Malformed > 0 {
 		s.t.Fatalf("%s could not read a packet: %+v", u.name, dropped)
 	}
+	s.checkChanges(u)
 	if s.rng.IntN(16) == 0 {
 		before := w.Checksum()
 		u.Draw(u.clock(s.net.Now()), func() {})
 		equal(s.t, w.Checksum(), before)
+	}
+}
+
+func (s *simulation) checkChanges(u *user) {
+	for _, change := range u.changes {
+		if created := change.Kind == biota.Created; u.objects[change.ID] == created {
+			s.t.Fatalf("%s was told of %v twice", u.name, change)
+		} else if created {
+			u.objects[change.ID] = true
+		} else {
+			delete(u.objects, change.ID)
+		}
+	}
+	u.changes = nil
+	if len(u.objects) != u.World().Len() {
+		s.t.Fatalf("%s has %d objects, and its Changes add up to %d", u.name, u.World().Len(), len(u.objects))
 	}
 }
 

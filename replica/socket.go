@@ -6,6 +6,9 @@ import (
 	"github.com/biota/biota/transport"
 )
 
+// maxReceived is how many packets one Update reads. A server reads a few more for each seat.
+const maxReceived = 8192
+
 // socket is a transport whose traffic is counted, with memory for one packet at each stage.
 type socket struct {
 	transport transport.Transport

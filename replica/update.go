@@ -60,7 +60,7 @@ func (c *client) update(now time.Time, input func() []byte) error {
 		return c.err
 	}
 	elapsed, newest := c.time.advance(now), c.mirror.Newest
-	c.uplink.socket.receive(8192, c.take)
+	c.uplink.socket.receive(maxReceived, c.take)
 	c.takeMessages()
 	if c.err == nil {
 		c.err = c.uplink.checkSilence(c.time.now)
@@ -79,6 +79,7 @@ func (c *client) update(now time.Time, input func() []byte) error {
 
 	c.changes.begin()
 	defer c.changes.end()
+	c.world.Sweep() // a snapshot refuses what the program has destroyed since the last Update
 	if err := c.prediction.catchUp(c.time.now); err != nil {
 		c.fail(err)
 		return c.stop()

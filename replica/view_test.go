@@ -301,6 +301,41 @@ func TestShortBytesGoByPriorityAndNothingStarves(t *testing.T) {
 	}
 }
 
+func TestLargeObjectsThatKeepChangingTakeTurnsWhateverTheBudget(t *testing.T) {
+	for _, limit := range []int{64_000, 4_000_000} {
+		r := newRig(t, budget(limit))
+		p, w := r.join("ann"), r.world()
+		var things []biota.Ref[thing]
+		for range wire.Lanes + 3 {
+			things = append(things, biota.Create(w, thing{SeenBy: everyone}))
+		}
+		r.eachFrame = func() {
+			for _, ref := range things {
+				ref.Write(w).Name = strings.Repeat(fmt.Sprint(100+w.Tick()), 400)
+			}
+		}
+		r.run(2 * time.Second)
+		for i, ref := range things {
+			if got := ref.Read(p.World()); got == nil || got.loads < 2 {
+				t.Errorf("on a budget of %d, thing %d has not come twice", limit, i)
+			}
+		}
+	}
+}
+
+func TestWhatAClientsProgramDestroysComesBack(t *testing.T) {
+	r := newRig(t)
+	p := r.join("ann")
+	ref := biota.Create(r.world(), thing{SeenBy: everyone})
+	r.settle(p)
+	r.stalled = true // so that a tick is predicted before any state arrives
+	r.run(200 * time.Millisecond)
+	ref.Destroy(p.World())
+	r.run(200 * time.Millisecond)
+	r.stalled = false
+	r.settle(p)
+}
+
 func TestSmoothMovementCostsAFewBytesAnObject(t *testing.T) {
 	r := newRig(t, func(r *rig) {
 		r.game.Step = func(w *biota.World, _ []sim.Input[pad]) {
