@@ -137,7 +137,10 @@ func (c *Client[I]) Leave() { c.core.leave(fmt.Errorf("%w: this client has left"
 // Stats returns the client's counts.
 func (c *Client[I]) Stats() ClientStats {
 	core := &c.core
-	return ClientStats{core.uplink.socket.traffic, core.uplink.tickRate, core.uplink.roundTrip, core.prediction.ahead(), core.prediction.smoother.corrections}
+	return ClientStats{
+		Traffic: core.uplink.socket.traffic, TickRate: core.uplink.tickRate, RoundTrip: core.uplink.roundTrip,
+		Predicted: core.prediction.ahead(), Corrections: core.prediction.smoother.corrections,
+	}
 }
 
 // Events yields the events of type E that Predict emitted in the last Update, for inputs that it had

@@ -39,7 +39,7 @@ type connection struct {
 	messages *reliable.Stream
 
 	packetShare, messageShare share
-	chatty                    bool // it is in the list of that name
+	unread                    bool // it is in the seats' list of that name
 }
 
 // path is the sealed way to a client.
@@ -55,18 +55,6 @@ type path struct {
 	heardAt   time.Duration // when that last rose, or the connection began or ended
 	roundTrip time.Duration
 	bytesSent uint64
-}
-
-// share lets something happen at a rate, and up to a second's worth at once.
-type share struct {
-	used float64
-	at   time.Duration
-}
-
-// available reports whether any is left. The caller then adds what it uses.
-func (s *share) available(now time.Duration, perSecond int) bool {
-	s.used, s.at = max(s.used-(now-s.at).Seconds()*float64(perSecond), 0), now
-	return s.used < float64(perSecond)
 }
 
 // take handles the sealed part of a packet of the given size.
@@ -94,7 +82,8 @@ func (c *connection) take(from transport.Addr, sealed []byte, size int) error {
 		return err
 	}
 	if number >= c.opened {
-		if c.opened = number + 1; from != c.addr {
+		c.opened = number + 1
+		if from != c.addr {
 			c.considerMove(from, reply.Probe, size)
 		}
 	}
@@ -104,7 +93,8 @@ func (c *connection) take(from transport.Addr, sealed []byte, size int) error {
 func (c *connection) takeReply(reply *wire.Reply) error {
 	r := c.room
 	all, fresh, err := c.inputs.Unpack(r.scratch.inputs, &reply.Inputs)
-	if r.scratch.inputs = all; err != nil || reply.Acks.End() > c.channel.Next() {
+	r.scratch.inputs = all
+	if err != nil || reply.Acks.End() > c.channel.Next() {
 		return errMalformed
 	}
 	for input := range slices.Chunk(fresh, max(r.rules.inputSize, 1)) {
@@ -115,8 +105,8 @@ func (c *connection) takeReply(reply *wire.Reply) error {
 	if err := c.messages.Receive(reply.Messages); err != nil {
 		return err
 	}
-	if len(reply.Messages) > 0 && !c.chatty {
-		c.chatty, r.seats.chatty = true, append(r.seats.chatty, c)
+	if len(reply.Messages) > 0 && !c.unread {
+		c.unread, r.seats.unread = true, append(r.seats.unread, c)
 	}
 	c.inputs.Add(&reply.Inputs, fresh, &r.inputCounts)
 	if reply.Acks.End() > c.acked {
@@ -162,7 +152,8 @@ func (c *connection) takeMessages() bool {
 			return false
 		}
 		m, memory, err := r.codec.decode(data)
-		if c.messageShare.used += 1 + float64(memory>>10); err != nil {
+		c.messageShare.used += 1 + float64(memory>>10)
+		if err != nil {
 			r.socket.traffic.Dropped.count(err)
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"crypto/subtle"
 	"encoding/binary"
 	"maps"
+	"math"
 	"time"
 
 	"github.com/biota/biota/internal/packet"
@@ -29,8 +30,8 @@ type gate struct {
 	own    seal.Key // random, for cookies and probes
 
 	spent    map[seal.Key]spentToken // by their keys, until they expire
-	clock    int64                   // in Unix milliseconds; never before the expiry of a token that was forgotten
-	floor    int64                   // that expiry
+	floor    int64                   // the latest expiry of a token that was forgotten, in Unix milliseconds
+	clock    int64                   // likewise the time, but never before floor, or such a token would be good again
 	prunedAt time.Duration
 }
 
@@ -42,7 +43,7 @@ type spentToken struct {
 func (g *gate) init(r *room, params wire.Params) {
 	*g = gate{
 		room: r, tag: wire.TagOf(r.config.Room), keys: r.config.Secret.forRoom(r.config.Room), params: params,
-		own: seal.RandomKey(), spent: map[seal.Key]spentToken{}, floor: -1 << 63,
+		own: seal.RandomKey(), spent: map[seal.Key]spentToken{}, floor: math.MinInt64,
 	}
 }
 
@@ -50,7 +51,8 @@ func (g *gate) init(r *room, params wire.Params) {
 // expiry, when its client surely has its welcome.
 func (g *gate) setClock(now time.Time) {
 	const linger = time.Minute
-	if g.clock = max(now.UnixMilli(), g.floor); g.room.time.now-g.prunedAt < linger {
+	g.clock = max(now.UnixMilli(), g.floor)
+	if g.room.time.now-g.prunedAt < linger {
 		return
 	}
 	g.prunedAt = g.room.time.now

@@ -61,7 +61,8 @@ func (p *prediction) catchUp(now time.Duration) error {
 	}
 	p.world.SetTick(bundle.Tick)
 	p.received, p.bundle = p.world.Snapshot("Update"), bundle.Frame
-	if p.log.Confirm(bundle.Used); p.predict == nil {
+	p.log.Confirm(bundle.Used)
+	if p.predict == nil {
 		return nil
 	}
 	for number := p.log.Confirmed + 1; number <= p.log.Newest; number++ {
@@ -73,7 +74,8 @@ func (p *prediction) catchUp(now time.Duration) error {
 
 // add takes a new input. Of more than limit, the oldest are no longer predicted.
 func (p *prediction) add(input []byte, limit uint64) {
-	if p.log.Add(input, limit); p.predict != nil {
+	p.log.Add(input, limit)
+	if p.predict != nil {
 		p.run(p.log.Newest)
 		for event := range p.world.LastEvents() {
 			p.events = append(p.events, event)

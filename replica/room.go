@@ -2,7 +2,6 @@ package replica
 
 import (
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/biota/biota"
@@ -79,20 +78,10 @@ func (r *room) runLeave(seat int) {
 	}
 }
 
-// catchPanic, if deferred, turns a panic into an error.
-func catchPanic(err *error) {
-	switch cause := recover().(type) {
-	case nil:
-	case error:
-		*err = fmt.Errorf("replica: the room has ended in a panic: %w\n\n%s", cause, debug.Stack())
-	default:
-		*err = fmt.Errorf("replica: the room has ended in a panic: %v\n\n%s", cause, debug.Stack())
-	}
-}
-
 func (r *room) update(now time.Time) error {
 	clear(r.received)
-	if r.received = r.received[:0]; r.err != nil {
+	r.received = r.received[:0]
+	if r.err != nil {
 		return r.err
 	}
 	if err := r.run(now); err != nil {

@@ -21,7 +21,7 @@ type seats struct {
 	byUser map[string]*connection
 	byID   map[uint32]*connection // with those that have ended
 	ended  []*connection          // oldest first
-	chatty []*connection          // those that may have messages to take
+	unread []*connection          // those that may have messages to take
 }
 
 func (s *seats) init(r *room) {
@@ -97,9 +97,9 @@ func (s *seats) kick(seat int, reason string) {
 
 // takeMessages moves the messages that are complete to the room's list.
 func (s *seats) takeMessages() {
-	s.chatty = slices.DeleteFunc(s.chatty, func(c *connection) bool {
-		c.chatty = c.stream != nil && c.takeMessages()
-		return !c.chatty
+	s.unread = slices.DeleteFunc(s.unread, func(c *connection) bool {
+		c.unread = c.stream != nil && c.takeMessages()
+		return !c.unread
 	})
 }
 

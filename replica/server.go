@@ -94,7 +94,8 @@ func NewServer[I comparable](game Game[I], config ServerConfig) (_ *Server[I], e
 			return err
 		},
 		setInput: func(seat int, data []byte, view viewer) {
-			if inputs[seat] = (sim.Input[I]{Present: view != nil}); data != nil {
+			inputs[seat] = sim.Input[I]{Present: view != nil}
+			if data != nil {
 				inputs[seat].Value = codec.filtered(codec.decode(data), view)
 			}
 		},

@@ -91,12 +91,14 @@ func (s *smoother) shift(b *plan.Blender, now time.Duration) {
 	for _, id := range s.controlled {
 		t, slot := s.world.Locate(id)
 		o := s.objects[id]
-		if b.Alpha = o.fade(now); t == nil || len(o.offsets) == 0 || b.Alpha == 0 {
+		b.Alpha = o.fade(now)
+		if t == nil || len(o.offsets) == 0 || b.Alpha == 0 {
 			continue
 		}
 		// If a slice has changed its length since, the offsets are of other numbers.
 		typ, at := t.Decl().Type, t.At(slot)
-		if s.jumps = b.AppendJumps(s.jumps[:0], typ, at, at); len(s.jumps) == len(o.offsets) {
+		s.jumps = b.AppendJumps(s.jumps[:0], typ, at, at)
+		if len(s.jumps) == len(o.offsets) {
 			t.BeforeWrite(slot)
 			b.Shift(typ, at, o.offsets)
 		}

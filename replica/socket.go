@@ -1,10 +1,6 @@
 package replica
 
-import (
-	"time"
-
-	"github.com/biota/biota/transport"
-)
+import "github.com/biota/biota/transport"
 
 // maxReceived is how many packets one Update reads. A server reads a few more for each seat.
 const maxReceived = 8192
@@ -41,32 +37,11 @@ func (s *socket) receive(limit int, take func(from transport.Addr, packet []byte
 			return
 		}
 		s.traffic.PacketsReceived++
-		if s.traffic.BytesReceived += uint64(len(packet)); len(packet) > transport.MaxPacket {
+		s.traffic.BytesReceived += uint64(len(packet))
+		if len(packet) > transport.MaxPacket {
 			s.traffic.Dropped.Malformed++
 		} else {
 			s.traffic.Dropped.count(take(from, packet))
 		}
 	}
-}
-
-// stopwatch turns the times that Update is given into one that starts at 0 and never goes back.
-type stopwatch struct {
-	now     time.Duration
-	last    time.Time
-	started bool
-}
-
-// advance returns the time since the last call.
-func (s *stopwatch) advance(to time.Time) (elapsed time.Duration) {
-	elapsed = s.since(to)
-	s.now, s.last, s.started = s.now+elapsed, to, true
-	return elapsed
-}
-
-// since is advance for a time that is only looked at.
-func (s *stopwatch) since(to time.Time) time.Duration {
-	if !s.started {
-		return 0
-	}
-	return min(max(to.Sub(s.last), 0), 24*time.Hour)
 }

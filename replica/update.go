@@ -131,7 +131,8 @@ func (c *client) take(_ transport.Addr, packet []byte) error {
 	u.acknowledge(c.time.now, number)
 	if r := &s.Report; r.Present && s.Frame > c.reported {
 		c.reported, u.roundTrip = s.Frame, time.Duration(r.RoundTrip)*time.Millisecond
-		if c.prediction.log.Acknowledge(r.Received); c.isIn() {
+		c.prediction.log.Acknowledge(r.Received)
+		if c.isIn() {
 			c.pacer.Report(r.Received, int(r.Spare))
 		}
 	}
@@ -145,7 +146,8 @@ func (c *client) takeMessages() {
 			return
 		}
 		m, memory, err := c.codec.decode(data)
-		if spent += memory; err != nil || c.handles.Walk(anyType, unsafe.Pointer(&m)) != nil {
+		spent += memory
+		if err != nil || c.handles.Walk(anyType, unsafe.Pointer(&m)) != nil {
 			c.uplink.socket.traffic.Dropped.Malformed++
 		} else {
 			c.received = append(c.received, Message{c.uplink.seat, m})

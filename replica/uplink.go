@@ -92,7 +92,8 @@ func (u *uplink) open(now time.Duration, p []byte, s *wire.State) (uint64, error
 	if err := s.Decode(body); err != nil || number >= packet.MaxNumber {
 		return 0, errMalformed
 	}
-	if u.heardAt = now; s.Probe != 0 {
+	u.heardAt = now
+	if s.Probe != 0 {
 		u.reply.Probe = s.Probe
 	}
 	return number, nil

@@ -42,7 +42,8 @@ func (e *DeltaEncoder) fine(t *Type, old, now unsafe.Pointer) (changed bool, f *
 	case Interface:
 		before, a := t.Dynamic(old)
 		after, b := t.Dynamic(now)
-		if replace = before != after; !replace {
+		replace = before != after
+		if !replace {
 			changed, f = e.delta(after, a, b)
 		}
 	case Refused, Bool, Int, Uint, Float, Complex, Fixed, String, Def, Time, Handle, Array, Struct, Grid, List, SortedMap: // never come here
@@ -114,7 +115,8 @@ func (e *DeltaEncoder) fineMap(t *Type, old, now unsafe.Pointer) (changed bool, 
 			continue
 		}
 		entry, same := after[0], false
-		if after = after[1:]; len(before) > 0 && bytes.Equal(before[0].Code, entry.Code) {
+		after = after[1:]
+		if len(before) > 0 && bytes.Equal(before[0].Code, entry.Code) {
 			same, f = e.Equal(t.Elem, before[0].Value, entry.Value)
 			before = before[1:]
 		}

@@ -69,7 +69,8 @@ func (r redaction) value(t *Type, p unsafe.Pointer, step float64) {
 			r.value(dynamic, t.unshare(p), step)
 		}
 	case Map, Grid, List, SortedMap:
-		if r.exact = true; r.MayChange(t.Elem) && *(*unsafe.Pointer)(p) != nil {
+		r.exact = true
+		if r.MayChange(t.Elem) && *(*unsafe.Pointer)(p) != nil {
 			r.collection(t, p)
 		}
 	case Refused, Bool, Complex, String, Def, Time, Handle: // never rounded

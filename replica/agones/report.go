@@ -29,7 +29,8 @@ func (s *Sidecar) report(ctx context.Context) {
 		// The counter goes first, so that a server is not allocated by an old one.
 		if players := s.players.Load(); players != nil && *players != nil {
 			var now counter
-			if now.Count, now.Capacity = (*players)(); now != reported && counting.note(ctx, s.client.setCounter(ctx, s.config.Counter, now)) {
+			now.Count, now.Capacity = (*players)()
+			if now != reported && counting.note(ctx, s.client.setCounter(ctx, s.config.Counter, now)) {
 				reported = now
 			}
 		}

@@ -111,7 +111,8 @@ func (h *Host) reserve(name string, seats int) (*roomStatus, error) {
 func (h *Host) release(name string, failed bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if delete(h.rooms, name); failed {
+	delete(h.rooms, name)
+	if failed {
 		h.totals.FailedRooms++
 	}
 }

@@ -130,7 +130,8 @@ func (r *Room[I]) play(ctx context.Context, afterUpdate func() error, saver *sav
 		}
 		due := ticks.after(now)
 		r.report(due)
-		if r.host.countUpdate(time.Since(now)); now.Sub(sampledAt) >= time.Second {
+		r.host.countUpdate(time.Since(now))
+		if now.Sub(sampledAt) >= time.Second {
 			sampledAt = now
 			r.host.countRoundTrips(r.reported.Clients)
 		}
@@ -158,17 +159,4 @@ func (r *Room[I]) report(due time.Time) {
 	defer h.mu.Unlock()
 	h.totals.add(&stats, &r.reported)
 	r.reported, r.status.due, r.status.players = stats, due, len(stats.Clients)
-}
-
-// schedule gives the moments at which a server's clock has a tick due. A time.Ticker rounds its
-// period down, and would wake just before some: one Update would then run no tick, and the next two.
-type schedule struct {
-	second time.Time // a whole number of seconds after the first Update
-	rate   time.Duration
-}
-
-func (s *schedule) after(now time.Time) time.Time {
-	s.second = s.second.Add(now.Sub(s.second).Truncate(time.Second))
-	next := now.Sub(s.second)*s.rate/time.Second + 1
-	return s.second.Add((next*time.Second + s.rate - 1) / s.rate)
 }

@@ -37,7 +37,8 @@ func (a *attempt) due() <-chan time.Time {
 
 // check reports whether the attempt can go on.
 func (a *attempt) check(ctx context.Context) bool {
-	if a.link.Check(ctx); a.link.Up() {
+	a.link.Check(ctx)
+	if a.link.Up() {
 		a.cameUp, a.deadline = true, time.Now().Add(channel.RecoverTimeout)
 	}
 	return !a.failed.Load() && time.Now().Before(a.deadline)
@@ -45,7 +46,8 @@ func (a *attempt) check(ctx context.Context) bool {
 
 // end takes the link out of use, lets what is queued leave, and closes the channel. a may be nil.
 func (a *attempt) end(inUse *atomic.Pointer[channel.Link]) {
-	if inUse.Store(nil); a != nil {
+	inUse.Store(nil)
+	if a != nil {
 		a.ticker.Stop()
 		a.link.Flush()
 		a.link.Channel.Close()

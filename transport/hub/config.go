@@ -47,7 +47,8 @@ func (c *Config) public() (ip netip.Addr, port uint16, err error) {
 	if err != nil {
 		return ip, 0, fmt.Errorf(`hub: PublicAddr: %w: give one such as "203.0.113.7:7777" or ":7777"`, err)
 	}
-	if ip = addr.AddrPort().Addr().Unmap(); ip.IsLoopback() {
+	ip = addr.AddrPort().Addr().Unmap()
+	if ip.IsLoopback() {
 		ip = netip.Addr{} // a client goes there only by its own URL
 	} else if ip.IsValid() && !ip.IsGlobalUnicast() {
 		return ip, 0, fmt.Errorf("hub: PublicAddr is %q, at which no other machine can be: give another, or leave the host out", c.PublicAddr)

@@ -129,7 +129,8 @@ var errGone = fmt.Errorf("hub: the client's WebSocket has ended: %w", transport.
 // Receive returns the next packet that has arrived by any path.
 func (l *Listener) Receive() (from transport.Addr, packet []byte, ok bool) {
 	for range 2 {
-		if l.udpFirst = !l.udpFirst; l.udpFirst {
+		l.udpFirst = !l.udpFirst
+		if l.udpFirst {
 			from, packet, ok = l.udp.Receive()
 		} else if from, packet, ok = l.inbox.Pop(); ok {
 			if g := l.guest(from); g != nil {

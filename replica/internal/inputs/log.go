@@ -27,7 +27,8 @@ func (l *Log) Len() int { return int(l.Newest - l.Confirmed) }
 // Add appends an input, and drops the oldest if there are then more than limit.
 func (l *Log) Add(input []byte, limit uint64) {
 	l.records = append(l.records, input...)
-	if l.Newest++; l.Newest > limit {
+	l.Newest++
+	if l.Newest > limit {
 		l.Confirm(l.Newest - limit)
 	}
 }
@@ -39,7 +40,8 @@ func (l *Log) At(number uint64) []byte {
 
 // Confirm drops the inputs up to a number.
 func (l *Log) Confirm(number uint64) {
-	if number = min(number, l.Newest); number > l.Confirmed {
+	number = min(number, l.Newest)
+	if number > l.Confirmed {
 		l.records, l.Confirmed = slices.Delete(l.records, 0, int(number-l.Confirmed)*l.size), number
 	}
 }

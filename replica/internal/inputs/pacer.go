@@ -51,7 +51,8 @@ func (p *Pacer) Advance(elapsed time.Duration) int {
 	}
 	change := min(max(p.owed, -time.Duration(down*float64(elapsed))), time.Duration(faster*float64(elapsed)))
 	due := p.clock.Advance(elapsed + change)
-	if p.made += uint64(due); p.owed != 0 {
+	p.made += uint64(due)
+	if p.owed != 0 {
 		p.owed, p.trusted = p.owed-change, p.made+1
 	}
 	return due
@@ -65,7 +66,8 @@ func (p *Pacer) Report(received uint64, spare int) {
 	if p.owed != 0 || received < p.trusted {
 		return
 	}
-	if p.reports++; p.reports == 1 || spare < p.least {
+	p.reports++
+	if p.reports == 1 || spare < p.least {
 		p.least = spare
 	}
 	target := targetSpare(p.tickRate)

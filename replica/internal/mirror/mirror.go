@@ -108,7 +108,8 @@ func (m *Mirror) take(frame uint64, bundled, objects []byte) error {
 		m.keep(s)
 	}
 	clear(m.staged)
-	if m.staged = m.staged[:0]; bundle.Frame > m.Bundle.Frame {
+	m.staged = m.staged[:0]
+	if bundle.Frame > m.Bundle.Frame {
 		bundle.Entries = nil
 		m.Bundle = bundle
 	}

@@ -80,7 +80,8 @@ func (m *Mirror) recycle(number int, s *sample) {
 func (m *Mirror) keep(entry staged) {
 	s, fresh := entry.slot, entry.sample
 	if s == nil {
-		if s = m.slots[entry.key]; s == nil {
+		s = m.slots[entry.key]
+		if s == nil {
 			s = &slot{key: entry.key}
 			m.slots[s.key] = s
 		}
@@ -108,7 +109,8 @@ func (m *Mirror) keep(entry staged) {
 	}
 	// Pruning a few at once is quicker, but parts may be large.
 	newParts := at > 0 && !slices.Equal(fresh.Parts, s.newest().Parts)
-	if s.samples = append(s.samples, fresh); newParts || len(s.samples) > s.pruneAfter {
+	s.samples = append(s.samples, fresh)
+	if newParts || len(s.samples) > s.pruneAfter {
 		m.prune(s)
 		s.pruneAfter = len(s.samples) + 4
 	}

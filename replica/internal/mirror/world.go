@@ -27,7 +27,8 @@ func (m *Mirror) Apply() (err error) {
 		return err
 	}
 	clear(m.changed)
-	if m.changed = m.changed[:0]; err == nil {
+	m.changed = m.changed[:0]
+	if err == nil {
 		slices.Sort(m.loaded)
 		m.world.RunOnLoadFor(m.loaded)
 	}
@@ -37,7 +38,8 @@ func (m *Mirror) Apply() (err error) {
 func (m *Mirror) put(p store.Putter, s *slot) error {
 	now, number, index := s.newest(), s.key.Number(), s.key.Slot()
 	t := m.world.Table(number)
-	if s.changed = false; s.id != now.id && s.id != 0 {
+	s.changed = false
+	if s.id != now.id && s.id != 0 {
 		p.Put(number, index, s.id.Gen()|store.Dead, nil)
 	}
 	if len(m.controlled) > 0 {
@@ -51,7 +53,8 @@ func (m *Mirror) put(p store.Putter, s *slot) error {
 		had = nil
 	}
 	sameLayout := s.layout == now.layout
-	if s.id, s.layout, s.parts = now.id, now.layout, now.Parts; now.id == 0 {
+	s.id, s.layout, s.parts = now.id, now.layout, now.Parts
+	if now.id == 0 {
 		return nil
 	}
 	if isNew {
@@ -64,7 +67,8 @@ func (m *Mirror) put(p store.Putter, s *slot) error {
 	if !sameLayout {
 		now.layout.ClearHidden(at)
 	}
-	if m.codec.Store(now.layout, at, &now.Value, had); t.HasOnLoad() {
+	m.codec.Store(now.layout, at, &now.Value, had)
+	if t.HasOnLoad() {
 		m.loaded = append(m.loaded, now.id)
 	}
 	return nil

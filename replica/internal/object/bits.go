@@ -40,7 +40,8 @@ type bitWriter struct {
 // write takes up to 32 bits.
 func (w *bitWriter) write(v uint64, n uint) {
 	w.pending |= v << (w.n & 63)
-	if w.n += n; w.n >= 32 {
+	w.n += n
+	if w.n >= 32 {
 		w.buf = binary.LittleEndian.AppendUint32(w.buf, uint32(w.pending))
 		w.pending, w.n = w.pending>>32, w.n-32
 	}
@@ -94,7 +95,8 @@ func (r *bitReader) read(n uint) uint64 {
 func (r *bitReader) readChange(word uint64) int64 {
 	f := formOfPrefix[word>>1%64]
 	v := word >> (f.prefixBits & 63) & (1<<(f.valueBits&63) - 1)
-	if r.at += uint(f.prefixBits); f.valueBits <= 48 {
+	r.at += uint(f.prefixBits)
+	if f.valueBits <= 48 {
 		r.at += uint(f.valueBits)
 	} else {
 		v = r.read(32)

@@ -105,7 +105,8 @@ func (c *Codec) Read(data []byte, l *Layout, v *Value, from Baseline, budget *in
 	d.Data, d.Budget = rest, *budget
 	for _, i := range c.changed {
 		fresh, f := c.readPart(l.parts[i].typ, v.Parts[i])
-		if *budget = d.Budget; f != nil {
+		*budget = d.Budget
+		if f != nil {
 			return nil, l.fault(f, &l.parts[i].field)
 		}
 		v.setPart(i, fresh, from.Base)

@@ -42,7 +42,8 @@ func (c *Codec) Capture(l *Layout, v, old *Value, p unsafe.Pointer) (changed boo
 	for i := range l.numbers {
 		n := &l.numbers[i]
 		if code := n.Code(unsafe.Add(p, n.offset)); code != v.Codes[i] {
-			if v.Codes[i], changed = code, true; n.typ.Kind == plan.Handle {
+			v.Codes[i], changed = code, true
+			if n.typ.Kind == plan.Handle {
 				if f := c.handles.Check(n.typ, plan.ID(code)); f != nil {
 					return false, l.fault(f, &n.field)
 				}

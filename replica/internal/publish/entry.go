@@ -72,7 +72,8 @@ func (s *Stream) entryOf(id plan.ID) *entry {
 // show makes an entry follow an object, or changes its level.
 func (s *Stream) show(e *entry, item Item) *entry {
 	controlled := item.Level == Controlled
-	if e.level = item.Level; e.record != nil && e.controlled == controlled {
+	e.level = item.Level
+	if e.record != nil && e.controlled == controlled {
 		return e
 	}
 	if e.record != nil {
@@ -134,7 +135,8 @@ func (s *Stream) encode(e *entry, out *encoded) {
 		return
 	}
 	var from object.Baseline
-	if h.Form, h.Controlled, h.Gen = wire.Whole, e.controlled, v.id.Gen(); v.continues(e.base) {
+	h.Form, h.Controlled, h.Gen = wire.Whole, e.controlled, v.id.Gen()
+	if v.continues(e.base) {
 		h.Form, h.Age, from.Base = wire.Changed, frame-e.acked, &e.base.Value
 		h.Rested = h.Age > 1 && e.base.until == frame-1
 		// A course that is over a second old says little.
@@ -163,8 +165,10 @@ func (s *Stream) markSent(out *encoded) sent {
 		versions.release(e.base)
 		e.base = nil
 	}
-	if e.lastSent = frame; e.sentSince == 0 {
-		if e.sentSince = frame; out.head.Form == wire.Gone {
+	e.lastSent = frame
+	if e.sentSince == 0 {
+		e.sentSince = frame
+		if out.head.Form == wire.Gone {
 			e.floor = frame // the client will forget what came before
 		}
 	}

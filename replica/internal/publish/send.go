@@ -2,7 +2,6 @@ package publish
 
 import (
 	"cmp"
-	"container/heap"
 	"errors"
 	"slices"
 	"time"
@@ -39,7 +38,8 @@ type sendScratch struct {
 }
 
 func (x *sendScratch) recycle(f *flight) {
-	if clear(f.items); len(x.spare) < maxSpare {
+	clear(f.items)
+	if len(x.spare) < maxSpare {
 		*f = flight{items: f.items[:0]}
 		x.spare = append(x.spare, f)
 	}
@@ -117,7 +117,8 @@ func (s *Stream) startBundle(tick *Tick) {
 		}
 	}
 	bundle := wire.Bundle{Frame: s.source.frame, Used: tick.Used, Tick: tick.WorldTick, Entries: x.entries}
-	if x.bundle = bundle.Append(x.bundle[:0]); len(x.bundle) <= wire.ChunkSize {
+	x.bundle = bundle.Append(x.bundle[:0])
+	if len(x.bundle) <= wire.ChunkSize {
 		x.state.Bundle, x.room = x.bundle, x.room-len(x.bundle)
 		s.budget.pay(forBundle, len(x.bundle))
 		return
@@ -178,7 +179,8 @@ func (s *Stream) sendObjects() {
 	x.chosen = x.chosen[:0]
 	expected, anyLarge := 0, false
 	s.queue = slices.DeleteFunc(s.queue, func(e *entry) bool {
-		if e.queued = !e.bundled && !s.dropIfDone(e) && !e.settled(); e.queued {
+		e.queued = !e.bundled && !s.dropIfDone(e) && !e.settled()
+		if e.queued {
 			expected += int(e.size)
 			anyLarge = anyLarge || e.size >= wire.ChunkSize
 		}
@@ -187,11 +189,17 @@ func (s *Stream) sendObjects() {
 	start := s.budget.balance[forObjects]
 	// Large entries compete for lanes, however many bytes there are.
 	if expected <= start && !anyLarge {
-		for i := 0; i < len(s.queue) && s.choose(s.queue[i], start); i++ {
+		for _, e := range s.queue {
+			if !s.choose(e, start) {
+				break
+			}
 		}
 	} else if start > 0 {
 		x.ranking.fill(s.queue, s.source.frame)
-		for len(x.ranking) > 0 && s.choose(x.ranking.pop(), start) {
+		for len(x.ranking) > 0 {
+			if !s.choose(x.ranking.pop(), start) {
+				break
+			}
 		}
 	}
 	s.queue = slices.DeleteFunc(s.queue, func(e *entry) bool { return !e.queued })
@@ -222,12 +230,14 @@ func (s *Stream) choose(e *entry, start int) bool {
 		out := &x.chosen[len(x.chosen)-1]
 		s.encode(e, out)
 		small := len(out.delta) <= wire.ChunkSize
-		if e.size = uint16(min(len(out.delta)+1, wire.ChunkSize)); small && affordable(int(e.size)) {
+		e.size = uint16(min(len(out.delta)+1, wire.ChunkSize))
+		if small && affordable(int(e.size)) {
 			s.budget.pay(forObjects, int(e.size))
 			e.queued = false
 			return true
 		}
-		if x.chosen = x.chosen[:len(x.chosen)-1]; small || !free {
+		x.chosen = x.chosen[:len(x.chosen)-1]
+		if small || !free {
 			return !small
 		}
 		s.checkSize(out.delta, e)
@@ -261,41 +271,4 @@ func (s *Stream) sendChosen() {
 		x.flight.items = append(x.flight.items, s.markSent(out))
 	}
 	x.ranking = order
-}
-
-// ranking is a heap of entries, with the highest score on top. A score is the priority times
-// the wait, so an entry of any priority reaches the top in the end.
-type ranking []ranked
-
-type ranked struct {
-	score uint64
-	index int
-	entry *entry
-}
-
-func (r *ranking) fill(queue []*entry, frame uint64) {
-	*r = (*r)[:0]
-	for i, e := range queue {
-		*r = append(*r, ranked{uint64(e.level) * (frame - e.queuedAt + 1), i, e})
-	}
-	heap.Init(r)
-}
-
-// pop does without heap.Pop, which would allocate.
-func (r *ranking) pop() *entry {
-	top, last := (*r)[0].entry, len(*r)-1
-	(*r)[0] = (*r)[last]
-	if *r = (*r)[:last]; last > 0 {
-		heap.Fix(r, 0)
-	}
-	return top
-}
-
-func (r ranking) Len() int      { return len(r) }
-func (r ranking) Swap(i, j int) { r[i], r[j] = r[j], r[i] }
-func (r ranking) Push(any)      { panic("unused") }
-func (r ranking) Pop() any      { panic("unused") }
-
-func (r ranking) Less(i, j int) bool {
-	return r[i].score > r[j].score || r[i].score == r[j].score && r[i].index < r[j].index
 }

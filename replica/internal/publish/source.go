@@ -138,7 +138,8 @@ func (s *Source) OnTable(t *store.Table, change store.TableChange) {
 }
 
 func (t *table) markDirty(p *page, mask uint64) {
-	if mask &= p.watched; mask != 0 {
+	mask &= p.watched
+	if mask != 0 {
 		if p.dirty == 0 {
 			t.dirty = append(t.dirty, p)
 		}
@@ -203,7 +204,8 @@ func (s *Source) refresh(r *record) {
 		}
 		for i := 0; (changed || viewsChange) && i < len(v.watchers); i++ {
 			e := v.watchers[i]
-			if e.stream.touch(e); viewsChange {
+			e.stream.touch(e)
+			if viewsChange {
 				e.stream.view.stale = true
 			}
 		}
@@ -225,9 +227,11 @@ func (s *Source) capture(id plan.ID, v *variant, l *object.Layout, t *store.Tabl
 		old.until = s.frame - 1
 		s.versions.release(old)
 	}
-	if v.current = fresh; l.Decl.Owns {
+	v.current = fresh
+	if l.Decl.Owns {
 		owned := s.codec.AppendOwned(s.views.owned[:0], l, &fresh.Value)
-		if s.views.owned, ownsOthers = owned, !slices.Equal(owned, v.owned); ownsOthers {
+		s.views.owned, ownsOthers = owned, !slices.Equal(owned, v.owned)
+		if ownsOthers {
 			v.owned = append(v.owned[:0], owned...)
 		}
 	}
@@ -284,7 +288,8 @@ func (s *Source) unwatch(e *entry) {
 	moved := v.watchers[last]
 	v.watchers[e.watcher], moved.watcher = moved, e.watcher
 	v.watchers[last] = nil
-	if v.watchers = v.watchers[:last]; last == 0 {
+	v.watchers = v.watchers[:last]
+	if last == 0 {
 		s.versions.release(v.current)
 		*v = variant{}
 	}

@@ -46,7 +46,10 @@ func (ts *transfers) freeLane() (int, bool) {
 func (s *Stream) startTransfer(lane int, head, body []byte, items []sent) {
 	s.transfers.serial++
 	chunks := (len(head) + len(body) + wire.ChunkSize - 1) / wire.ChunkSize
-	t := &transfer{lane, s.transfers.serial, s.source.frame, head, body, items, make([]chunkState, chunks), 0}
+	t := &transfer{
+		lane: lane, serial: s.transfers.serial, frame: s.source.frame,
+		head: head, body: body, items: items, chunks: make([]chunkState, chunks),
+	}
 	s.transfers.lanes[lane] = t
 	for _, item := range items {
 		item.entry.transfer = t

@@ -64,7 +64,8 @@ func (p *versionPool) release(v *version) {
 	if v == nil {
 		return
 	}
-	if v.refs--; v.refs == 0 {
+	v.refs--
+	if v.refs == 0 {
 		if spare := &p.spare[v.id.Number()]; len(*spare) < maxSpare {
 			v.Parts, *spare = nil, append(*spare, v)
 		}

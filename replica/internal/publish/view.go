@@ -147,7 +147,8 @@ func sortItems(items []Item) {
 			items[at] = items[at-1]
 		}
 		items[at] = item
-		if moves += i - at; moves > 8*len(items) {
+		moves += i - at
+		if moves > 8*len(items) {
 			slices.SortFunc(items, func(a, b Item) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(b.Level, a.Level)) })
 			return
 		}

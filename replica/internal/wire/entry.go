@@ -75,7 +75,8 @@ func (c *Heads) Append(dst []byte, h *Head) []byte {
 		}
 		c.last = h.Context
 	}
-	if c.next = h.Slot + 1; h.Form == Whole {
+	c.next = h.Slot + 1
+	if h.Form == Whole {
 		dst = binary.AppendUvarint(dst, uint64(h.Gen))
 	}
 	return dst
@@ -104,7 +105,8 @@ func (c *Heads) Read(src []byte, types int, h *Head) (rest []byte, err error) {
 		c.last = context
 	}
 	*h = Head{Context: c.last, Slot: c.next + uint32(first>>1)}
-	if c.next = h.Slot + 1; h.Form == Whole {
+	c.next = h.Slot + 1
+	if h.Form == Whole {
 		h.Gen = uint32(r.UpTo(plan.MaxGen))
 		r.Require(h.Gen > 0)
 	}

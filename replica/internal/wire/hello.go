@@ -170,7 +170,8 @@ func (a *Answer) Append(dst []byte) []byte {
 	if a.Verdict == Refusal {
 		return appendReason(dst, a.Reason)
 	}
-	if dst = append(dst, a.Nonce[:]...); a.Verdict == Welcome {
+	dst = append(dst, a.Nonce[:]...)
+	if a.Verdict == Welcome {
 		dst = packet.AppendNumbers(little.AppendUint32(dst, a.Connection), uint64(a.Seat), uint64(a.TickRate), a.Timeout)
 	}
 	return dst
@@ -182,7 +183,10 @@ func (a *Answer) Decode(src []byte) error {
 	*a = Answer{Verdict: Verdict(r.UpTo(uint64(Welcome))), Echo: readNonce(&r)}
 	if a.Verdict == Refusal {
 		a.Reason = readReason(&r)
-	} else if a.Nonce = readNonce(&r); a.Verdict == Welcome {
+	} else {
+		a.Nonce = readNonce(&r)
+	}
+	if a.Verdict == Welcome {
 		a.Connection, a.Seat, a.TickRate = uint32(r.Fixed(4)), int(r.UpTo(MaxSeats-1)), int(r.UpTo(MaxTickRate))
 		a.Timeout = r.UpTo(1<<63/1_000_000 - 1)
 		r.Require(a.Connection != 0 && a.TickRate > 0 && a.Timeout > 0)
