@@ -41,8 +41,8 @@ func TestTheRootPackageCompilesOnlyItsHashBesideItself(t *testing.T) {
 
 func TestPlayCompilesNoEngineAndNothingThatAGameOptsInto(t *testing.T) {
 	for pkg, unwanted := range map[string][]string{
-		"./play":            {"ebiten", module + "/inspect", "pion"},
-		"./play/ebitengine": {module + "/inspect", "pion"},
+		"./play":            {"ebiten", module + "/inspect", module + "/replica", "pion"},
+		"./play/ebitengine": {module + "/inspect", module + "/replica", "pion"},
 	} {
 		for _, imported := range importsOf(t, pkg) {
 			if slices.ContainsFunc(unwanted, func(part string) bool { return strings.Contains(imported, part) }) {

@@ -41,8 +41,14 @@ type Status struct {
 	// Waiting tells the player why nothing moves, as while connecting. It is empty during play.
 	Waiting string
 
+	// Heading is a word or two to show above Waiting, such as "Refused". It may be empty.
+	Heading string
+
 	// Empty is set while the world holds nothing to draw, as before a server's first state.
 	Empty bool
+
+	// Partial is set if the world is only the part that a server shows, which cannot be saved.
+	Partial bool
 
 	// Fault is something that has gone wrong without ending the run, such as a full disk.
 	Fault error

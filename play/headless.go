@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/play/internal/census"
 )
 
@@ -49,7 +50,7 @@ func Headless[I comparable](g Game[I], o Options) error {
 	// The first update starts the clock and any recording, even if no tick is to run.
 	for now, done := time.Now(), false; err == nil && !done; now, done = now.Add(tickTime), s.Status().Done {
 		if realTime {
-			time.Sleep(pollTime)
+			time.Sleep(pauseAfter(time.Since(now)))
 			now = time.Now()
 		}
 		err = s.Update(now, bot, objects.Look)
@@ -62,6 +63,15 @@ func Headless[I comparable](g Game[I], o Options) error {
 		objects.Report(s.options.Stdout)
 	}
 	return s.Close(err)
+}
+
+// pauseAfter returns how long a run in real time rests after an update. A page takes in packets
+// only meanwhile, one by one. With too short a rest it falls behind, predicts more, and falls further.
+func pauseAfter(update time.Duration) time.Duration {
+	if browser.InPage {
+		return max(pollTime, min(2*update, time.Second/4))
+	}
+	return pollTime
 }
 
 // Summary returns the line that ends every run: the world's tick and checksum. Equal

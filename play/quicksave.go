@@ -15,6 +15,9 @@ func (s *Session[I]) QuickSave() error {
 	if s.Status().Empty {
 		return errors.New("there is no game to save yet")
 	}
+	if s.Status().Partial {
+		return errors.New("the server keeps this game")
+	}
 	return writeSlot(s.game.Rules.Name, s.options.QuickSave, s.World())
 }
 

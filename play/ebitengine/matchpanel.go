@@ -147,6 +147,8 @@ func (p *matchPanel[I]) draw(screen *ebiten.Image, status play.Status) {
 func (p *matchPanel[I]) drawWaiting(screen *ebiten.Image, status play.Status) {
 	title, choices := "CONNECTING", "L leaves"
 	switch {
+	case status.Heading != "":
+		title = strings.ToUpper(status.Heading)
 	case p.session == nil || p.session.State() == rollback.Connecting:
 	case p.session.State() == rollback.Joining:
 		title = "JOINING"
@@ -160,9 +162,14 @@ func (p *matchPanel[I]) drawWaiting(screen *ebiten.Image, status play.Status) {
 	whole := ui.Whole(screen)
 	x, y := whole.Middle()
 	whole.Fill(screen, ui.Fade(ui.Shadow, 0.55))
-	whole.Centered(560, 170).Card(screen, 1)
-	ui.Pen{Font: ui.Bold, Size: 36, Align: ui.Center}.Write(screen, title, x, y-41)
 	detail := ui.Pen{Size: 16, Color: ui.Dim, Align: ui.Center}
-	detail.Write(screen, detail.Fit(status.Waiting, 530), x, y+7)
-	ui.Pen{Font: ui.Bold, Size: 16, Color: ui.Accent, Align: ui.Center}.Write(screen, choices, x, y+49)
+	lines := detail.Wrap(status.Waiting, 530)
+	const lineHeight = 22
+	extra := float64(lineHeight * (len(lines) - 1))
+	whole.Centered(560, 170+extra).Card(screen, 1)
+	ui.Pen{Font: ui.Bold, Size: 36, Align: ui.Center}.Write(screen, title, x, y-41-extra/2)
+	for i, line := range lines {
+		detail.Write(screen, line, x, y+7-extra/2+float64(lineHeight*i))
+	}
+	ui.Pen{Font: ui.Bold, Size: 16, Color: ui.Accent, Align: ui.Center}.Write(screen, choices, x, y+49+extra/2)
 }

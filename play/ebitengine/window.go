@@ -80,8 +80,8 @@ func (w *Window[I]) Update() error {
 			w.game.Open(w)
 		}
 		w.now = time.Now()
-		if browser.InPage && w.session.Lobby() != nil {
-			go w.keepLobbyAlive()
+		if browser.InPage && (w.session.Lobby() != nil || w.hasOwnDriver()) {
+			go w.keepAlive()
 		}
 	}
 	err := w.background.err
