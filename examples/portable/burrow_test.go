@@ -15,10 +15,10 @@ import (
 const (
 	burrowVersion = 1
 	burrowStride  = 2000       // ticks between checksums
-	burrowSaveCRC = 0x931b5795 // of the last state
+	burrowSaveCRC = 0x5810482a // of the last state
 )
 
-var burrowChecksums = [...]uint64{0xc543252586f37092, 0xb26b3abc5bd598ef, 0x4fec1670e9f0484b, 0x29289309803fbe4a}
+var burrowChecksums = [...]uint64{0x5686a1e72467329c, 0x89b2abe754f7021b, 0x7c7d4ef553e3ce1a, 0x629d4909b225b4f2}
 
 func TestBurrowIsTheSameEverywhere(t *testing.T) {
 	if burrow.Game.Version != burrowVersion {

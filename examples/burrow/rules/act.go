@@ -16,21 +16,25 @@ const (
 	swingRadius = 1300 * milli
 )
 
-// act is the part of a player's tick that involves the rest of the world.
-func (t *tick) act(ref biota.Ref[Player], p *Player, in Input) {
+// obey does what a player's input asks for.
+func (t *tick) obey(ref biota.Ref[Player], in Input) {
+	p := ref.Write(t.w)
 	if p.Health <= 0 {
 		return
+	}
+	if dug, ok := p.Move(t.w, t.terrain, in); ok {
+		t.loosen(dug)
 	}
 	if in.Forge && p.CanForge() {
 		p.Pick = p.Tool().Next
 		pick := p.Tool()
 		p.spend(pick.Ore, pick.Cost)
 		p.Health = pick.Health
-		biota.Emit(t.w, Event{Kind: Forged, Pos: p.Pos, Item: pick.Ore})
+		p.did(t.w, Event{Kind: Forged, Pos: p.Pos, Item: pick.Ore})
 	}
 	if now := t.w.Tick(); now >= p.ReadyAt {
 		switch {
-		case in.Throw && t.throw(ref, p, Rock, in.Aim), t.use(ref, p, in), in.Dig && t.swing(ref, p, in.Aim):
+		case in.Throw && t.throw(ref, p, Rock, in), t.use(ref, p, in), in.Dig && t.swing(ref, p, in.Aim):
 			p.ReadyAt = now + actTicks
 		case t.build(p, in):
 			if p.ReadyAt = now + buildTicks; in.Use == Torch {
@@ -38,7 +42,6 @@ func (t *tick) act(ref biota.Ref[Player], p *Player, in Input) {
 			}
 		}
 	}
-	t.touch(ref, p)
 }
 
 // use eats or throws the chosen item, and reports whether it did.
@@ -47,10 +50,10 @@ func (t *tick) use(ref biota.Ref[Player], p *Player, in Input) bool {
 	switch {
 	case item == nil:
 	case item.Fuse > 0:
-		return t.throw(ref, p, in.Use, in.Aim)
+		return t.throw(ref, p, in.Use, in)
 	case item.Heals > 0 && p.Health < full && p.spend(in.Use, 1):
 		p.Health = min(p.Health+item.Heals, full)
-		biota.Emit(t.w, Event{Kind: Ate, Pos: p.Pos, Item: in.Use})
+		p.did(t.w, Event{Kind: Ate, Pos: p.Pos, Item: in.Use})
 		return true
 	}
 	return false
@@ -93,7 +96,7 @@ func (t *tick) build(p *Player, in Input) bool {
 	if item.Places == LitTorch {
 		p.Camp = cell
 	}
-	biota.Emit(t.w, Event{Kind: Built, Pos: cell.Center(), Tile: item.Places})
+	p.did(t.w, Event{Kind: Built, Pos: cell.Center(), Tile: item.Places})
 	return true
 }
 
@@ -110,7 +113,11 @@ func (t *tick) swing(ref biota.Ref[Player], p *Player, aim Aim) (hit bool) {
 }
 
 // touch deals with the tile that the player is in.
-func (t *tick) touch(ref biota.Ref[Player], p *Player) {
+func (t *tick) touch(ref biota.Ref[Player]) {
+	p := ref.Write(t.w)
+	if p.Health <= 0 {
+		return
+	}
 	cell, land := CellAt(p.Pos), LandOf(t.w)
 	switch t.terrain.At(cell) {
 	case Lava:
@@ -124,13 +131,14 @@ func (t *tick) touch(ref biota.Ref[Player], p *Player) {
 	case Sunstone:
 		if !land.Warden.Alive(t.w) {
 			t.terrain.set(cell, Air)
-			biota.Singleton[Land](t.w).Write(t.w).WonAt = t.w.Tick() + 1
-			biota.Emit(t.w, Event{Kind: Won, Pos: cell.Center()})
+			land = biota.Singleton[Land](t.w).Write(t.w)
+			land.WonAt, land.Winner = t.w.Tick()+1, p.Name
+			p.befell(t.w, Event{Kind: Won, Pos: cell.Center()})
 		}
 	}
 	if stratum := int32(land.StratumAt(cell.Y)); stratum > p.Deepest {
 		p.Deepest, p.Camp = stratum, cell
-		biota.Emit(t.w, Event{Kind: Descended, Pos: p.Pos})
+		p.befell(t.w, Event{Kind: Descended, Pos: p.Pos})
 	}
 }
 
@@ -142,13 +150,13 @@ func (t *tick) hurt(ref biota.Ref[Player], damage int32, from fixed.Vec2) {
 	}
 	p.Health, p.SafeUntil = max(p.Health-damage, 0), t.w.Tick()+safeTicks
 	p.Vel = fixed.Vec2{X: (p.Pos.X - from.X).Sign().Mul(220 * milli), Y: -200 * milli}
-	biota.Emit(t.w, Event{Kind: Hurt, Pos: p.Pos})
+	p.befell(t.w, Event{Kind: Hurt, Pos: p.Pos})
 	if p.Health == 0 {
 		p.Faints++
 		p.Swinging = false
 		p.spend(Gold, p.Count(Gold)/2)
 		after(t.w, faintTicks, Timer{Kind: revive, Player: ref})
-		biota.Emit(t.w, Event{Kind: Fainted, Pos: p.Pos})
+		p.befell(t.w, Event{Kind: Fainted, Pos: p.Pos})
 	}
 }
 
@@ -158,5 +166,5 @@ func (t *tick) revive(p *Player) {
 	}
 	p.Pos, p.Vel = p.Camp.Center(), fixed.Vec2{}
 	p.Health, p.SafeUntil = p.Tool().Health, t.w.Tick()+2*safeTicks
-	biota.Emit(t.w, Event{Kind: Revived, Pos: p.Pos})
+	p.befell(t.w, Event{Kind: Revived, Pos: p.Pos})
 }

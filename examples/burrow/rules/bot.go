@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"math/rand/v2"
+
 	"github.com/biota/biota"
 	"github.com/biota/biota/fixed"
 )
@@ -13,12 +15,24 @@ const (
 // Bot plays from the world's state alone. It digs down, turns aside for the ore of its
 // next pick, fights what comes close, and ends by taking the Sunstone.
 func Bot(w *biota.World, seat int) Input {
+	if LandOf(w).WonAt > 0 {
+		return Input{}
+	}
+	return think(w, seat, bot.travel)
+}
+
+// Companion is a bot for a shared world. It tunnels about near where people start, and leaves
+// the Sunstone to them.
+func Companion(w *biota.World, seat int) Input { return think(w, seat, bot.ramble) }
+
+// think returns the input that travel gives, unless something is more urgent.
+func think(w *biota.World, seat int, travel func(bot) Input) Input {
 	p := PlayerAt(w, seat).Read(w)
-	if p == nil || LandOf(w).WonAt > 0 {
+	if p == nil {
 		return Input{}
 	}
 	b := bot{Player: p, w: w, terrain: TerrainOf(w), cell: CellAt(p.Pos)}
-	in := b.travel()
+	in := travel(b)
 	if foe := b.foe(); foe != nil {
 		in = b.fight(foe)
 	}
@@ -80,6 +94,21 @@ func (b bot) travel() Input {
 		return Input{Move: int8((b.cell.Center().X - b.Pos.X).Sign().Int())}
 	}
 	return Input{Dig: true, Aim: Aim{Y: 16}}
+}
+
+// ramble takes a new way every second and a half, and turns back when it is far from home.
+func (b bot) ramble() Input {
+	const leash = 14 // in tiles
+	home := LandOf(b.w).home(int(b.Seat))
+	whim := rand.New(rand.NewPCG(uint64(b.Seat), b.w.Tick()/(3*second/2)))
+	x, y := home.X+whim.Int32N(2*leash)-leash, home.Y+whim.Int32N(leash)
+	switch {
+	case whim.IntN(2) == 0 && x != b.cell.X:
+		return b.walk(min(max(x-b.cell.X, -1), 1))
+	case y > b.cell.Y:
+		return Input{Dig: true, Aim: Aim{Y: 16}}
+	}
+	return Input{Move: int8(b.facing()), Jump: true, Dig: true, Aim: Aim{Y: -16}} // up the nearest wall
 }
 
 // lavaBelow reports whether digging down would drop the bot into lava.

@@ -22,13 +22,17 @@ var wakeRange = fixed.Vec2{X: 48 * fixed.One, Y: 32 * fixed.One}
 // Creature is anything that lives in the caves.
 type Creature struct {
 	Species biota.Def[Species]
-	Pos     fixed.Vec2 `biota:"lerp"`
-	Vel     fixed.Vec2
-	Heading fixed.Vec2 // the velocity that it wants
+	Pos     fixed.Vec2 `biota:"lerp,quantize=0.01"`
+	Vel     fixed.Vec2 `biota:"server"`
+	Heading fixed.Vec2 `biota:"quantize=0.01"` // the velocity that it wants
 	Health  int32
 	Stunned uint8  // for this many more ticks
-	Age     uint32 // in ticks awake, from a random start so that a group thinks in turns
-	MovedAt uint64 // the tick after its last move, so that two players wake it once
+	Age     uint32 `biota:"server"` // in ticks awake, from a random start so that a group thinks in turns
+	MovedAt uint64 `biota:"server"` // the tick after its last move, so that two players wake it once
+
+	// Trail has its last positions, at the tick modulo the length. Only a hostile one that
+	// has been near an online player has any.
+	Trail []fixed.Vec2 `biota:"server"`
 }
 
 // CreaturesByPlace finds the creatures that are near something.
@@ -49,11 +53,14 @@ func (c *Creature) hostile() bool { return c.Species.Get().Damage > 0 }
 // cost nothing in a tick, a snapshot or a checksum.
 func (t *tick) moveCreatures() {
 	next := t.w.Tick() + 1
-	for _, p := range biota.All[Player](t.w).Read() {
+	for _, p := range Playing(t.w) {
 		for ref := range t.creatures.Overlapping(space.Box(p.Pos.Sub(wakeRange), p.Pos.Add(wakeRange))) {
 			c := ref.Write(t.w)
 			if c.MovedAt == next {
 				continue
+			}
+			if c.hostile() && p.Name != "" {
+				c.leaveTrail(t.w.Tick())
 			}
 			c.MovedAt = next
 			if c.Age++; c.Age%thinkTicks == 0 {
@@ -62,7 +69,7 @@ func (t *tick) moveCreatures() {
 			t.crawl(c)
 		}
 	}
-	for ref, p := range biota.All[Player](t.w).Read() {
+	for ref, p := range Playing(t.w) {
 		for biter := range t.creatures.Overlapping(p.shape()) {
 			if c := biter.Read(t.w); c.hostile() && c.Stunned == 0 {
 				t.hurt(ref, c.Species.Get().Damage, c.Pos)
@@ -168,6 +175,9 @@ func (t *tick) crawl(c *Creature) {
 
 // strike wounds a creature and knocks it back, and gives its loot to whoever slays it.
 func (t *tick) strike(ref biota.Ref[Creature], damage int32, from fixed.Vec2, by biota.Ref[Player]) {
+	if t.predicted {
+		return
+	}
 	c := ref.Write(t.w)
 	s := c.Species.Get()
 	if s.Summons.IsNil() {

@@ -29,7 +29,7 @@ func (e *Editor) Paint(c Cell, tile Tile) bool {
 	if old := TerrainOf(w).At(c); old == tile || old == Bedrock || old == Sunstone {
 		return false
 	}
-	for _, p := range biota.All[Player](w).Read() {
+	for _, p := range Playing(w) {
 		if tile.Solid() && p.fills(c) {
 			return false
 		}

@@ -12,6 +12,21 @@ type Event struct {
 	Tile    Tile
 	Item    biota.Def[Item]
 	Species biota.Def[Species]
+
+	Seat      int32 // of the player, in an event that has one
+	Predicted bool  // that player's client emits it too, in Predict
+}
+
+// befell emits what has happened to a player.
+func (p *Player) befell(w *biota.World, e Event) {
+	e.Seat = p.Seat
+	biota.Emit(w, e)
+}
+
+// did emits what a player has done, in the part of a tick that Predict runs too.
+func (p *Player) did(w *biota.World, e Event) {
+	e.Predicted = true
+	p.befell(w, e)
 }
 
 // EventKind says what happened.

@@ -18,8 +18,10 @@ const (
 	Height = 1024
 )
 
-// second is the number of ticks in one.
-const second = 60
+// TickRate is the number of ticks in a second.
+const TickRate = 60
+
+const second = TickRate
 
 // milli is a thousandth of a tile, for speeds and sizes.
 const milli = fixed.One / 1000
@@ -33,6 +35,7 @@ type Input struct {
 	Forge bool // the next pick
 	Use   biota.Def[Item]
 	Aim   Aim
+	Drawn uint64 // online, the tick at which the player sees the creatures; otherwise 0
 }
 
 // Aim is a place as seen from the player, in sixteenths of a tile.
@@ -80,6 +83,7 @@ func schema() *biota.Schema {
 	biota.Register[Player](s, "Player")
 	biota.Register[Creature](s, "Creature")
 	biota.Register[Missile](s, "Missile")
+	biota.RegisterValue[Event](s, "Event") // a server sends them as messages
 	return s
 }
 
@@ -90,23 +94,43 @@ type tick struct {
 	terrain   *Terrain
 	creatures space.Lookup[biota.Ref[Creature]]
 	players   space.Lookup[biota.Ref[Player]]
+	predicted bool // a client runs it ahead, and leaves the creatures to the server
+}
+
+func newTick(w *biota.World) *tick {
+	return &tick{w: w, terrain: TerrainOf(w), creatures: CreaturesByPlace.In(w), players: playersByPlace.In(w)}
 }
 
 func step(w *biota.World, inputs []sim.Input[Input]) {
-	t := &tick{w, TerrainOf(w), CreaturesByPlace.In(w), playersByPlace.In(w)}
-	for ref, p := range biota.All[Player](w).Write() {
+	t := newTick(w)
+	for ref, p := range Playing(w) {
 		var in Input
 		if p.Seat >= 0 && int(p.Seat) < len(inputs) {
 			in = inputs[p.Seat].Value
 		}
-		if dug, ok := p.Move(w, t.terrain, in); ok {
-			t.loosen(dug)
-		}
-		t.act(ref, p, in)
+		t.obey(ref, in)
+		t.touch(ref)
 	}
 	for ref, m := range biota.All[Missile](w).Write() {
 		t.fly(ref, m)
 	}
 	t.moveCreatures()
 	t.runTimers()
+}
+
+// Predict is the part of a tick that a client runs ahead of its server: what its own mole
+// does, and the flight of what that has thrown.
+func Predict(w *biota.World, seat int, in Input) {
+	self := PlayerAt(w, seat)
+	if !self.Alive(w) {
+		return
+	}
+	t := newTick(w)
+	t.predicted = true
+	t.obey(self, in)
+	for ref, m := range biota.All[Missile](w).Read() {
+		if m.Thrower == self {
+			t.fly(ref, ref.Write(w))
+		}
+	}
 }

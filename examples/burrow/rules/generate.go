@@ -117,7 +117,7 @@ func (d *draft) scatterOres() {
 		}
 	}
 	// The first vein is in sight of the start.
-	d.vein(d.home().Add(4, 7), CopperOre, 7)
+	d.vein(d.home(0).Add(4, 7), CopperOre, 7)
 }
 
 // vein turns the rock along a random walk into ore.

@@ -12,6 +12,7 @@ type Land struct {
 	Sunstone      Cell
 	Warden        biota.Ref[Creature] // the Sunstone cannot be taken while it lives
 	WonAt         uint64              // a tick, or 0
+	Winner        string              // online, the name of who took the Sunstone
 }
 
 // LandOf returns w's land, to be read.
@@ -53,4 +54,9 @@ func (l *Land) Ground(x int32) int32 {
 	return seaLevel + (3*noiseAt(l.Seed, x, 5)+noiseAt(l.Seed+1, x, 3))*2/noiseRange
 }
 
-func (l *Land) home() Cell { return Cell{l.Width / 2, l.Ground(l.Width/2) - 1} }
+// home returns where a seat's new mole starts: in the middle, or to either side by turns.
+func (l *Land) home(seat int) Cell {
+	step := int32(seat % 16)
+	x := l.Width/2 + 3*((step+1)/2)*(step%2*2-1)
+	return Cell{x, l.Ground(x) - 1}
+}

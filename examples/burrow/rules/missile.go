@@ -21,13 +21,14 @@ const (
 // timer runs out.
 type Missile struct {
 	Item    biota.Def[Item]
-	Pos     fixed.Vec2 `biota:"lerp"`
-	Vel     fixed.Vec2
+	Pos     fixed.Vec2 `biota:"lerp,quantize=0.01"`
+	Vel     fixed.Vec2 `biota:"private"`
 	Thrower biota.Ref[Player]
+	Lag     uint8 `biota:"server"` // how many ticks in the past its thrower sees the creatures
 }
 
 // throw reports whether the player had the item.
-func (t *tick) throw(ref biota.Ref[Player], p *Player, item biota.Def[Item], aim Aim) bool {
+func (t *tick) throw(ref biota.Ref[Player], p *Player, item biota.Def[Item], in Input) bool {
 	if !p.spend(item, 1) {
 		return false
 	}
@@ -35,11 +36,11 @@ func (t *tick) throw(ref biota.Ref[Player], p *Player, item biota.Def[Item], aim
 	if fuse > 0 {
 		speed = bombSpeed
 	}
-	missile := biota.Create(t.w, Missile{Item: item, Pos: p.Pos, Vel: aim.offset().WithLen(speed), Thrower: ref})
+	missile := biota.Create(t.w, Missile{Item: item, Pos: p.Pos, Vel: in.Aim.offset().WithLen(speed), Thrower: ref, Lag: t.lagOf(in)})
 	if fuse > 0 {
 		after(t.w, fuse, Timer{Kind: explode, Missile: missile})
 	}
-	biota.Emit(t.w, Event{Kind: Thrown, Pos: p.Pos, Item: item})
+	p.did(t.w, Event{Kind: Thrown, Pos: p.Pos, Item: item})
 	return true
 }
 
@@ -55,16 +56,18 @@ func (t *tick) fly(ref biota.Ref[Missile], m *Missile) {
 		}
 		return
 	}
-	victim, _, hit := t.creatures.Cast(space.Circle(m.Pos, missileRadius), m.Vel, func(c biota.Ref[Creature]) bool {
-		return c.Read(t.w).hostile()
-	})
+	victim, hit := t.firstHit(m)
 	if hit {
 		t.strike(victim, t.pickOf(m.Thrower).Damage, m.Pos, m.Thrower)
 	} else if _, hit = t.terrain.firstSolid(m.Pos, m.Vel); !hit {
 		m.Pos = m.Pos.Add(m.Vel)
 		return
 	}
-	biota.Emit(t.w, Event{Kind: Shattered, Pos: m.Pos})
+	shattered := Event{Kind: Shattered, Pos: m.Pos}
+	if p := m.Thrower.Read(t.w); p != nil {
+		shattered.Seat, shattered.Predicted = p.Seat, true
+	}
+	biota.Emit(t.w, shattered)
 	ref.Destroy(t.w)
 }
 

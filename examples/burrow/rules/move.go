@@ -54,7 +54,7 @@ func (p *Player) steer(w *biota.World, terrain *Terrain, in Input) {
 	switch inLava := terrain.At(CellAt(p.Pos)) == Lava; {
 	case in.Jump && p.Grounded:
 		p.Vel.Y = -jumpSpeed
-		biota.Emit(w, Event{Kind: Jumped, Pos: p.Pos})
+		p.did(w, Event{Kind: Jumped, Pos: p.Pos})
 	case p.Climbing, in.Jump && inLava:
 		p.Vel.Y = -climbSpeed
 	case inLava:
@@ -81,7 +81,7 @@ func (p *Player) slide(w *biota.World, terrain *Terrain) {
 			continue
 		}
 		if p.Vel.Y > jumpSpeed {
-			biota.Emit(w, Event{Kind: Landed, Pos: p.Pos, Tile: terrain.At(bump.With)})
+			p.did(w, Event{Kind: Landed, Pos: p.Pos, Tile: terrain.At(bump.With)})
 		}
 		p.Vel.Y, p.Grounded = 0, p.Grounded || bump.Normal.Y < 0
 	}
@@ -114,11 +114,13 @@ func (p *Player) dig(w *biota.World, terrain *Terrain, in Input) (dug Cell, ok b
 		if m := tile.Material().Get(); p.Progress >= m.Hardness {
 			event.Kind, p.Progress = Dug, 0
 			terrain.set(cell, Air)
-			p.gain(w, m.Yields, event.Pos)
+			if p.stow(m.Yields) {
+				p.did(w, Event{Kind: Gained, Pos: event.Pos, Item: m.Yields})
+			}
 		}
 	}
 	if event.Kind == Dug || w.Tick()%chipTicks == 0 {
-		biota.Emit(w, event)
+		p.did(w, event)
 	}
 	return cell, event.Kind == Dug
 }

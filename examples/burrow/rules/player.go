@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"iter"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/fixed"
@@ -16,10 +17,13 @@ const (
 
 // Player is a mole with a pick.
 type Player struct {
-	Seat     int32
-	Pos      fixed.Vec2 `biota:"lerp=2"`
-	Vel      fixed.Vec2
-	Left     bool // which way it faces
+	Seat   int32  // away while its user is not there
+	Name   string // its user's; empty in a local game
+	LeftAt uint64 `biota:"server"` // the tick at which it last went away
+
+	Pos      fixed.Vec2 `biota:"lerp=2,quantize=0.01"`
+	Vel      fixed.Vec2 `biota:"quantize=0.01"`
+	Left     bool       // which way it faces
 	Grounded bool
 	Climbing bool
 
@@ -28,25 +32,25 @@ type Player struct {
 	Progress int32 // toward the Hardness of that cell
 
 	Pick biota.Def[Pick]
-	Bag  biota.Map[biota.Def[Item], int32]
+	Bag  biota.Map[biota.Def[Item], int32] `biota:"private"`
 
 	Health    int32  // 0 while it has fainted
 	SafeUntil uint64 // the tick from which it can be hurt again
-	ReadyAt   uint64 // the tick from which it can strike, throw or use an item again
-	Camp      Cell   // where it wakes after fainting: at its last torch
+	ReadyAt   uint64 `biota:"private"` // the tick from which it can strike, throw or use an item again
+	Camp      Cell   `biota:"private"` // where it wakes after fainting: at its last torch
 
-	Deepest       int32 // the index of a stratum
-	Faints, Kills int32
+	Deepest       int32 `biota:"private"` // the index of a stratum
+	Faints, Kills int32 `biota:"private"`
 }
 
 var (
 	playersBySeat  = biota.IndexOf(func(p *Player, add func(int32)) { add(p.Seat) })
-	playersByPlace = space.IndexOf(func(p *Player) (space.Shape, bool) { return p.shape(), p.Health > 0 })
+	playersByPlace = space.IndexOf(func(p *Player) (space.Shape, bool) { return p.shape(), p.Health > 0 && p.Seat != away })
 )
 
 // Join puts a new player on the grass.
 func Join(w *biota.World, seat int) biota.Ref[Player] {
-	home := LandOf(w).home()
+	home := LandOf(w).home(seat)
 	return biota.All[Player](w).Build(func(p *Player) {
 		p.Seat, p.Pos, p.Camp = int32(seat), home.Center(), home
 		p.Pick, p.Health = woodenPick, woodenPick.Get().Health
@@ -60,6 +64,17 @@ func Join(w *biota.World, seat int) biota.Ref[Player] {
 // PlayerAt returns the player in a seat, or nil.
 func PlayerAt(w *biota.World, seat int) biota.Ref[Player] {
 	return playersBySeat.In(w).First(int32(seat))
+}
+
+// Playing yields the players who are not away, to be read.
+func Playing(w *biota.World) iter.Seq2[biota.Ref[Player], *Player] {
+	return func(yield func(biota.Ref[Player], *Player) bool) {
+		for ref, p := range biota.All[Player](w).Read() {
+			if p.Seat != away && !yield(ref, p) {
+				return
+			}
+		}
+	}
 }
 
 func (p *Player) shape() space.Shape {
@@ -87,10 +102,19 @@ func (p *Player) CanForge() bool {
 	return next != nil && p.Count(next.Ore) >= next.Cost
 }
 
-func (p *Player) gain(w *biota.World, item biota.Def[Item], from fixed.Vec2) {
-	if n := p.Count(item); !item.IsNil() && (n < stackLimit || item == Gold) {
+// stow puts an item in the bag, and reports whether there was room.
+func (p *Player) stow(item biota.Def[Item]) bool {
+	n := p.Count(item)
+	fits := !item.IsNil() && (n < stackLimit || item == Gold)
+	if fits {
 		p.Bag.Set(item, n+1)
-		biota.Emit(w, Event{Kind: Gained, Pos: from, Item: item})
+	}
+	return fits
+}
+
+func (p *Player) gain(w *biota.World, item biota.Def[Item], from fixed.Vec2) {
+	if p.stow(item) {
+		p.befell(w, Event{Kind: Gained, Pos: from, Item: item})
 	}
 }
 

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"image"
+	"iter"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/fixed"
@@ -49,6 +50,20 @@ type Terrain struct {
 
 // TerrainOf returns w's terrain.
 func TerrainOf(w *biota.World) *Terrain { return &Terrain{w: w, regions: regionsByCorner.In(w)} }
+
+// Regions yields the regions that lie within a distance of a point, along each axis.
+func (t *Terrain) Regions(middle, distance fixed.Vec2) iter.Seq[biota.Ref[Region]] {
+	from, to := CellAt(middle.Sub(distance)).corner(), CellAt(middle.Add(distance))
+	return func(yield func(biota.Ref[Region]) bool) {
+		for y := from.Y; y <= to.Y; y += regionSize {
+			for x := from.X; x <= to.X; x += regionSize {
+				if ref := t.regions.First(Cell{x, y}); !ref.IsNil() && !yield(ref) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // At returns a cell's tile.
 func (t *Terrain) At(c Cell) Tile {

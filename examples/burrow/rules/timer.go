@@ -10,8 +10,8 @@ const (
 
 // Timers is all that is to happen later. A Map is sorted, so its least key is the next due.
 type Timers struct {
-	Queue  biota.Map[Due, Timer]
-	Serial uint64
+	Queue  biota.Map[Due, Timer] `biota:"server"`
+	Serial uint64                `biota:"server"`
 }
 
 // Due orders timers: by tick, and then in the order in which they were set.
@@ -106,7 +106,7 @@ func (t *tick) settle(from Cell) {
 
 // breaksOnPlayer hurts whoever a tile falls on. The tile breaks, so that nobody is walled in.
 func (t *tick) breaksOnPlayer(tile Tile, at Cell) (broke bool) {
-	for ref, p := range biota.All[Player](t.w).Read() {
+	for ref, p := range Playing(t.w) {
 		if p.fills(at) {
 			t.hurt(ref, 1, p.Pos)
 			broke = true
