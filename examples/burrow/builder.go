@@ -21,7 +21,7 @@ var brushes = [...]rules.Tile{rules.Brick, rules.Grass, rules.Dirt, rules.Stone,
 
 // builder is build mode's controls. Time stands still while it is on.
 type builder struct {
-	local      *play.Local[rules.Input] // nil in a replay
+	local      *play.Local[rules.Input] // nil in a replay, and online
 	editor     *rules.Editor            // nil while the game runs
 	slot       int
 	last       point // where the pointer was in the last frame
@@ -34,6 +34,9 @@ func (b *builder) active() bool { return b.editor != nil }
 func (v *view) toggleBuilder() {
 	b := &v.builder
 	switch {
+	case v.network.isOnline():
+		v.window.Say("Build mode is for a game of your own")
+		return
 	case b.local == nil:
 		v.window.Say("A replay cannot be edited")
 		return

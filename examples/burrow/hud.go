@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -24,8 +25,10 @@ type control struct{ keys, action string }
 
 var controls = []control{
 	{"A  D", "Run"}, {"Space", "Jump, climb walls"}, {"Left mouse", "Dig, strike"}, {"S", "Dig down or ahead"},
-	{"Right mouse", "Use item 1 - 4"}, {"Q", "Throw a rock"}, {"Backspace", "Rewind"}, {"B", "Build mode"},
+	{"Right mouse", "Use item 1 - 4"}, {"Q", "Throw a rock"},
 }
+
+var localControls = slices.Concat(controls, []control{{"Backspace", "Rewind"}, {"B", "Build mode"}})
 
 var itemHints = [len(hotbar)]string{
 	"Torch: light, and where you wake if you faint",
@@ -43,7 +46,7 @@ type banner struct {
 func (b *banner) show(title, text string) { *b = banner{title: title, text: text} }
 
 func (s scene) drawHUD() {
-	if !s.window.Session().Options().Bots && s.builder.local != nil {
+	if !s.window.Session().Options().Bots && s.window.Session().Playback() == nil {
 		if cell, ok := s.player.DigTarget(s.terrain, s.aim); ok {
 			s.outline(cell, paint.White.Fade(0.6))
 		}
@@ -52,7 +55,12 @@ func (s scene) drawHUD() {
 	s.drawGoal()
 	s.drawDepth()
 	s.drawHotbar()
-	s.drawHelp(controls)
+	if s.network.isOnline() {
+		s.drawHelp(controls)
+		s.drawConnection()
+	} else {
+		s.drawHelp(localControls)
+	}
 
 	if opacity := paint.Clamp(bannerSeconds - s.banner.age); opacity > 0 {
 		s.shadowed(s.banner.title, screenWidth/2, 150, paint.Style{Font: paint.Title, Size: 54, Align: paint.Center}, sunlight, opacity)
@@ -62,6 +70,19 @@ func (s scene) drawHUD() {
 		s.shadowed("The Warden", screenWidth/2, 28, paint.Style{Font: paint.Bold, Size: 18, Align: paint.Center}, paint.White, 1)
 		s.bar(screenWidth/2-180, 44, 360, 12, float64(warden.Health)/float64(rules.Warden.Get().Health), blood)
 	}
+}
+
+// drawConnection says who the player is, and how they reach the server.
+func (s scene) drawConnection() {
+	client := s.network.client()
+	if client == nil {
+		return
+	}
+	const right, top = screenWidth - margin - 14, screenHeight - margin - 54
+	line := fmt.Sprintf("%d ms over %v", client.Stats().RoundTrip.Milliseconds(), s.network.conn.Load().Path())
+	s.card(screenWidth-margin-210, top, 210, 54)
+	paint.Text(s.screen, s.player.Name, right, top+19, paint.Style{Font: paint.Bold, Size: 16, Align: paint.Right})
+	paint.Text(s.screen, line, right, top+39, paint.Style{Size: 14, Color: faint, Align: paint.Right})
 }
 
 func (s scene) drawHealth() {
@@ -86,7 +107,9 @@ func (s scene) drawGoal() {
 	icon, color, share := s.art.sunstone(), sunlight, 1.0
 	var goal, detail string
 	switch next := p.Tool().Next; {
-	case s.land.WonAt > 0:
+	case s.land.WonAt > 0 && s.land.Winner != p.Name && next.IsNil():
+		goal, detail = "The Sunstone is taken", s.land.Winner+" has it. Dig on as you like."
+	case s.land.WonAt > 0 && s.land.Winner == p.Name:
 		seconds := s.land.WonAt / tickRate
 		goal = fmt.Sprintf("You won in %d:%02d", seconds/60, seconds%60)
 		detail = fmt.Sprintf("Slew %d, fainted %d. Dig on as you like.", p.Kills, p.Faints)

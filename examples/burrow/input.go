@@ -13,8 +13,8 @@ var hotbar = [...]biota.Def[rules.Item]{rules.Torch, rules.Rock, rules.Bomb, rul
 
 func (v *view) input(f ebitengine.Frame, seat int) rules.Input {
 	keys := f.Keys
-	p := playerIn(f.World)
-	if p == nil || seat != 0 {
+	p := v.playerIn(f)
+	if p == nil || seat != v.seat {
 		return rules.Input{}
 	}
 	in := rules.Input{
@@ -38,6 +38,9 @@ func (v *view) input(f ebitengine.Frame, seat int) rules.Input {
 		if in.Move != 0 {
 			in.Aim = rules.Aim{X: 16 * int16(in.Move)}
 		}
+	}
+	if client := v.network.client(); client != nil {
+		in.Drawn = client.Drawn()
 	}
 	v.aim = in.Aim
 	return in

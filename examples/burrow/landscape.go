@@ -73,10 +73,18 @@ func (s scene) drawTiles() {
 			s.drawTile(corner.Add(x, y), ground)
 		}
 	}
-	at := pointOf(s.land.Sunstone.Center()).add(0, -0.4)
-	if s.land.WonAt > 0 {
-		at = pointOf(s.player.Pos).add(0, -1.4) // it follows whoever has won it
+	if s.land.WonAt == 0 {
+		s.drawSunstone(pointOf(s.land.Sunstone.Center()).add(0, -0.4))
+		return
 	}
+	for _, p := range rules.Playing(s.w) {
+		if p.Name == s.land.Winner {
+			s.drawSunstone(pointOf(p.Pos).add(0, -1.4))
+		}
+	}
+}
+
+func (s scene) drawSunstone(at point) {
 	at.y += 0.12 * math.Sin(2*s.clock)
 	s.sprite(s.art.sunstone(), at, 1, 0, false, paint.White)
 	s.shine(at, sunlight, 2.2)
@@ -110,8 +118,5 @@ func (s scene) drawTile(cell rules.Cell, ground int32) {
 		s.stamp(s.art.ore(tile, cell), cell, 1)
 	default:
 		s.stamp(s.art.tile(tile, cell, open), cell, 1)
-	}
-	if p, hardness := s.player, tile.Material().Get().Hardness; cell == p.Digging && p.Progress > 0 && hardness > 0 {
-		s.stamp(s.art.cracks(float64(p.Progress)/float64(hardness)), cell, 1)
 	}
 }

@@ -2,7 +2,7 @@
 // two million tiles and thousands of creatures.
 //
 // Start reading in the rules package, which is the whole game but for its looks.
-// This one reads the keys and draws.
+// This one reads the keys and draws. With -server it plays in a world that ./serve runs.
 package main
 
 import (
@@ -12,16 +12,16 @@ import (
 	"github.com/biota/biota/play/inspector"
 )
 
-const tickRate = 60
+const tickRate = rules.TickRate
 
 var game = play.Game[rules.Input]{
 	Rules: rules.Game, TickRate: tickRate, Bot: rules.Bot, Persistent: true, Inspector: inspector.Serve[rules.Input],
 }
 
 func main() {
-	v := new(view)
+	v := &view{network: new(network)}
 	ebitengine.Main(ebitengine.Game[rules.Input]{
-		Game: game, Title: "Burrow", Width: screenWidth, Height: screenHeight,
+		Game: v.network.addTo(game), Title: "Burrow", Width: screenWidth, Height: screenHeight,
 		Open: v.open, Input: v.input, Update: v.update, Draw: v.draw, Close: v.close,
 	})
 }

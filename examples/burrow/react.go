@@ -22,7 +22,7 @@ func (v *view) react(f ebitengine.Frame) {
 }
 
 func (v *view) show(w *biota.World, e rules.Event) {
-	fx, at := &v.effects, pointOf(e.Pos)
+	fx, at, mine := &v.effects, pointOf(e.Pos), int(e.Seat) == v.seat
 	switch e.Kind {
 	case rules.Landed:
 		fx.chips(at.add(0, 0.4), tileColors[e.Tile], 6)
@@ -45,7 +45,9 @@ func (v *view) show(w *biota.World, e rules.Event) {
 	case rules.Forged:
 		fx.sparks(at, itemColors[e.Item], 70, 9)
 		fx.flashes = append(fx.flashes, flash{at, itemColors[e.Item], 3})
-		v.banner.show("The "+e.Item.Name()+" pick", "It digs faster and deeper, and you have another heart.")
+		if mine {
+			v.banner.show("The "+e.Item.Name()+" pick", "It digs faster and deeper, and you have another heart.")
+		}
 	case rules.Shattered:
 		fx.chips(at, itemColors[rules.Rock], 6)
 	case rules.Exploded:
@@ -65,24 +67,38 @@ func (v *view) show(w *biota.World, e rules.Event) {
 		}
 	case rules.Hurt:
 		fx.chips(at, blood, 8)
-		fx.shake, fx.pain = 0.3, 1
+		if mine {
+			fx.shake, fx.pain = 0.3, 1
+		}
 	case rules.Fainted:
-		v.banner.show("You fainted", "You wake at your last torch, with half your gold. Or hold Backspace to rewind.")
+		text := "You wake at your last torch, with half your gold."
+		if !v.network.isOnline() {
+			text += " Or hold Backspace to rewind."
+		}
+		if mine {
+			v.banner.show("You fainted", text)
+		}
 	case rules.Descended:
 		y := rules.CellAt(e.Pos).Y
 		v.banner.show(rules.Strata[rules.LandOf(w).StratumAt(y)].Name, fmt.Sprintf("%d metres down", rules.Depth(y)))
 	case rules.Won:
 		fx.sparks(at, sunlight, 400, 18)
 		fx.flashes = append(fx.flashes, flash{at, sunlight, 12})
-		v.banner.show("THE SUNSTONE IS YOURS", "There is light in the deep again.")
+		title := "THE SUNSTONE IS TAKEN"
+		if mine {
+			title = "THE SUNSTONE IS YOURS"
+		}
+		v.banner.show(title, "There is light in the deep again.")
 	}
 }
 
 func (v *view) sound(e rules.Event) {
 	pan := min(max((e.Pos.X.Float64()-v.camera.middle.x)/columns*2, -1), 1)
+	// What is far off, as another mole may be, is fainter.
+	near := min(columns/4/math.Hypot(e.Pos.X.Float64()-v.camera.middle.x, e.Pos.Y.Float64()-v.camera.middle.y), 1)
 	slide := func(wave sound.Wave, hz, endHz, seconds, volume float64) {
 		detune := 0.92 + 0.16*rand.Float64() // so that repeats do not grate
-		v.speaker.Play(sound.Tone{Wave: wave, Hz: hz * detune, EndHz: endHz * detune, Seconds: seconds, Volume: volume, Pan: pan})
+		v.speaker.Play(sound.Tone{Wave: wave, Hz: hz * detune, EndHz: endHz * detune, Seconds: seconds, Volume: volume * near, Pan: pan})
 	}
 	tune := func(beat, seconds float64, semitones ...float64) {
 		for i, n := range semitones {

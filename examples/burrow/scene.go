@@ -2,6 +2,7 @@ package main
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -35,7 +36,7 @@ func (s scene) draw() {
 		}
 		s.sprite(s.art.item(m.Item, 6*s.clock), pointOf(m.Pos), size, 2*m.Pos.X.Float64(), false, paint.White)
 	}
-	for _, p := range biota.All[rules.Player](s.w).Read() {
+	for _, p := range rules.Playing(s.w) {
 		s.drawPlayer(p)
 	}
 	s.drawParticles(false)
@@ -49,6 +50,7 @@ func (s scene) draw() {
 	}
 	s.lighting.draw(s.screen, &s.camera, ambient)
 	s.drawGlows()
+	s.drawNames()
 }
 
 // sprite draws a figure that may be turned, and mirrored to face left.
@@ -79,7 +81,7 @@ func (s scene) drawCreatures() {
 	seen := space.Box(corner.add(-4, -4).vec(), corner.add(columns+4, rows+4).vec())
 	for ref := range rules.CreaturesByPlace.In(s.w).Overlapping(seen) {
 		c := ref.Read(s.w)
-		at, cycles, tint := pointOf(c.Pos), float64(c.Age)/20, paint.White
+		at, cycles, tint := pointOf(c.Pos), float64(s.w.Tick())/20+float64(ref.ID()%7)/7, paint.White
 		if c.Stunned > 0 {
 			tint = paint.Color{R: 2, G: 0.7, B: 0.7, A: 1}
 		}
@@ -96,7 +98,32 @@ func (s scene) drawCreatures() {
 	}
 }
 
+// drawNames labels the other moles of an online game, with a bar for one that is hurt.
+func (s scene) drawNames() {
+	const lineHeight, width = 16, 70 // in pixels; a longer name may still touch another
+	var labels []point
+	for _, p := range rules.Playing(s.w) {
+		if p.Name == "" || int(p.Seat) == s.seat {
+			continue
+		}
+		x, y := s.camera.onScreen(pointOf(p.Pos))
+		x, y = math.Round(x), math.Round(y)
+		label := point{x, y - 32}
+		for slices.ContainsFunc(labels, func(l point) bool { return math.Abs(l.x-x) < width && math.Abs(l.y-label.y) < lineHeight }) {
+			label.y -= lineHeight
+		}
+		labels = append(labels, label)
+		s.shadowed(p.Name, label.x, label.y, paint.Style{Font: paint.Bold, Size: 14, Align: paint.Center}, paint.White, 0.95)
+		if full := p.Tool().Health; p.Health < full {
+			s.bar(x-healthBarWidth/2, y-22, healthBarWidth, 4, float64(p.Health)/float64(full), blood)
+		}
+	}
+}
+
 func (s scene) drawPlayer(p *rules.Player) {
+	if hardness := s.terrain.At(p.Digging).Material().Get().Hardness; p.Progress > 0 && hardness > 0 {
+		s.stamp(s.art.cracks(float64(p.Progress)/float64(hardness)), p.Digging, 1)
+	}
 	at := pointOf(p.Pos)
 	s.lighting.add(at, paint.Hex(0xffeccc).Light(1.9))
 	if p.Health <= 0 {

@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/biota/biota"
 	"github.com/biota/biota/examples/burrow/rules"
 	"github.com/biota/biota/examples/internal/sound"
 	"github.com/biota/biota/play/ebitengine"
@@ -12,6 +11,7 @@ import (
 // view holds what is only for show. None of it is saved or rewound.
 type view struct {
 	window   *ebitengine.Window[rules.Input]
+	network  *network
 	speaker  *sound.Speaker
 	art      *art
 	camera   camera
@@ -20,6 +20,7 @@ type view struct {
 	builder  builder
 	banner   banner
 
+	seat     int       // the last that this player had
 	slot     int       // in the hotbar
 	aim      rules.Aim // of the last input
 	hideHelp bool
@@ -27,15 +28,20 @@ type view struct {
 }
 
 func (v *view) open(w *ebitengine.Window[rules.Input]) {
-	*v = view{window: w, speaker: sound.For(w.Session()), art: newArt(), lighting: newLighting()}
+	*v = view{window: w, network: v.network, speaker: sound.For(w.Session()), art: newArt(), lighting: newLighting()}
 	v.builder.local = w.Session().Local()
-	if w.Session().World().Tick() == 0 {
+	if w.Session().World().Tick() == 0 || v.network.isOnline() {
 		v.banner.show("BURROW", "The Sunstone lies at the bottom of the world. Dig it up.")
 	}
 }
 
 // playerIn returns the player at this machine, or nil if a loaded world has none.
-func playerIn(w *biota.World) *rules.Player { return rules.PlayerAt(w, 0).Read(w) }
+func (v *view) playerIn(f ebitengine.Frame) *rules.Player {
+	if len(f.Status.Local) > 0 {
+		v.seat = f.Status.Local[0]
+	}
+	return rules.PlayerAt(f.World, v.seat).Read(f.World)
+}
 
 func (v *view) update(f ebitengine.Frame) {
 	v.speaker.Mute(f.Muted)
@@ -50,7 +56,7 @@ func (v *view) update(f ebitengine.Frame) {
 }
 
 func (v *view) draw(screen *ebiten.Image, f ebitengine.Frame) {
-	p := playerIn(f.World)
+	p := v.playerIn(f)
 	if p == nil {
 		return
 	}
