@@ -148,14 +148,14 @@ func TestOthersAreDrawnSmoothlyAtTheTickThatDrawnGives(t *testing.T) {
 func TestAStateThatWasOvertakenNeverDrawsAnObjectBack(t *testing.T) {
 	var mover biota.Ref[actor]
 	r := newRig(t, func(r *rig) {
-		r.config.TickRate, r.frame = 120, 5*time.Millisecond
+		r.config.TickRate, r.frame = 240, 2*time.Millisecond
 		r.game.Setup = func(w *biota.World, _ int) { mover = biota.Create(w, actor{Seat: 1}) }
 		r.game.Step = func(w *biota.World, _ []sim.Input[pad]) { mover.Write(w).X++ }
 	})
-	r.net.SetLink(simnet.Link{Delay: 50 * time.Millisecond, Jitter: 40 * time.Millisecond, Loss: 0.1})
+	r.net.SetLink(simnet.Link{Delay: 50 * time.Millisecond, Jitter: 40 * time.Millisecond, Loss: 0.25})
 	p := r.join("ann")
 	r.run(time.Second)
-	for last := r.drawn(p, mover); r.net.Now() < 10*time.Second; r.step() {
+	for last := r.drawn(p, mover); r.net.Now() < 5*time.Second; r.step() {
 		x := r.drawn(p, mover)
 		if x < last {
 			t.Fatalf("it was drawn at %v, and then at %v", last, x)
