@@ -31,6 +31,8 @@ func Parse[I comparable](g Game[I], args []string, stdout, stderr io.Writer) (Op
 		return o, err
 	case err != nil:
 		return o, fmt.Errorf("%w: -h lists the flags", err)
+	case fs.NArg() > 0 && g.Online != nil:
+		return o, fmt.Errorf("%q is not a flag: give a file with -load or -replay, and an invite with -join, in quotes", fs.Arg(0))
 	case fs.NArg() > 0:
 		return o, fmt.Errorf("%q is not a flag: give a file with -load or -replay", fs.Arg(0))
 	}

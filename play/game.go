@@ -2,24 +2,27 @@ package play
 
 import (
 	"cmp"
+	"errors"
 	"flag"
+	"fmt"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/sim"
 )
 
-// Game is a game, drawing aside. Only Rules is needed.
+// Game is a game, drawing aside. Only Rules is needed, with its Name, Schema and Step.
 type Game[I comparable] struct {
 	Rules sim.Game[I]
 
 	// TickRate is the number of ticks in a second, from 1 to 240; 60 if zero.
 	TickRate int
 
-	// MinPlayers and MaxPlayers are 1 if zero. If they differ there is a flag -players,
-	// which unless given is MinPlayers, or for a lobby MaxPlayers.
+	// MinPlayers is 1 if zero, and MaxPlayers is MinPlayers. An Online game sets them. If they
+	// differ there is a flag -players, which unless given is MinPlayers, or for a lobby MaxPlayers.
 	MinPlayers, MaxPlayers int
 
-	// Players says how many players a loaded world has. Without it, -players does.
+	// Players says how many players a loaded world has. Without it, -players does,
+	// and nothing notices a save that was made with another number.
 	Players func(w *biota.World) int
 
 	// Bot plays for -bots and -headless, from the world's state alone. It is called between
@@ -67,6 +70,23 @@ const (
 
 // Has reports whether the game keeps a feature.
 func (g Game[I]) Has(f Feature) bool { return g.Without&f == 0 }
+
+// check finds a field that is missing or wrong, before the defaults hide it.
+func (g Game[I]) check() error {
+	switch {
+	case g.Rules.Schema == nil || g.Rules.Step == nil || g.Rules.Name == "":
+		return errors.New("play: the game's rules are not complete: give Game.Rules a Name, a Schema and a Step")
+	case g.TickRate < 0 || g.TickRate > 240:
+		return fmt.Errorf("play: Game.TickRate is %d: give from 1 to 240", g.TickRate)
+	case g.MaxPlayers != 0 && g.MaxPlayers < g.MinPlayers:
+		return fmt.Errorf("play: Game.MaxPlayers is %d: give at least MinPlayers, which is %d", g.MaxPlayers, g.MinPlayers)
+	case g.Online == nil:
+		return nil
+	case g.MaxPlayers == 0 && g.MinPlayers == 0:
+		return errors.New("play: an online game needs seats for the other players: set Game.MaxPlayers")
+	}
+	return g.Online.check()
+}
 
 // withDefaults fills in the fields that may be left zero.
 func (g Game[I]) withDefaults() Game[I] {

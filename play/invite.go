@@ -64,6 +64,8 @@ func (n Network) openAsGuest(l *link) (lobby.Invite, error) {
 		return invite, err
 	case invite.Relay != "" && n.Listen != "":
 		return invite, errors.New("this invite leads through a relay: leave out -listen")
+	case invite.Relay == "" && n.RelayOnly:
+		return invite, errors.New("this invite has no relay, so the other players would see your IP address: leave out -relay-only, or ask the host to use -relay")
 	case invite.Relay != "":
 		return invite, l.joinRoom(roomOf(invite, transport.Addr(rand.Text()[:12])))
 	}

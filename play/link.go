@@ -61,7 +61,7 @@ func (n Network) dial(direct func(*ws.Conn) (Conn, error), seed uint64, open fun
 
 func (l *link) listenUDP(addr string) (*udp.Conn, error) {
 	if browser.InPage {
-		return nil, errors.New("a browser has no UDP: the match must go through a -relay")
+		return nil, errors.New("a browser has no UDP: the host must start the game with -relay")
 	}
 	conn, err := udp.Listen(cmp.Or(addr, ":0"))
 	if err != nil {

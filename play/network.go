@@ -12,7 +12,7 @@ import (
 type Network struct {
 	Host bool   // open a lobby: through the Relay, or else on Listen or any UDP port
 	Join string // an invite, or a link that holds one
-	Name string // what the others in the lobby see
+	Name string // what the others in the lobby see; if empty, one that is made up for this machine
 	Wait int    // the host starts once so many members are ready; if 0, a headless one waits for all seats
 	Page string // the address of the game's browser build, which makes the invite a link
 
@@ -60,6 +60,21 @@ func (n Network) checkFaults() error {
 	return nil
 }
 
+// checkRelay refuses what needs a relay, if there is none. A guest's is in the invite.
+func (n Network) checkRelay() error {
+	switch {
+	case n.Relay != "":
+		return nil
+	case n.Room != "":
+		return errors.New("only a relay has rooms: leave out -room, or use -relay")
+	case n.RelayOnly:
+		return errors.New("with no relay the other players see your IP address: leave out -relay-only, or use -relay")
+	case n.Page != "":
+		return errors.New("a browser can join only through a relay: leave out -page, or use -relay")
+	}
+	return nil
+}
+
 func (n Network) checkLobby(o Options, seats int) error {
 	switch {
 	case n.Host && n.Join != "":
@@ -68,8 +83,8 @@ func (n Network) checkLobby(o Options, seats int) error {
 		return errors.New("a lobby starts a new game: leave out -load")
 	case n.Host && n.Relay != "" && n.Listen != "":
 		return errors.New("-relay is in place of -listen: give one or the other")
-	case n.Host && n.Relay == "" && n.Room != "":
-		return errors.New("only a relay has rooms: leave out -room, or use -relay")
+	case n.Host && n.checkRelay() != nil:
+		return n.checkRelay()
 	case n.Wait < 0 || n.Wait > seats && !n.Spectate:
 		return fmt.Errorf("-wait is %d, and the lobby has %d seats: give from 1 to %[2]d", n.Wait, seats)
 	}
@@ -84,8 +99,8 @@ func (n Network) check(load string, players, maxPlayers int) error {
 		return errors.New("-relay is in place of -listen and -peers: give one or the other")
 	case n.Relay != "" && n.Room == "":
 		return errors.New("-relay needs a room to meet in: add -room NAME")
-	case n.Relay == "" && n.Room != "":
-		return errors.New("only a relay has rooms: leave out -room, or use -relay")
+	case n.checkRelay() != nil:
+		return n.checkRelay()
 	case n.Key == "":
 		return errors.New("an online match needs a key: give every player the same -key TEXT")
 	case entering && load != "":

@@ -48,18 +48,12 @@ func badPlayers[I comparable](g Game[I], players int) error {
 // check finds what would fail or lose a file, before anything has been opened.
 func check[I comparable](g Game[I], o Options) error {
 	switch {
-	case g.Rules.Schema == nil || g.Rules.Step == nil:
-		return errors.New("play: the game has no rules: set Game.Rules, with a Schema and a Step")
-	case g.TickRate < 1 || g.TickRate > 240:
-		return fmt.Errorf("play: Game.TickRate is %d: give from 1 to 240", g.TickRate)
 	case o.Players != 0 && (o.Players < g.MinPlayers || o.Players > g.MaxPlayers):
 		return badPlayers(g, o.Players)
 	case o.Inspect != "" && g.Inspector == nil:
 		return errors.New("play: the game has no inspector: set Game.Inspector, or leave Options.Inspect empty")
 	case g.Online == nil && o.Network.online():
 		return errors.New("play: the game does not play online: set Game.Online, or leave Options.Network empty")
-	case g.Online != nil && g.Online.check() != nil:
-		return g.Online.check()
 	case o.Network.checkFaults() != nil:
 		return o.Network.checkFaults()
 	case o.Network.online() && o.Replay != "":
@@ -74,6 +68,8 @@ func check[I comparable](g Game[I], o Options) error {
 		return fmt.Errorf("%s cannot be both a replay and a save: give -record another file", o.Record)
 	case sameFile(o.Replay, o.Save):
 		return fmt.Errorf("the save would overwrite the replay %s: give -save another file", o.Replay)
+	case sameFile(o.QuickSave, o.Record), sameFile(o.QuickSave, o.Replay):
+		return fmt.Errorf("a quick save would overwrite the replay %s: give -quicksave another file", o.QuickSave)
 	case o.World != "" && o.Replay != "":
 		return errors.New("a replay is not kept as a world: leave out -world or -replay")
 	case sameFile(o.World, o.Save), sameFile(o.World, o.Record), sameFile(o.World, o.QuickSave):

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/internal/testgame"
 )
 
 func TestBadFlagsExitWith2(t *testing.T) {
@@ -27,6 +28,8 @@ func TestBadFlagsExitWith2(t *testing.T) {
 		"give -record another file":     {"-load", file, "-record", dir + "/./file"},
 		"both a replay and a save":      {"-record", "file", "-save", file},
 		"would overwrite the replay":    {"-replay", file, "-save", file},
+		"give -quicksave another file":  {"-record", file, "-quicksave", file},
+		"quick save would overwrite":    {"-replay", file, "-quicksave", file},
 		"there is no folder":            {"-save", filepath.Join(file, "save")},
 		"is a folder":                   {"-save", dir},
 		filepath.Join(file, "a.replay"): {"-record", filepath.Join(file, "a.replay")},
@@ -66,5 +69,21 @@ func TestWhatIsLeftOutTakesItsFlagsAlong(t *testing.T) {
 	}
 	if r := run(bare, "-ticks", "5"); r.code != 0 || !strings.Contains(r.stdout, "tick=5 ") {
 		t.Errorf("with no bot it gave %+v", r)
+	}
+}
+
+func TestWrongGameNamesItsField(t *testing.T) {
+	type game = play.Game[testgame.Input]
+	for says, spoil := range map[string]func(*game){
+		"a Name":               func(g *game) { g.Rules.Name = "" },
+		"a Schema":             func(g *game) { g.Rules.Schema = nil },
+		"a Step":               func(g *game) { g.Rules.Step = nil },
+		"Game.TickRate is -1":  func(g *game) { g.TickRate = -1 },
+		"Game.MaxPlayers is 2": func(g *game) { g.MinPlayers, g.MaxPlayers = 3, 2 },
+		"set Game.MaxPlayers":  func(g *game) { g.Online = play.Rollback[testgame.Input]{} },
+	} {
+		g := fountain
+		spoil(&g)
+		run(g).wantFailure(t, 2, says)
 	}
 }

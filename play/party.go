@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/biota/biota"
@@ -27,8 +25,9 @@ type party[I comparable] struct {
 	lobby   Lobby
 
 	match   *match[I] // nil between matches
-	matches int       // how many have started
+	played  bool      // the world has held a match
 	names   []string  // by seat
+	replays replayFiles
 
 	printed     string    // the last invite that the host printed
 	reachableAt time.Time // when the link last had no trouble
@@ -41,7 +40,8 @@ func openParty[I comparable](g Game[I], r Rollback[I], w *biota.World, o Options
 		return nil, 0, err
 	}
 	p := &party[I]{game: g, netcode: r, options: o, world: w, lobby: Lobby{menu: r.Menu, page: n.Page, seed: o.Seed}}
-	config := lobby.Config[Answers, Answers]{Name: n.Name, Spectate: n.Spectate, Players: players}
+	p.replays = replayFiles{first: o.Record, save: o.Save}
+	config := lobby.Config[Answers, Answers]{Name: cmp.Or(n.Name, usualName(machineID())), Spectate: n.Spectate, Players: players}
 	open, enter := n.openAsGuest, lobby.Join[Answers, Answers, I]
 	if n.Host {
 		open, enter = n.openAsHost, lobby.Host[Answers, Answers, I]
@@ -124,7 +124,8 @@ func (p *party[I]) relayError() error {
 // followLobby ends and starts matches as the lobby has. A match outlives a lobby that is lost.
 func (p *party[I]) followLobby() error {
 	if err := p.lobby.err; errors.Is(err, lobby.ErrRemoved) {
-		return p.dropMatch()
+		p.dropMatch()
+		return nil
 	} else if err != nil {
 		return nil
 	}
@@ -132,21 +133,20 @@ func (p *party[I]) followLobby() error {
 	if p.match != nil && p.match.seating.ID == next.ID {
 		return nil
 	}
-	if err := p.dropMatch(); err != nil || !running {
-		return err
+	if p.dropMatch(); !running {
+		return nil
 	}
 	return p.startMatch(next)
 }
 
 // dropMatch does not wait for the others to hear the goodbye, since the lobby tells them too.
-func (p *party[I]) dropMatch() error {
-	m := p.match
-	if m == nil {
-		return nil
+func (p *party[I]) dropMatch() {
+	if m := p.match; m != nil {
+		p.match = nil
+		m.session.Leave()
+		err := m.tape.close()
+		p.replays.ended(m.tape != nil && m.tape.begun, err)
 	}
-	p.match = nil
-	m.session.Leave()
-	return m.tape.close()
 }
 
 func (p *party[I]) startMatch(next lobby.Match[Answers, Answers]) error {
@@ -169,9 +169,9 @@ func (p *party[I]) startMatch(next lobby.Match[Answers, Answers]) error {
 		return err
 	}
 	m := &match[I]{game: p.game, netcode: p.netcode, options: p.options, world: p.world, link: p.link, seating: next.Match}
-	if p.matches++; p.matches > 1 && m.options.Record != "" {
-		extension := filepath.Ext(m.options.Record)
-		m.options.Record = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(m.options.Record, extension), p.matches, extension)
+	p.played, m.options.Record = true, p.replays.next()
+	if path := m.options.Record; path != "" && path != p.options.Record {
+		m.log("recording to " + path)
 	}
 	if err = m.newSession(); err == nil {
 		p.match = m
@@ -227,7 +227,7 @@ func (p *party[I]) Draw(now time.Time, draw func()) {
 
 // Status is never Done between matches: a person reads why a lobby has ended, and then quits.
 func (p *party[I]) Status() Status {
-	status := Status{Waiting: "Waiting in the lobby.", Empty: p.matches == 0}
+	status := Status{Waiting: "Waiting in the lobby.", Empty: !p.played}
 	switch {
 	case p.match != nil:
 		status = p.match.Status()
@@ -236,7 +236,7 @@ func (p *party[I]) Status() Status {
 	default:
 		status.Fault = p.relayError()
 	}
-	status.Names = p.names
+	status.Names, status.Fault = p.names, cmp.Or(status.Fault, p.replays.fault)
 	return status
 }
 
@@ -244,9 +244,9 @@ func (p *party[I]) Status() Status {
 func (p *party[I]) Close() (err error) {
 	if p.match != nil {
 		err = p.match.finish()
-	} else if p.matches == 0 && !p.options.Headless {
+	} else if !p.played && !p.options.Headless {
 		err = p.lobby.err
 	}
 	p.lobby.Leave()
-	return errors.Join(err, p.link.close())
+	return errors.Join(err, p.replays.fault, p.link.close())
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/netip"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -186,6 +187,69 @@ func TestMatchHasTheMenusAnswersEndsAndHasARematch(t *testing.T) {
 	}
 }
 
+func TestMatchThatNeverBeganLeavesItsReplayToTheNext(t *testing.T) {
+	t.Parallel()
+	f, file := friends{t: t, game: tally(nil), now: time.Unix(1, 0)}, filepath.Join(t.TempDir(), "match.replay")
+	ann, bob := f.add(Options{Record: file}), f.add(Options{})
+	f.until("Bob is in", func() bool { return len(bob.Lobby().Members()) == 2 })
+	f.sessions = f.sessions[:1] // Bob never hears of the start
+	if err := ann.Lobby().StartNext(); err != nil {
+		t.Fatal(err)
+	}
+	f.until("Ann waits for Bob", func() bool { return ann.Match() != nil })
+	if err := bob.Close(nil); err != nil {
+		t.Fatal(err)
+	}
+	f.until("the lobby has started again without him", func() bool { return ann.World().Tick() > 5 })
+	if err := f.close()[0]; err != nil {
+		t.Fatal(err)
+	}
+	if files, _ := filepath.Glob(filepath.Join(filepath.Dir(file), "*")); !slices.Equal(files, []string{file}) {
+		t.Errorf("it wrote %v", files)
+	}
+}
+
+func TestRematchOverwritesNoFileAndOutlivesAFailedRecording(t *testing.T) {
+	t.Parallel()
+	f, dir := friends{t: t, game: tally(nil), now: time.Unix(1, 0)}, t.TempDir()
+	older := filepath.Join(dir, "match-2")
+	ann := f.add(Options{Record: filepath.Join(dir, "match")})
+	playMatch := func(before error) {
+		t.Helper()
+		last := ann.Match()
+		if err := errors.Join(before, ann.Lobby().StartNext()); err != nil {
+			t.Fatal(err)
+		}
+		f.until("another match runs", func() bool { return ann.Match() != last && ann.World().Tick() > 5 })
+	}
+	playMatch(os.WriteFile(older, []byte("last night"), 0o666))
+	playMatch(nil)
+	if text, _ := os.ReadFile(older); string(text) != "last night" || !exists(filepath.Join(dir, "match-3")) {
+		t.Errorf("match-2 holds %d bytes, or there is no match-3", len(text))
+	}
+	playMatch(os.RemoveAll(dir))
+	if fault, err := ann.Status().Fault, f.close()[0]; !errors.Is(fault, os.ErrNotExist) || !errors.Is(err, fault) {
+		t.Errorf("the fault is %v, and the run ended with %v", fault, err)
+	}
+}
+
+func TestNamelessPlayerGoesByTheMachinesName(t *testing.T) {
+	f := friends{t: t, game: tally(nil)}
+	if got, want := f.add(Options{}).Lobby().Self().Name, usualName(machineID()); got != want {
+		t.Errorf("the host is called %q, want %q", got, want)
+	}
+	if err := f.close()[0]; err != nil {
+		t.Error(err)
+	}
+	names := map[string]bool{}
+	for letter := 'a'; letter <= 'z'; letter++ {
+		names[usualName("laptop/home/"+string(letter))] = true
+	}
+	if len(names) < 25 {
+		t.Errorf("26 machines have %d names", len(names))
+	}
+}
+
 func TestGuestWhoIsOutStaysToReadWhy(t *testing.T) {
 	t.Parallel()
 	f := friends{t: t, game: tally(nil), now: time.Unix(1, 0)}
@@ -230,6 +294,11 @@ func TestBadLobbyFlagsSayWhatToDo(t *testing.T) {
 		"-host -room r":                   "only a relay has rooms",
 		"-host -relay ws://r -listen :1":  "one or the other",
 		"-host -replay a":                 "a replay plays offline",
+		"-host -page https://example.com": "leave out -page, or use -relay",
+		"-host -relay-only":               "see your IP address",
+		"-relay-only -join " + invite:     "ask the host to use -relay",
+		"-relay-only -listen 127.0.0.1:0 -peers 127.0.0.1:9 -key k": "see your IP address",
+		invite:                            "an invite with -join",
 		"-host -loss 2":                   "-loss is 2",
 		"-wait 2":                         "-wait is for a lobby",
 		"-join=":                          "has no invite",
@@ -239,7 +308,7 @@ func TestBadLobbyFlagsSayWhatToDo(t *testing.T) {
 
 		"-host -listen 127.0.0.1:0 -record " + t.TempDir(): "-record: ",
 	} {
-		if r := <-run(tally(nil), args); r.code != 2 || r.stdout != "" || !strings.Contains(r.stderr, want) {
+		if r := <-run(direct(nil), args); r.code != 2 || r.stdout != "" || !strings.Contains(r.stderr, want) {
 			t.Errorf("%s: %v\nwant exit 2 and %q", args, r, want)
 		}
 	}

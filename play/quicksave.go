@@ -1,10 +1,12 @@
 package play
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 
+	"github.com/biota/biota"
 	"github.com/biota/biota/save"
 )
 
@@ -27,15 +29,38 @@ func (s *Session[I]) QuickLoad() error {
 	if s.Local() == nil {
 		return errors.New("only a local game can be loaded")
 	}
-	file, err := openSlot(s.game.Rules.Name, s.options.QuickSave)
+	data, err := readSlot(s.game.Rules.Name, s.options.QuickSave)
 	if errors.Is(err, fs.ErrNotExist) {
 		return noQuickSave{}
 	} else if err != nil {
 		return fmt.Errorf("the quick save cannot be read: %w", err)
 	}
-	defer file.Close()
-	_, err = save.Read(file, s.World())
+	if err = s.checkPlayers(data); err == nil {
+		_, err = save.Read(bytes.NewReader(data), s.World())
+	}
+	if errors.Is(err, save.ErrSchema) {
+		return fmt.Errorf("the quick save is of another game or version: %w", err)
+	}
 	return err
+}
+
+// checkPlayers refuses a save with another number of players, whose step would get the wrong
+// number of inputs. The quick save outlives the run, so that is easily done.
+func (s *Session[I]) checkPlayers(data []byte) error {
+	if s.game.Players == nil {
+		return nil
+	}
+	saved, err := biota.NewWorld(s.game.Rules.Schema)
+	if err != nil {
+		return err
+	}
+	if _, err := save.Read(bytes.NewReader(data), saved); err != nil {
+		return err
+	}
+	if players := s.game.Players(saved); players != s.options.Players {
+		return fmt.Errorf("the quick save is a game for %d: start with -players %[1]d to load it", players)
+	}
+	return nil
 }
 
 type noQuickSave struct{}

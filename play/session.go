@@ -30,7 +30,7 @@ type Session[I comparable] struct {
 func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
 	o.Stdout, o.Stderr = cmp.Or[io.Writer](o.Stdout, os.Stdout), cmp.Or[io.Writer](o.Stderr, os.Stderr)
 	s := &Session[I]{game: g.withDefaults(), options: o}
-	if err := check(s.game, o); err != nil {
+	if err := cmp.Or(g.check(), check(s.game, o)); err != nil {
 		return nil, err
 	}
 	w, err := s.openWorld()

@@ -7,7 +7,6 @@ package play
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"io/fs"
 	"syscall/js"
 
@@ -28,7 +27,7 @@ func writeSlot(game, name string, w *biota.World) error {
 	return err
 }
 
-func openSlot(game, name string) (io.ReadCloser, error) {
+func readSlot(game, name string) ([]byte, error) {
 	array, err := transact("readonly", "get", []any{game, name})
 	if err != nil {
 		return nil, err
@@ -38,7 +37,7 @@ func openSlot(game, name string) (io.ReadCloser, error) {
 	}
 	data := make([]byte, array.Length())
 	js.CopyBytesToGo(data, array)
-	return io.NopCloser(bytes.NewReader(data)), nil
+	return data, nil
 }
 
 // transact calls a method of the store, and returns its result once that is on disk.

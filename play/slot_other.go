@@ -4,7 +4,6 @@ package play
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 
@@ -35,10 +34,10 @@ func writeSlot(game, path string, w *biota.World) error {
 	return save.WriteFile(path, w)
 }
 
-func openSlot(game, path string) (io.ReadCloser, error) {
+func readSlot(game, path string) ([]byte, error) {
 	path, err := slotPath(game, path)
 	if err != nil {
 		return nil, err
 	}
-	return os.Open(path)
+	return os.ReadFile(path)
 }

@@ -1,6 +1,6 @@
 // Package ebitengine runs a game of package play in an Ebitengine window, natively or in a
 // browser. The game gives its rules, an input function and a draw function. The window brings
-// the flags, pausing, rewinding, quick saves, the replay timeline the lobby and the screens of
+// the flags, pausing, rewinding, quick saves, the replay timeline, the lobby and the screens of
 // an online match; [play.Game.Without] leaves any of them out.
 //
 // [Main] is a whole program. A game with an ebiten.Game of its own puts a [Window] inside it.

@@ -36,6 +36,7 @@ type lobbyScreen struct {
 	lobby      *play.Lobby
 	title      string
 	minPlayers int
+	firstName  string // the player goes by it again if the field is emptied
 	form       ui.Form
 
 	inMatch, asked bool
@@ -47,7 +48,7 @@ type lobbyScreen struct {
 }
 
 func newLobbyScreen(l *play.Lobby, title string, minPlayers int, name string) *lobbyScreen {
-	return &lobbyScreen{lobby: l, title: title, minPlayers: minPlayers, name: name, form: ui.Form{Focus: chatField}}
+	return &lobbyScreen{lobby: l, title: title, minPlayers: minPlayers, firstName: l.Self().Name, name: name, form: ui.Form{Focus: chatField}}
 }
 
 // shown is false for a nil screen.

@@ -1,6 +1,7 @@
 package ebitengine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -104,7 +105,7 @@ func (s *lobbyScreen) options(b ui.Box, self lobby.Member[play.Answers]) {
 		s.form.Focus = chatField
 	}
 	if s.name != typed {
-		s.lobby.SetName(s.name)
+		s.lobby.SetName(cmp.Or(strings.TrimSpace(s.name), s.firstName))
 	}
 	if answers := s.ask("choice", choice, self.Choice, true, row); answers != self.Choice {
 		s.lobby.SetChoice(answers)

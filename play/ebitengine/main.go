@@ -40,6 +40,7 @@ func run[I comparable](g Game[I], o play.Options, demonstrate bool) error {
 	}
 	err, o = show(w), w.session.Options()
 	switch {
+	case err == nil && w.session.Status().Empty: // there was no game, as in a lobby that was left
 	case err == nil:
 		fmt.Fprintln(o.Stdout, play.Summary(w.session.World()))
 	case !w.opened:

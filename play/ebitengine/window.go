@@ -3,6 +3,7 @@ package ebitengine
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"image"
 	"sync/atomic"
 	"time"
@@ -44,6 +45,9 @@ type Window[I comparable] struct {
 func New[I comparable](g Game[I], o play.Options) (*Window[I], error) {
 	if g.Input == nil || g.Draw == nil {
 		return nil, errors.New("ebitengine: the game needs an Input and a Draw function")
+	}
+	if g.Width < 0 || g.Height < 0 {
+		return nil, fmt.Errorf("ebitengine: the game's screen is %d by %d: give a Width and a Height above 0", g.Width, g.Height)
 	}
 	s, err := play.Open(g.Game, o)
 	if err != nil {

@@ -7,6 +7,7 @@ package web
 import (
 	"context"
 	_ "embed" // for the page
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -38,6 +39,9 @@ type Site struct {
 // Build writes to dir, which it makes if need be, all that a web server needs: the page,
 // the game, and the scripts that run it. It runs the go command.
 func (s Site) Build(ctx context.Context, dir string) error {
+	if s.Package == "" {
+		return errors.New("web: the site has no game: set Site.Package to its main package")
+	}
 	root, err := exec.CommandContext(ctx, "go", "env", "GOROOT").Output()
 	if err != nil {
 		return fmt.Errorf("the browser build needs the go command: %w", err)
