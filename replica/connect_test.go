@@ -155,7 +155,7 @@ func TestASeatedUserWithANewTokenTakesOverTheSeat(t *testing.T) {
 	r := newRig(t, logComings(&comings), func(r *rig) { r.config.Seats = 2 })
 	r.join("ann")
 	old, fresh := r.join("bob"), r.join("bob")
-	wantError(t, r.ending(old), ErrRefused, "another client")
+	wantError(t, r.ending(old), ErrRefused, "another client has come in under the same name")
 	fresh.pad.Walk = 3
 	r.run(time.Second)
 	fresh.pad.Walk = 0

@@ -57,7 +57,7 @@ func (s *seats) admit(addr transport.Addr, token *claims, nonce wire.Nonce) *con
 	if old != nil {
 		i, _ := s.index(old.seat)
 		c.seat, s.taken[i] = old.seat, c
-		old.goodbye = wire.Goodbye{Ending: wire.Refused, Reason: "its user has come in again, with another client"}
+		old.goodbye = wire.Goodbye{Ending: wire.Refused, Reason: "another client has come in under the same name"}
 		s.dismiss(old)
 		r.config.Logger.Info("a client took over its user's seat", "seat", c.seat, "user", c.user, "address", addr)
 		return c
@@ -91,7 +91,7 @@ func (s *seats) connect(addr transport.Addr, token *claims, nonce wire.Nonce) *c
 
 func (s *seats) kick(seat int, reason string) {
 	if c := s.at(seat); c != nil && c.goodbye.Ending == 0 {
-		c.goodbye = wire.Goodbye{Ending: wire.Refused, Reason: "it was kicked: " + reason}
+		c.goodbye = wire.Goodbye{Ending: wire.Refused, Reason: "the player was kicked: " + reason}
 	}
 }
 
