@@ -58,7 +58,7 @@ func (p *playtest) setDelay(m *machine, ticks int) {
 // ask is every machine's input func. It checks that ticks are asked for once and in turn.
 func (p *playtest) ask(m *machine, player int) Pad {
 	tick := m.World().Tick() + uint64(m.delay)
-	if player != slices.Min(m.local) || m.id != p.id {
+	if player != slices.Min(m.local) || m.id != p.id || p.forged {
 		return p.script(player, tick)
 	}
 	from, gap := m.nextAsk, repeated

@@ -33,6 +33,7 @@ type playtest struct {
 	sources   [8][]inputSource   // by player and tick
 	id        uint64             // the Match.ID of new machines
 	lies      bool               // messages may come that the ledger does not have
+	forged    bool               // so may views, which can unseat and seat a machine within one Update
 	mayFail   bool               // an error from Update is kept, not fatal
 }
 

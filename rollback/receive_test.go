@@ -197,7 +197,7 @@ func FuzzAuthenticGarbage(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, edits []byte, liar uint8) {
 		p := newPlaytest(t, 2, oneWay(0), shortTimeout, rollback.TickRate(10), rollback.ChecksumEvery(2))
-		p.frame, p.mayFail, p.lies = 100*time.Millisecond, true, true
+		p.frame, p.mayFail, p.lies, p.forged = 100*time.Millisecond, true, true, true
 		p.spectator("watcher")
 		p.begin()
 		for _, m := range p.machines {
