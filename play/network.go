@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// maxSeats is the most players that a rollback match takes.
+const maxSeats = 8
+
 // Network is the part of [Options] that puts a game online. The zero value plays offline.
 // With Host or Join the players meet in a lobby. With neither, each gives the Key, their
 // own Player, and either Listen and Peers or Relay and Room.
@@ -85,6 +88,8 @@ func (n Network) checkLobby(o Options, seats int) error {
 		return errors.New("-relay is in place of -listen: give one or the other")
 	case n.Host && n.checkRelay() != nil:
 		return n.checkRelay()
+	case seats > maxSeats:
+		return fmt.Errorf("-players is %d, and an online match takes %d: give no more", seats, maxSeats)
 	case n.Wait < 0 || n.Wait > seats && !n.Spectate:
 		return fmt.Errorf("-wait is %d, and the lobby has %d seats: give from 1 to %[2]d", n.Wait, seats)
 	}

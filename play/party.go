@@ -35,7 +35,7 @@ type party[I comparable] struct {
 
 // openParty returns the party that o.Network describes, and its number of seats as far as that is known.
 func openParty[I comparable](g Game[I], r Rollback[I], w *biota.World, o Options) (Driver[I], int, error) {
-	n, players := o.Network, cmp.Or(o.Players, g.MaxPlayers)
+	n, players := o.Network, cmp.Or(o.Players, min(g.MaxPlayers, maxSeats))
 	if err := n.checkLobby(o, players); err != nil {
 		return nil, 0, err
 	}

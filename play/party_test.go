@@ -250,6 +250,17 @@ func TestNamelessPlayerGoesByTheMachinesName(t *testing.T) {
 	}
 }
 
+func TestGameForManyGetsAsManySeatsAsAMatchTakes(t *testing.T) {
+	f := friends{t: t, game: tally(nil)}
+	f.game.MaxPlayers = 12
+	if seats, err := f.add(Options{}).Lobby().Players(), f.close()[0]; seats != 8 || err != nil {
+		t.Errorf("the lobby has %d seats (%v)", seats, err)
+	}
+	if r := <-run(f.game, "-host -players 9"); r.code != 2 || !strings.Contains(r.stderr, "-players is 9") {
+		t.Error(r)
+	}
+}
+
 func TestGuestWhoIsOutStaysToReadWhy(t *testing.T) {
 	t.Parallel()
 	f := friends{t: t, game: tally(nil), now: time.Unix(1, 0)}
