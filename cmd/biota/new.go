@@ -63,7 +63,7 @@ PATH is your clone of biota, which the module will use.`,
 	return cmd
 }
 
-const nextSteps = `  go run .          play on one keyboard
+const nextSteps = `  go run .          play here, host or join
   go run . -host    invite a friend
   go run ./web      play in a browser
 `

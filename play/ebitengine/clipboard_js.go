@@ -12,3 +12,6 @@ func copyText(text string) error {
 	}
 	return nil
 }
+
+// pasteText finds nothing: a page has no start screen, since its invites are links.
+func pasteText() (string, error) { return "", errNoInvite }

@@ -15,3 +15,14 @@ func copyText(text string) error {
 	}
 	return nil
 }
+
+// pasteText returns the clipboard's text. Its error is for the player.
+func pasteText() (string, error) {
+	text, err := clipboard.ReadAll()
+	if clipboard.Unsupported {
+		return "", errors.New("there is no clipboard: install xclip or wl-clipboard, or start the game with -join and the invite")
+	} else if err != nil {
+		return "", errNoInvite // an empty clipboard is an error on most systems
+	}
+	return text, nil
+}

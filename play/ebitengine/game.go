@@ -21,6 +21,11 @@ type Game[I comparable] struct {
 	Title         string // the rules' name if empty
 	Width, Height int    // of the screen that Draw gets, which is scaled to the window; 960 by 540 if zero
 
+	// StartScreen is for a game that is Online. When [Main] gets no flags, as after a double click,
+	// it first asks whether to play here, to host, or to join the invite on the clipboard.
+	// A browser leaves that to the page.
+	StartScreen bool
+
 	// Input reads a local player's controls for one tick, from f.Keys or from Ebitengine.
 	Input func(f Frame, player int) I
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/play"
 	"github.com/biota/biota/play/internal/demo"
 )
@@ -30,7 +31,7 @@ func Main[I comparable](g Game[I]) {
 // window is closed. Call it once, from the main goroutine.
 func Run[I comparable](g Game[I], o play.Options) error { return run(g, o, false) }
 
-func run[I comparable](g Game[I], o play.Options, demonstrate bool) error {
+func run[I comparable](g Game[I], o play.Options, noFlags bool) error {
 	if o.Headless {
 		return play.Headless(g.Game, o)
 	}
@@ -38,15 +39,20 @@ func run[I comparable](g Game[I], o play.Options, demonstrate bool) error {
 	if err != nil {
 		return err
 	}
-	err, o = show(w), w.session.Options()
+	var screen ebiten.Game = w
+	if g.StartScreen && g.Online != nil && noFlags && !browser.InPage {
+		screen = newStartScreen(w)
+	}
+	err = show(w, screen)
+	o = w.session.Options()
 	switch {
-	case err == nil && w.session.Status().Empty: // there was no game, as in a lobby that was left
+	case err == nil && (!w.opened || w.session.Status().Empty): // there was no game, as in a lobby that was left
 	case err == nil:
 		fmt.Fprintln(o.Stdout, play.Summary(w.session.World()))
 	case !w.opened:
 		cause, _, _ := strings.Cut(err.Error(), "\n") // the rest lists each library that was tried
 		err = fmt.Errorf("there is no display to open a window on (%s)", strings.TrimRight(cause, ": "))
-		if !demonstrate {
+		if !noFlags {
 			return w.Close(fmt.Errorf("%w: add -headless to run without one", err))
 		}
 		fmt.Fprintf(o.Stderr, "%s: %v.\nA bot plays instead, and shows a rewind, a save and a load.\n", g.Rules.Name, err)
@@ -55,8 +61,8 @@ func run[I comparable](g Game[I], o play.Options, demonstrate bool) error {
 	return w.Close(err)
 }
 
-// show opens the window, and returns when it has closed.
-func show[I comparable](w *Window[I]) error {
+// show opens the window on a screen, which is w or leads to it, and returns when it has closed.
+func show[I comparable](w *Window[I], screen ebiten.Game) error {
 	// Ebitengine would take over the console's framebuffer, even from a remote shell.
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return errors.New("DISPLAY is not set")
@@ -72,5 +78,5 @@ func show[I comparable](w *Window[I]) error {
 	ebiten.SetWindowClosingHandled(true)
 	// One Update a frame: the driver's clock says how many ticks that is.
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	return ebiten.RunGame(w)
+	return ebiten.RunGame(screen)
 }

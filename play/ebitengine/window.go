@@ -49,20 +49,29 @@ func New[I comparable](g Game[I], o play.Options) (*Window[I], error) {
 	if g.Width < 0 || g.Height < 0 {
 		return nil, fmt.Errorf("ebitengine: the game's screen is %d by %d: give a Width and a Height above 0", g.Width, g.Height)
 	}
-	s, err := play.Open(g.Game, o)
-	if err != nil {
+	g.Title, g.Width, g.Height = cmp.Or(g.Title, g.Rules.Name), cmp.Or(g.Width, 960), cmp.Or(g.Height, 540)
+	w := &Window[I]{game: g}
+	if err := w.openSession(o); err != nil {
 		return nil, err
 	}
-	g.Game, g.Title = s.Game(), cmp.Or(g.Title, g.Rules.Name)
-	g.Width, g.Height = cmp.Or(g.Width, 960), cmp.Or(g.Height, 540)
-	w := &Window[I]{game: g, session: s, muted: o.Mute}
+	return w, nil
+}
+
+// openSession gives the window its session, or fails and changes nothing.
+func (w *Window[I]) openSession(o play.Options) error {
+	g := &w.game
+	s, err := play.Open(g.Game, o)
+	if err != nil {
+		return err
+	}
+	g.Game, w.session, w.muted = s.Game(), s, o.Mute
 	if playback := s.Playback(); playback != nil && g.Has(play.Timeline) {
 		w.timeline = newTimeline(playback, g.Width, g.Height)
 	}
 	if l := s.Lobby(); l != nil && g.Has(play.LobbyScreen) {
 		w.lobby = newLobbyScreen(l, g.Title, g.MinPlayers, o.Network.Name)
 	}
-	return w, nil
+	return nil
 }
 
 // Session returns the session that the window runs.
@@ -188,10 +197,15 @@ func (w *Window[I]) Layout(_, _ int) (width, height int) {
 	if w.timeline != nil {
 		return w.game.Width, w.game.Height + timelineHeight
 	}
-	scale := 1.0
 	if w.lobby.shown() {
-		scale = max(1, lobbyWidth/float64(w.game.Width), lobbyHeight/float64(w.game.Height))
+		return w.lobbySize()
 	}
+	return w.game.Width, w.game.Height
+}
+
+// lobbySize is the game's size, enlarged if need be to hold the lobby.
+func (w *Window[I]) lobbySize() (width, height int) {
+	scale := max(1, lobbyWidth/float64(w.game.Width), lobbyHeight/float64(w.game.Height))
 	return int(scale * float64(w.game.Width)), int(scale * float64(w.game.Height))
 }
 

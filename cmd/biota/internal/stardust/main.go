@@ -35,6 +35,6 @@ var game = play.Game[rules.Input]{
 func main() {
 	ebitengine.Main(ebitengine.Game[rules.Input]{
 		Game: game, Title: "Stardust", Width: rules.Width, Height: rules.Height,
-		Input: input, Update: update, Draw: draw,
+		Input: input, Update: update, Draw: draw, StartScreen: true,
 	})
 }

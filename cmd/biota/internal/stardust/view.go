@@ -83,7 +83,7 @@ func draw(screen *ebiten.Image, f ebitengine.Frame) {
 		if ship := seat.Read(w); ship.Here {
 			drawShip(screen, ship, colors[player])
 			x := float64(rules.Width*(player+1)) / float64(len(m.Ships)+1)
-			write(screen, fmt.Sprintf("%s  %d", nameOf(f, player), ship.Score), x, 28, 20, colors[player])
+			write(screen, fmt.Sprintf("%s: %d", nameOf(f, player), ship.Score), x, 28, 20, colors[player])
 			if slices.Contains(f.Status.Local, player) && seconds < 6 {
 				drawHelp(screen, f, ship, player)
 			}
