@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -25,6 +26,9 @@ func NewSecret() Secret { return Secret{seal.RandomKey()} }
 
 // String hides the secret, so that printing a config does not give it away.
 func (s Secret) String() string { return "replica.Secret(hidden)" }
+
+// LogValue hides it from package slog, which would otherwise use MarshalText.
+func (s Secret) LogValue() slog.Value { return slog.StringValue(s.String()) }
 
 // MarshalText returns the secret as one word, for a file or an environment variable.
 func (s Secret) MarshalText() ([]byte, error) { return toText(s.key[:]), nil }
@@ -58,6 +62,9 @@ func NewToken(secret Secret, room, user string, expires time.Time) Token {
 
 // String hides the token, so that printing a config does not give it away.
 func (t Token) String() string { return "replica.Token(hidden)" }
+
+// LogValue hides it from package slog, which would otherwise use MarshalText.
+func (t Token) LogValue() slog.Value { return slog.StringValue(t.String()) }
 
 // MarshalText returns the token as one word, which may be part of a URL.
 func (t Token) MarshalText() ([]byte, error) {
