@@ -43,8 +43,6 @@ var sections = []section{
 		versus("Churn", "Create, destroy, sweep", "insert and delete in a map"),
 		versus("Sweep", "`Sweep` after changing 100 `Own` fields, 1,000,000 objects", "with 10,000"),
 		asSpeedUp(versus("Checksum", "`Checksum` after writing 1%", "the first, full one")),
-		versus("Space/1", "10,000 circles, a query for each mover, 1% moving", "a grid, rebuilt"),
-		versus("Space/100", "The same, all moving", "a grid, rebuilt"),
 		{work: "Memory beyond an object, with the checksum's cache", subject: "Memory/biota"},
 	}},
 	{"Rollback", []row{
@@ -105,6 +103,8 @@ var sections = []section{
 		versus("IndexIn/1-rekeyed", "`In`, 1% given new keys", "the same"),
 		versus("IndexIn/100-rekeyed", "The same, all given new keys", "the same"),
 		asSpeedUp(versus("IndexVisit", "Visit the 1% with a status, by index", "a scan")),
+		versus("Space/1", "`space`: 10,000 circles, a query for each mover, 1% moving", "a grid, rebuilt"),
+		versus("Space/100", "The same, all moving", "a grid, rebuilt"),
 		asSpeedUp(versus("WriteParallel", "`WriteParallel`, about 100 ns of work an object", "the `Write` loop")),
 	}},
 	{"Patches", []row{
