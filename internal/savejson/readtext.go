@@ -154,7 +154,7 @@ func enumOf(t reflect.Type) enum {
 		})
 	}
 	signed := p.Elem().CanInt()
-	for i := 0; i <= math.MaxUint8 && !(signed && p.Elem().OverflowInt(int64(i))); i++ {
+	for i := 0; i <= math.MaxUint8 && (!signed || !p.Elem().OverflowInt(int64(i))); i++ {
 		add(i)
 	}
 	for i := -1; signed && i >= math.MinInt8; i-- {
