@@ -22,7 +22,9 @@ type Rollback[I comparable] struct {
 	Menu AnyMenu
 
 	// Over reports whether a match is finished. It is called after each step, and only reads.
-	// Once that tick is final, everybody returns to the lobby. Without it, the host decides when.
+	// Once that tick is final at the host, everybody returns to the lobby. A guest may then miss
+	// the final events of the last few ticks, so let it hold a moment after the win, not at once.
+	// Without it, the host decides when.
 	Over func(w *biota.World) bool
 
 	// Direct gives the players at a relay direct paths to each other. [Via] makes it of package transport/rtc.
