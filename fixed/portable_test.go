@@ -9,7 +9,7 @@ import (
 
 // Replays outlive releases, so even a result that is within its bound must not
 // change. Run under each architecture, this also shows that they all agree.
-func TestResultsNeverChange(t *testing.T) {
+func TestEveryResultIsFrozen(t *testing.T) {
 	h := fnv.New64a()
 	pairs(5000, func(a, b Num, r *rand.Rand) {
 		c, unit := sample(r), Random(r, -One, One)
