@@ -119,6 +119,34 @@ func BenchmarkRollback(b *testing.B) {
 	}
 }
 
+// inTurns returns a function that gives the next n of all, round and round.
+func inTurns[T any](all []T, n int) func() []T {
+	end := 0
+	return func() []T {
+		end = end%len(all) + n
+		return all[end-n : end]
+	}
+}
+
+// BenchmarkRollbackFresh writes 1% as BenchmarkRollback does, but other objects in each run,
+// so that they are not left in the cache.
+func BenchmarkRollbackFresh(b *testing.B) {
+	order := seeded().Perm(objects)
+	b.Run("baseline", func(b *testing.B) {
+		units, next := sliceOf(objects, newUnit), inTurns(order, 1000)
+		copyBack(b, units, copyUnits, func(int) {
+			for _, i := range next() {
+				units[i].move()
+			}
+		})
+	})
+	b.Run("biota", func(b *testing.B) {
+		w, all := populated(b, false, newUnit)
+		next := inTurns(picked(all, order), 1000)
+		rollBack(b, w, func(int) { writeByHandle(w, next()) })
+	})
+}
+
 func BenchmarkRollbackHoles(b *testing.B) {
 	b.Run("baseline", func(b *testing.B) { copyBackSome(b, 1000) })
 	b.Run("biota", func(b *testing.B) { rollBackSome(b, 1000, true, biota.Adaptive, writeByHandle) })

@@ -48,6 +48,7 @@ var sections = []section{
 	{"Rollback", []row{
 		asSpeedUp(versus("Rollback/0.1", "0.1% written, by handle", "`copy()`")),
 		asSpeedUp(versus("Rollback/1", "1% written, by handle", "`copy()`")),
+		asSpeedUp(versus("RollbackFresh", "The same, with other objects in each run", "`copy()`")),
 		versus("Rollback/10", "10% written, by handle", "`copy()`"),
 		versus("RollbackLoop", "100% written, in a loop", "`copy()`"),
 		versus("Rollback/100", "100% written, by handle", "`copy()`"),
