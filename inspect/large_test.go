@@ -95,6 +95,7 @@ func (z *zoo) addMine(side, n int) biota.Ref[Mine] {
 
 func TestNoPollWalksALargeContainer(t *testing.T) {
 	const side, n = 1024, 1 << 16
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // each core would fill a pool of its own
 	z := newMines(t)
 	ref := z.addMine(side, n)
 	z.tick(func() {
@@ -150,7 +151,7 @@ func TestNoPollWalksALargeContainer(t *testing.T) {
 			t.Errorf("%s %q lacks %s: %.500s", c.api, c.form, c.want, reply)
 		}
 		compared := !reflect.DeepEqual(*timeline.reader, unused)
-		if most > 64<<10 || named > pageParts || compared {
+		if poolsKeep && most > 64<<10 || named > pageParts || compared {
 			t.Errorf("one visit of %s %q allocated %d bytes and named %d soils; it compared containers: %t", c.api, c.form, most, named, compared)
 		}
 	}

@@ -230,15 +230,15 @@ func wantBothWays(t *testing.T, file []byte, w *biota.World) {
 }
 
 func TestChangeToALargeGridCostsItsOwnLengthEitherWay(t *testing.T) {
-	const side = 1024
+	const side, commits = 1024, 600 // too few for a rewrite, even with a batch for each
 	disk, w := diskWith(nil), newWorld(t, farms)
 	farm := biota.Create(w, Farm{Cellar: &Storey{Tiles: biota.NewGrid[uint8](side, side)}, Crops: biota.NewGrid[WareDef](side/4, side)})
 	l := openLogOn(t, disk, w)
-	for i := range 1000 {
+	for i := range commits {
 		f := farm.Write(w)
 		f.Cellar.Tiles.Set(i, i%4, 1)
 		f.Crops.Set(i%16, i/16, farmWares[1])
-		succeed(t, l.Commit())
+		succeed(t, l.Commit(), l.Sync())
 	}
 	succeed(t, l.Close())
 	file := disk.contents()
@@ -246,12 +246,12 @@ func TestChangeToALargeGridCostsItsOwnLengthEitherWay(t *testing.T) {
 	load(t, farms, file, save.MaxBytes(3<<20))
 	took := allocated(func() {
 		_, summary, err := logfile.Read(bytes.NewReader(file), savefile.NewBudget(16<<20))
-		if succeed(t, err); summary.Commits != 1000 {
+		if succeed(t, err); summary.Commits != commits {
 			t.Fatalf("the log has %d commits", summary.Commits)
 		}
 	})
-	if took > 16<<20 {
-		t.Errorf("1,000 commits to a state of 1.3 MB have allocated %d bytes", took)
+	if took > commits*16<<10 {
+		t.Errorf("%d commits to a state of 1.3 MB have allocated %d bytes", commits, took)
 	}
 }
 

@@ -88,17 +88,31 @@ func (p page) shows(selector, text string) {
 	p.until(fmt.Sprintf("%s?.textContent.includes(%q)", element(selector), text))
 }
 
-// clickAt clicks an element a share of the way along it.
+// clickAt clicks an element a share of the way along it. An answer from the game may move the
+// element just before the mouse lands. That click is then kept from the page, and tried again.
 func (p page) clickAt(selector string, share float64) {
 	p.t.Helper()
-	p.until(element(selector + ":not(:disabled)"))
-	at := eval[[2]float64](p, fmt.Sprintf(`{
-		const el = %s;
-		el.scrollIntoView({block: "nearest", inline: "nearest"});
-		const box = el.getBoundingClientRect();
-		[box.x + %g * box.width, box.y + box.height / 2]
-	}`, element(selector), share))
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
+	for range 5 {
+		p.until(element(selector + ":not(:disabled)"))
+		at := eval[[2]float64](p, fmt.Sprintf(`{
+			const el = %s;
+			window.missed = false;
+			window.addEventListener("click", window.watchClick = (event) => {
+				if (window.missed = el.isConnected && !el.contains(event.target)) {
+					event.stopPropagation();
+					event.preventDefault();
+				}
+			}, {capture: true, once: true});
+			el.scrollIntoView({block: "nearest", inline: "nearest"});
+			const box = el.getBoundingClientRect();
+			[box.x + %g * box.width, box.y + box.height / 2]
+		}`, element(selector), share))
+		p.do(chromedp.MouseClickXY(at[0], at[1]))
+		if !eval[bool](p, `window.removeEventListener("click", window.watchClick, true); Boolean(window.missed)`) {
+			return
+		}
+	}
+	p.t.Fatalf("no click lands on %s", selector)
 }
 
 func (p page) click(selector string) {
