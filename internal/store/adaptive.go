@@ -31,12 +31,18 @@ const (
 	maxWastefulJournals = 16
 	maxWastefulBytes    = 128 << 20
 
-	changeSamples = 64
+	minSamples, maxSamples = 64, 512
 )
 
 // wastefulJournals returns how many of the table's journals may be mostly unchanged objects.
 func (h *tableHistory) wastefulJournals() int {
 	return int(min(maxWastefulJournals, maxWastefulBytes/(int64(h.table.n)*int64(h.table.typ.Size)+1)))
+}
+
+// breakEven returns how many objects take as long to save one by one as the whole table does.
+func (h *tableHistory) breakEven() int {
+	size := max(int64(h.table.typ.Size), 64)
+	return int(int64(h.table.n) * size / (objectCost + 2*size))
 }
 
 // adapt decides, as a journal begins, after how many objects the whole table is saved.
@@ -46,8 +52,7 @@ func (h *tableHistory) adapt() {
 		h.saveAllAfter = math.MaxInt
 		return
 	}
-	size := max(int64(t.typ.Size), 64)
-	h.saveAllAfter = int(int64(t.n) * size / (objectCost + 2*size))
+	h.saveAllAfter = h.breakEven()
 	if allowed := h.wastefulJournals(); h.journals > allowed {
 		h.saveAllAfter = t.n / 2
 		h.dropUnchangedFrom(allowed)
@@ -85,17 +90,30 @@ func (h *tableHistory) measure() {
 	if !j.savedAll || j.len == 0 || h.table.world.options.Mode != Adaptive {
 		return
 	}
-	changed := 0
-	for i := range uint64(changeSamples) {
+	// An estimate that is too low by chance costs the next journal both ways of saving,
+	// so a low one is checked with more samples.
+	for changed, samples := int64(0), int64(minSamples); ; samples += minSamples {
+		changed += j.countChanged(j.snapshot.seq*maxSamples+uint64(samples), minSamples)
+		h.lastWritten = int(int64(j.len) * changed / samples)
+		if h.lastWritten > h.breakEven() || samples == maxSamples {
+			break
+		}
+	}
+	j.wasteful = 2*h.lastWritten < j.len
+}
+
+// countChanged compares n of the journal's objects with the present ones. Each number
+// from first on picks one.
+func (j *journal) countChanged(first, n uint64) (changed int64) {
+	for i := range n {
 		// Multiples of the golden ratio spread evenly, and follow no stride of the game's.
-		at, _ := bits.Mul64((i+j.snapshot.seq*changeSamples)*0x9e3779b97f4a7c15, uint64(j.len))
+		at, _ := bits.Mul64((first+i)*0x9e3779b97f4a7c15, uint64(j.len))
 		slot := j.slotOf(int(at))
-		if h.table.State(slot)&Dead == 0 && !j.sameBytes(j.at(int(at)), h.table.At(slot)) {
+		if j.table.State(slot)&Dead == 0 && !j.sameBytes(j.at(int(at)), j.table.At(slot)) {
 			changed++
 		}
 	}
-	h.lastWritten = int(int64(j.len) * int64(changed) / changeSamples)
-	j.wasteful = 2*h.lastWritten < j.len
+	return changed
 }
 
 func (j *journal) sameBytes(a, b unsafe.Pointer) bool {

@@ -22,7 +22,6 @@ func (t *Table) Alloc(worldOwned bool) (ID, unsafe.Pointer) {
 		t.announce(Creating, page, bit)
 	}
 	free.left ^= bit
-	t.memory.provide(slot)
 	t.live.add(page, bit)
 	t.n++
 	header := t.headers[slot]&GenMask + 1
@@ -33,6 +32,10 @@ func (t *Table) Alloc(worldOwned bool) (ID, unsafe.Pointer) {
 		t.world.ownership.unowned.add(id)
 	}
 	t.headers[slot] = header
+	if t.memory.has(slot) { // with no call in between, the block is looked up once
+		return id, t.At(slot)
+	}
+	t.memory.allocate(slot)
 	return id, t.At(slot)
 }
 
@@ -95,11 +98,11 @@ func (t *Table) Destroy(slot uint32) {
 	if *header == retired {
 		t.dying.someRetire = true
 	}
-	t.live.remove(page, bit)
-	t.dying.slots.add(page, bit)
 	t.n--
 	w.boundaries.loopVersion++
 	w.sweeper.pending = true
+	t.live.remove(page, bit)
+	t.dying.slots.add(page, bit)
 	w.sweeper.addTable(t)
 }
 

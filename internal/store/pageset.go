@@ -23,15 +23,18 @@ func (s *pageSet) fit(pages int) {
 
 // add adds slots of one page.
 func (s *pageSet) add(page uint32, mask uint64) {
-	if s.words[page] == 0 {
+	old := s.words[page]
+	s.words[page] = old | mask
+	if old == 0 {
 		s.summarize(page, true)
 	}
-	s.words[page] |= mask
 }
 
 // remove removes slots of one page.
 func (s *pageSet) remove(page uint32, mask uint64) {
-	if s.words[page] &^= mask; s.words[page] == 0 {
+	left := s.words[page] &^ mask
+	s.words[page] = left
+	if left == 0 {
 		s.summarize(page, false)
 	}
 }
