@@ -36,7 +36,7 @@ func listen(t *testing.T, g play.Game[testgame.Input], options ...play.Options) 
 				for e := range play.Events[testgame.Splash](s) {
 					all[i].early = append(all[i].early, e.Tick)
 				}
-				for e := range play.FinalEvents[testgame.Splash](s) {
+				for e := range play.ConfirmedEvents[testgame.Splash](s) {
 					all[i].final = append(all[i].final, e.Tick)
 				}
 			}

@@ -8,12 +8,12 @@ import (
 )
 
 // Event is a driver's delivery of what a step gave to [biota.Emit]. A driver that does not
-// wait for confirmation delivers each once, with both New and Final set. Games read
-// them with [Events] and [FinalEvents].
+// wait for confirmation delivers each once, with both New and Confirmed set. Games read
+// them with [Events] and [ConfirmedEvents].
 type Event struct {
-	Value any
-	New   bool // the game has not heard of it before
-	Final bool // no rollback can take it back
+	Value     any
+	New       bool // the game has not heard of it before
+	Confirmed bool // no rollback can take it back
 }
 
 // EventSource is a [Session] or a [Driver], or a frame of package play/ebitengine.
@@ -26,10 +26,10 @@ func Events[E any](from EventSource) iter.Seq[E] {
 	return eventsWhere[E](from, func(e Event) bool { return e.New })
 }
 
-// FinalEvents is [Events] for what cannot be taken back, such as a victory tune. In a
+// ConfirmedEvents is [Events] for what cannot be taken back, such as a victory tune. In a
 // rollback match they come about a round trip later, and only if they did happen.
-func FinalEvents[E any](from EventSource) iter.Seq[E] {
-	return eventsWhere[E](from, func(e Event) bool { return e.Final })
+func ConfirmedEvents[E any](from EventSource) iter.Seq[E] {
+	return eventsWhere[E](from, func(e Event) bool { return e.Confirmed })
 }
 
 func eventsWhere[E any](from EventSource, wanted func(Event) bool) iter.Seq[E] {
@@ -45,7 +45,7 @@ func eventsWhere[E any](from EventSource, wanted func(Event) bool) iter.Seq[E] {
 // appendLastTick adds the events of the tick that w has just ended.
 func appendLastTick(events []Event, w *biota.World) []Event {
 	for value := range bridge.Store(w).LastEvents() {
-		events = append(events, Event{Value: value, New: true, Final: true})
+		events = append(events, Event{Value: value, New: true, Confirmed: true})
 	}
 	return events
 }

@@ -2,7 +2,6 @@ package play
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,9 +9,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/biota/biota"
 	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/play/internal/census"
+	"github.com/biota/biota/play/internal/exit"
 )
 
 // pollTime is how often a run in real time looks at the clock and the network.
@@ -29,8 +28,8 @@ func Main[I comparable](g Game[I], args []string, stdout, stderr io.Writer) int 
 }
 
 // Headless lets the game's bots play until the run is done or the process is interrupted,
-// and prints how many objects came and went, and the [Summary]. It runs as fast as it can,
-// but in real time online or under the inspector.
+// and prints how many objects came and went, and the world's tick and checksum. It runs as
+// fast as it can, but in real time online or under the inspector.
 func Headless[I comparable](g Game[I], o Options) error {
 	o.Headless = true
 	s, err := Open(g, o)
@@ -59,7 +58,7 @@ func Headless[I comparable](g Game[I], o Options) error {
 		}
 	}
 	// What was played before a finding is a result too.
-	if _, found := errors.AsType[finding](err); found || err == nil {
+	if err == nil || exit.IsFinding(err) {
 		objects.Report(s.options.Stdout)
 	}
 	return s.Close(err)
@@ -73,7 +72,3 @@ func pauseAfter(update time.Duration) time.Duration {
 	}
 	return pollTime
 }
-
-// Summary returns the line that ends every run: the world's tick and checksum. Equal
-// lines mean equal games.
-func Summary(w *biota.World) string { return census.LastLine(w) }

@@ -23,13 +23,6 @@ type Conn interface {
 	io.Closer
 }
 
-// Via makes a [Rollback.Direct] of a function that wraps a relay's connection and keeps its addresses:
-//
-//	Direct: play.Via(rtc.Wrap, rtc.Config{})
-func Via[Config any, C Conn](wrap func(*ws.Conn, Config) (C, error), config Config) func(*ws.Conn) (Conn, error) {
-	return func(relay *ws.Conn) (Conn, error) { return wrap(relay, config) }
-}
-
 // link is the way to the other players, with the faults that the flags add.
 type link struct {
 	*simnet.Wrapper

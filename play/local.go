@@ -15,7 +15,7 @@ const RewindSeconds = 10
 // rewindSpeed is how many times faster than play a rewind runs.
 const rewindSpeed = 2
 
-// Local is the [Driver] for players who share one machine. Set its fields between updates.
+// Local controls the play of those who share one machine. Set its fields between updates.
 // The world may be changed then too: a recording notices, and makes a keyframe of it.
 type Local[I comparable] struct {
 	Paused    bool
@@ -36,7 +36,31 @@ type Local[I comparable] struct {
 	fault    error // what ended the recording early
 }
 
-func newLocal[I comparable](g Game[I], w *biota.World, o Options) *Local[I] {
+// History returns the ticks that can be rewound.
+func (l *Local[I]) History() *sim.History { return l.history }
+
+// Step plays one tick, whatever the time, and adds its events to those of the last Update.
+func (l *Local[I]) Step(input func(player int) I) {
+	w := l.history.World()
+	for player := range l.inputs {
+		l.inputs[player] = sim.Input[I]{Value: input(player), Present: true}
+	}
+	l.history.Record()
+	if l.recorder == nil {
+		l.game.Rules.Advance(w, l.inputs)
+	} else {
+		// The recorder finds a rewind, a load or an edit by itself, and makes it a keyframe.
+		l.fault = l.recorder.Advance(l.inputs)
+	}
+	l.events = appendLastTick(l.events, w)
+}
+
+func (l *Local[I]) done() bool { return l.history.World().Tick() >= l.stopAt }
+
+// localDriver adds to a Local the methods that only its session may call.
+type localDriver[I comparable] struct{ *Local[I] }
+
+func newLocalDriver[I comparable](g Game[I], w *biota.World, o Options) localDriver[I] {
 	depth := RewindSeconds * g.TickRate
 	if o.Inspect == "" && (o.Headless || !g.Has(Rewind)) {
 		depth = 1
@@ -52,17 +76,12 @@ func newLocal[I comparable](g Game[I], w *biota.World, o Options) *Local[I] {
 	for player := range o.Players {
 		l.players = append(l.players, player)
 	}
-	return l
+	return localDriver[I]{l}
 }
 
-// World implements [Driver].
-func (l *Local[I]) World() *biota.World { return l.history.World() }
+func (l localDriver[I]) World() *biota.World { return l.history.World() }
 
-// History returns the ticks that can be rewound.
-func (l *Local[I]) History() *sim.History { return l.history }
-
-// Update implements [Driver].
-func (l *Local[I]) Update(now time.Time, input func(player int) I, ticked func()) error {
+func (l localDriver[I]) Update(now time.Time, input func(player int) I, ticked func()) error {
 	l.events = l.events[:0]
 	// Not before, so that a window that fails to open overwrites no replay.
 	if l.recordTo != "" && l.recorder == nil {
@@ -85,26 +104,9 @@ func (l *Local[I]) Update(now time.Time, input func(player int) I, ticked func()
 	return nil
 }
 
-// Step plays one tick, whatever the time, and adds its events to those of the last Update.
-func (l *Local[I]) Step(input func(player int) I) {
-	for player := range l.inputs {
-		l.inputs[player] = sim.Input[I]{Value: input(player), Present: true}
-	}
-	l.history.Record()
-	if l.recorder == nil {
-		l.game.Rules.Advance(l.World(), l.inputs)
-	} else {
-		// The recorder finds a rewind, a load or an edit by itself, and makes it a keyframe.
-		l.fault = l.recorder.Advance(l.inputs)
-	}
-	l.events = appendLastTick(l.events, l.World())
-}
+func (l localDriver[I]) Events() []Event { return l.events }
 
-// Events implements [Driver].
-func (l *Local[I]) Events() []Event { return l.events }
-
-// Draw implements [Driver].
-func (l *Local[I]) Draw(_ time.Time, draw func()) {
+func (l localDriver[I]) Draw(_ time.Time, draw func()) {
 	switch {
 	case l.Rewinding:
 		l.World().Interpolate(l.history.Ago(rewindSpeed), 1-l.clock.Alpha(), draw)
@@ -115,13 +117,12 @@ func (l *Local[I]) Draw(_ time.Time, draw func()) {
 	}
 }
 
-func (l *Local[I]) done() bool { return l.World().Tick() >= l.stopAt }
+// Status has a recording that failed as its Fault, since play goes on.
+func (l localDriver[I]) Status() Status {
+	return Status{Local: l.players, Fault: l.fault, Done: l.done()}
+}
 
-// Status implements [Driver]. If the recording fails, play goes on and that is the Fault.
-func (l *Local[I]) Status() Status { return Status{Local: l.players, Fault: l.fault, Done: l.done()} }
-
-// Close implements [Driver].
-func (l *Local[I]) Close() error {
+func (l localDriver[I]) Close() error {
 	if l.recorder == nil {
 		return nil
 	}

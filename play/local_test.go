@@ -9,6 +9,7 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/internal/census"
 	"github.com/biota/biota/play/internal/testgame"
 )
 
@@ -45,7 +46,7 @@ func (s *sitting) pass(seconds int) string {
 	for range 100 * seconds {
 		s.frame(10 * time.Millisecond)
 	}
-	return play.Summary(s.World())
+	return census.LastLine(s.World())
 }
 
 func TestPauseHoldsTheWorldAndOwesNoTicks(t *testing.T) {

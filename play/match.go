@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/play/internal/exit"
 	"github.com/biota/biota/rollback"
 	"github.com/biota/biota/sim"
 )
@@ -37,7 +38,7 @@ type match[I comparable] struct {
 	inTouchAt time.Time // when the session last was not cut off
 	started   bool      // so that a window that fails to open calls nobody
 	failed    bool
-	over      bool // Rollback.Over held after a tick that is final
+	over      bool // Rollback.Over held after a tick that is confirmed
 }
 
 // dialMatch returns the match that o.Network describes, and its number of players.
@@ -93,7 +94,7 @@ func (m *match[I]) newSession() error {
 }
 
 // matchOver is emitted in each tick after which Rollback.Over holds. As an event it is no part of
-// the state, and the session says when it is final.
+// the state, and the session says when it is confirmed.
 type matchOver struct{}
 
 func (m *match[I]) rules() sim.Game[I] {
@@ -141,7 +142,7 @@ func (m *match[I]) Update(now time.Time, input func(player int) I, ticked func()
 		if e.Value == (matchOver{}) {
 			m.over = m.over || e.Status == rollback.Confirmed
 		} else if e.Status != rollback.Cancelled {
-			m.events = append(m.events, Event{Value: e.Value, New: e.Status == rollback.Predicted, Final: e.Status == rollback.Confirmed})
+			m.events = append(m.events, Event{Value: e.Value, New: e.Status == rollback.Predicted, Confirmed: e.Status == rollback.Confirmed})
 		}
 	}
 	state := m.session.State()
@@ -160,7 +161,7 @@ func (m *match[I]) Update(now time.Time, input func(player int) I, ticked func()
 	case tick > stop:
 		return fmt.Errorf("the match is at tick %d, but the run stops at %d: raise -ticks", tick, stop)
 	case state == rollback.Ended && tick < stop && stop != noLimit:
-		return Finding(fmt.Errorf("the players left at tick %d, before tick %d", tick, stop))
+		return exit.Finding(fmt.Errorf("the players left at tick %d, before tick %d", tick, stop))
 	case m.options.Headless:
 		return errors.Join(m.link.broken(), m.decide(now))
 	}
@@ -196,9 +197,9 @@ func (m *match[I]) explain(err error) error {
 	stem := fmt.Sprintf("%s-desync-%d-%s", m.game.Rules.Name, desync.Tick, who)
 	ours, theirs := stem+"-ours.biota", stem+"-theirs.biota"
 	if failure := desync.WriteSaves(ours, theirs); failure != nil {
-		return Finding(errors.Join(err, failure))
+		return exit.Finding(errors.Join(err, failure))
 	}
-	return Finding(fmt.Errorf("%w\nboth worlds are saved: compare them with `biota diff %s %s`", err, ours, theirs))
+	return exit.Finding(fmt.Errorf("%w\nboth worlds are saved: compare them with `biota diff %s %s`", err, ours, theirs))
 }
 
 func (m *match[I]) log(news any) { fmt.Fprintf(m.options.Stderr, "%s: %v\n", m.game.Rules.Name, news) }

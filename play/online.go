@@ -22,12 +22,15 @@ type Rollback[I comparable] struct {
 	Menu AnyMenu
 
 	// Over reports whether a match is finished. It is called after each step, and only reads.
-	// Once that tick is final at the host, everybody returns to the lobby. A guest may then miss
-	// the final events of the last few ticks, so let it hold a moment after the win, not at once.
+	// Once that tick is confirmed at the host, everybody returns to the lobby. A guest may then miss
+	// the confirmed events of the last few ticks, so let it hold a moment after the win, not at once.
 	// Without it, the host decides when.
 	Over func(w *biota.World) bool
 
-	// Direct gives the players at a relay direct paths to each other. [Via] makes it of package transport/rtc.
+	// Direct gives the players at a relay direct paths to each other. It wraps the relay's
+	// connection in one that keeps its addresses, as package transport/rtc does:
+	//
+	//	func(relay *ws.Conn) (play.Conn, error) { return rtc.Wrap(relay, rtc.Config{}) }
 	Direct func(relay *ws.Conn) (Conn, error)
 
 	// Options are given to each rollback session, after this package's own.

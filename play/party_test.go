@@ -56,7 +56,7 @@ func (c countedConn) Send(to transport.Addr, packet []byte) error {
 
 func direct(sent *int) Game[uint8] {
 	g := tally(nil)
-	g.Online = Rollback[uint8]{Direct: Via(func(relay *ws.Conn, sent *int) (countedConn, error) { return countedConn{relay, sent}, nil }, sent)}
+	g.Online = Rollback[uint8]{Direct: func(relay *ws.Conn) (Conn, error) { return countedConn{relay, sent}, nil }}
 	return g
 }
 

@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/play/internal/exit"
 	"github.com/biota/biota/replay"
 )
 
-// Playback is the [Driver] for a replay.
+// Playback controls the playing of a replay.
 type Playback[I comparable] struct {
 	player *replay.Player[I]
 	file   *replay.File
@@ -21,19 +22,6 @@ type Playback[I comparable] struct {
 	last     time.Time // of the last Update
 }
 
-func newPlayback[I comparable](g Game[I], w *biota.World, o Options) (*Playback[I], error) {
-	file, err := replay.Open(o.Replay)
-	if err != nil {
-		return nil, fileError(err)
-	}
-	player, err := replay.NewPlayer(file, g.Rules, w)
-	if err != nil {
-		file.Close()
-		return nil, fileError(err)
-	}
-	return &Playback[I]{player: player, file: file, headless: o.Headless, stopAt: o.lastTick()}, nil
-}
-
 // Player returns the replay's player, for its position, its speed and pausing.
 func (p *Playback[I]) Player() *replay.Player[I] { return p.player }
 
@@ -43,11 +31,28 @@ func (p *Playback[I]) File() *replay.File { return p.file }
 // Seek moves to a position in the recording. A divergence on the way becomes the Status's Fault.
 func (p *Playback[I]) Seek(position int) { p.fault = cmp.Or(p.fault, p.player.Seek(position)) }
 
-// World implements [Driver].
-func (p *Playback[I]) World() *biota.World { return p.player.World() }
+// playbackDriver adds to a Playback the methods that only its session may call.
+type playbackDriver[I comparable] struct{ *Playback[I] }
 
-// Update implements [Driver]. On a fault it pauses, so that the moment can be looked at.
-func (p *Playback[I]) Update(now time.Time, _ func(player int) I, ticked func()) error {
+// newPlaybackDriver opens o.Replay, and also returns its number of players.
+func newPlaybackDriver[I comparable](g Game[I], w *biota.World, o Options) (Driver[I], int, error) {
+	file, err := replay.Open(o.Replay)
+	if err != nil {
+		return nil, 0, fileError(err)
+	}
+	player, err := replay.NewPlayer(file, g.Rules, w)
+	if err != nil {
+		file.Close()
+		return nil, 0, fileError(err)
+	}
+	p := &Playback[I]{player: player, file: file, headless: o.Headless, stopAt: o.lastTick()}
+	return playbackDriver[I]{p}, file.Info().Players, nil
+}
+
+func (p playbackDriver[I]) World() *biota.World { return p.player.World() }
+
+// Update pauses on a fault, so that the moment can be looked at.
+func (p playbackDriver[I]) Update(now time.Time, _ func(player int) I, ticked func()) error {
 	elapsed := now.Sub(cmp.Or(p.last, now))
 	p.last, p.events = now, p.events[:0]
 	p.fault = cmp.Or(p.fault, p.player.Update(elapsed, func() {
@@ -58,23 +63,22 @@ func (p *Playback[I]) Update(now time.Time, _ func(player int) I, ticked func())
 	return nil
 }
 
-// Events implements [Driver]. Only the ticks that are played forwards have any.
-func (p *Playback[I]) Events() []Event { return p.events }
+// Events come only from the ticks that are played forwards.
+func (p playbackDriver[I]) Events() []Event { return p.events }
 
-// Draw implements [Driver].
-func (p *Playback[I]) Draw(_ time.Time, draw func()) { p.player.Interpolate(draw) }
+func (p playbackDriver[I]) Draw(_ time.Time, draw func()) { p.player.Interpolate(draw) }
 
-// Status implements [Driver]. Only a headless run is done at the end: a window stays open, to be scrubbed.
-func (p *Playback[I]) Status() Status {
+// Status is Done at the end only in a headless run: a window stays open, to be scrubbed.
+func (p playbackDriver[I]) Status() Status {
 	ended := p.fault != nil || p.player.Position() == p.player.Len()
 	return Status{Fault: cmp.Or(p.fault, p.file.Cut()), Done: p.World().Tick() == p.stopAt || p.headless && ended}
 }
 
-// Close implements [Driver]. It reports a divergence, or else a cut, as a [Finding].
-func (p *Playback[I]) Close() error {
+// Close reports a divergence, or else a cut, as a finding.
+func (p playbackDriver[I]) Close() error {
 	defer p.file.Close()
 	if err := p.Status().Fault; err != nil {
-		return Finding(err)
+		return exit.Finding(err)
 	}
 	if p.headless && p.stopAt != noLimit && p.World().Tick() != p.stopAt {
 		return fmt.Errorf("the replay never reaches tick %d: leave out -ticks to play all of it", p.stopAt)

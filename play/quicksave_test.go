@@ -7,6 +7,7 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/internal/census"
 	"github.com/biota/biota/play/internal/testgame"
 )
 
@@ -33,8 +34,8 @@ func TestQuickSaveThatDoesNotFitSaysWhyAndChangesNothing(t *testing.T) {
 	damaged[len(damaged)-9] ^= 1
 	for says, file := range map[string]string{"-players 3": forThree, "cut": write(t, whole[:len(whole)/2]), "damaged": write(t, damaged)} {
 		s := open(2, file)
-		before := play.Summary(s.World())
-		if err := s.QuickLoad(); err == nil || !strings.Contains(err.Error(), says) || play.Summary(s.World()) != before {
+		before := census.LastLine(s.World())
+		if err := s.QuickLoad(); err == nil || !strings.Contains(err.Error(), says) || census.LastLine(s.World()) != before {
 			t.Errorf("got %v, want %q and the world as it was", err, says)
 		}
 	}

@@ -87,10 +87,7 @@ func (s *Session[I]) pickDriver(w *biota.World) (err error) {
 	}
 	o.Players = cmp.Or(o.Players, g.MinPlayers)
 	if o.Replay != "" {
-		playback, err := newPlayback(g, w, *o)
-		if err == nil {
-			s.driver, o.Players = playback, playback.file.Info().Players
-		}
+		s.driver, o.Players, err = newPlaybackDriver(g, w, *o)
 		return err
 	}
 	if g.Connect != nil {
@@ -99,7 +96,7 @@ func (s *Session[I]) pickDriver(w *biota.World) (err error) {
 		}
 	}
 	if s.driver == nil {
-		s.driver = newLocal(g, w, *o)
+		s.driver = newLocalDriver(g, w, *o)
 	} else if o.World != "" {
 		return errors.Join(errOnlineWorld, s.driver.Close())
 	}
@@ -115,16 +112,16 @@ func (s *Session[I]) Options() Options { return s.options }
 // World returns the world, which is the same for the session's whole life.
 func (s *Session[I]) World() *biota.World { return s.driver.World() }
 
-// Local returns the driver of local play, or nil under any other.
+// Local returns the controls of local play, or nil under any other driver.
 func (s *Session[I]) Local() *Local[I] {
-	local, _ := s.driver.(*Local[I])
-	return local
+	d, _ := s.driver.(localDriver[I])
+	return d.Local
 }
 
-// Playback returns the driver of a replay, or nil under any other.
+// Playback returns the controls of a replay, or nil under any other driver.
 func (s *Session[I]) Playback() *Playback[I] {
-	playback, _ := s.driver.(*Playback[I])
-	return playback
+	d, _ := s.driver.(playbackDriver[I])
+	return d.Playback
 }
 
 // Match returns the rollback match that is being played, for its figures, notices and
@@ -163,7 +160,7 @@ func (s *Session[I]) Update(now time.Time, input func(player int) I, ticked func
 	return err
 }
 
-// Events returns those of the last Update. Read them with [Events] and [FinalEvents].
+// Events returns those of the last Update. Read them with [Events] and [ConfirmedEvents].
 func (s *Session[I]) Events() []Event { return s.driver.Events() }
 
 // Draw calls draw with the world blended between its ticks, for a frame drawn at now, unless

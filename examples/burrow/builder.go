@@ -44,7 +44,7 @@ func (v *view) toggleBuilder() {
 		b.editor.Close()
 		b.editor = nil
 	default:
-		b.editor = rules.NewEditor(b.local.World())
+		b.editor = rules.NewEditor(v.window.Session().World())
 	}
 	b.local.Editing = b.active()
 }

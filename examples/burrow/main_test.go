@@ -47,6 +47,11 @@ func await(t *testing.T, path, what string, wanted func(*biota.World) bool) *bio
 	return nil
 }
 
+// lastLine returns what a run that ends at w prints last.
+func lastLine(w *biota.World) string {
+	return fmt.Sprintf("tick=%d checksum=%016x", w.Tick(), w.Checksum())
+}
+
 // headless runs the game in this process, and returns its last line.
 func headless(t *testing.T, args ...string) string {
 	t.Helper()
@@ -79,7 +84,7 @@ func TestAKilledGameGoesOnWhereItWas(t *testing.T) {
 	if resumed != unbroken {
 		t.Errorf("the game that was killed ended on %q, and one that was not on %q", resumed, unbroken)
 	}
-	await(t, path, "the end", func(w *biota.World) bool { return play.Summary(w) == unbroken })
+	await(t, path, "the end", func(w *biota.World) bool { return lastLine(w) == unbroken })
 }
 
 func TestTheWorldFileFollowsRewindsEditsAndLoads(t *testing.T) {
@@ -103,12 +108,12 @@ func TestTheWorldFileFollowsRewindsEditsAndLoads(t *testing.T) {
 	check := func(what string) {
 		t.Helper()
 		run(1)
-		want := play.Summary(w)
+		want := lastLine(w)
 		if want == last {
 			t.Fatalf("%s changed nothing", what)
 		}
 		last = want
-		await(t, path, what, func(kept *biota.World) bool { return play.Summary(kept) == want })
+		await(t, path, what, func(kept *biota.World) bool { return lastLine(kept) == want })
 	}
 
 	run(20)

@@ -80,12 +80,12 @@ func (n *network) connect(w *biota.World, o play.Options) (play.Driver[rules.Inp
 	return n.driver, nil
 }
 
-func (n *network) dial(ctx context.Context) (remote.Link, error) {
-	link, err := n.dialer.Dial(ctx)
+func (n *network) dial(ctx context.Context) (remote.Connection, error) {
+	connection, err := n.dialer.Dial(ctx)
 	if err == nil {
-		n.conn.Store(link.Conn.(*hub.Conn))
+		n.conn.Store(connection.Conn.(*hub.Conn))
 	}
-	return link, err
+	return connection, err
 }
 
 // announce tells a headless run's user each time that their bot has got in.

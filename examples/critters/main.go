@@ -13,6 +13,7 @@ import (
 	"github.com/biota/biota/play/ebitengine"
 	"github.com/biota/biota/play/inspector"
 	"github.com/biota/biota/transport/rtc"
+	"github.com/biota/biota/transport/ws"
 )
 
 const tickRate = 60
@@ -45,7 +46,7 @@ func newGame() play.Game[rules.Input] {
 		Bot:        rules.Bot,
 		MaxPlayers: rules.MaxPlayers,
 		Players:    func(w *biota.World) int { return len(matchOf(w).Seats) },
-		Online:     play.Rollback[rules.Input]{Menu: menu, Direct: play.Via(rtc.Wrap, rtc.Config{})},
+		Online:     play.Rollback[rules.Input]{Menu: menu, Direct: direct},
 		Inspector:  inspector.Serve[rules.Input],
 	}
 	// The crowd is known only once the flags are parsed.
@@ -63,3 +64,6 @@ func newGame() play.Game[rules.Input] {
 }
 
 func matchOf(w *biota.World) *rules.Match { return biota.Singleton[rules.Match](w).Read(w) }
+
+// direct gives the players at a relay direct paths to each other.
+func direct(relay *ws.Conn) (play.Conn, error) { return rtc.Wrap(relay, rtc.Config{}) }

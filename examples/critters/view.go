@@ -54,7 +54,7 @@ func (v *view) update(f ebitengine.Frame) {
 			v.show(e)
 		}
 	}
-	for e := range play.FinalEvents[rules.Event](f) {
+	for e := range play.ConfirmedEvents[rules.Event](f) {
 		if e.Kind == rules.GameEnded {
 			v.show(e)
 		}

@@ -62,5 +62,5 @@ type Frame struct {
 	events []play.Event
 }
 
-// Events returns the frame's events. Read them with [play.Events] and [play.FinalEvents].
+// Events returns the frame's events. Read them with [play.Events] and [play.ConfirmedEvents].
 func (f Frame) Events() []play.Event { return f.events }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/biota/biota/internal/browser"
 	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/internal/census"
 	"github.com/biota/biota/play/internal/demo"
 )
 
@@ -48,7 +49,7 @@ func run[I comparable](g Game[I], o play.Options, noFlags bool) error {
 	switch {
 	case err == nil && (!w.opened || w.session.Status().Empty): // there was no game, as in a lobby that was left
 	case err == nil:
-		fmt.Fprintln(o.Stdout, play.Summary(w.session.World()))
+		fmt.Fprintln(o.Stdout, census.LastLine(w.session.World()))
 	case !w.opened:
 		cause, _, _ := strings.Cut(err.Error(), "\n") // the rest lists each library that was tried
 		err = fmt.Errorf("there is no display to open a window on (%s)", strings.TrimRight(cause, ": "))

@@ -19,11 +19,11 @@ const (
 
 // dialer keeps at most one link open, and does all that may wait on other goroutines.
 type dialer struct {
-	dial   Dial
+	dial   DialFunc
 	faults simnet.Link
 	seed   uint64
 
-	link    *openLink
+	link    *link
 	attempt chan outcome // nil unless one runs
 	cancel  context.CancelFunc
 	closing sync.WaitGroup // links that were hung up
@@ -35,33 +35,33 @@ type dialer struct {
 }
 
 type outcome struct {
-	link Link
-	err  error
+	connection Connection
+	err        error
 }
 
-// openLink is a link with the faults that the options add.
-type openLink struct {
-	Link
+// link is a connection with the faults that the options add.
+type link struct {
+	Connection
 	*simnet.Wrapper
 }
 
 // poll starts an attempt when one is due, and returns its outcome once, when it has one.
-func (d *dialer) poll() (*openLink, error) {
+func (d *dialer) poll() (*link, error) {
 	if d.attempt == nil && !d.stopped && !d.now.Before(d.retryAt) {
 		ctx, cancel := context.WithTimeout(context.Background(), dialTimeout)
 		attempt := make(chan outcome, 1)
 		d.attempt, d.cancel = attempt, cancel
 		go func() {
 			defer cancel()
-			link, err := d.dial(ctx)
-			attempt <- outcome{link, err}
+			connection, err := d.dial(ctx)
+			attempt <- outcome{connection, err}
 		}()
 	}
 	select {
 	case o := <-d.attempt:
 		d.attempt = nil
 		if o.err == nil {
-			o.err = d.open(o.link)
+			o.err = d.open(o.connection)
 		}
 		if o.err != nil {
 			d.hangUp()
@@ -72,16 +72,16 @@ func (d *dialer) poll() (*openLink, error) {
 	}
 }
 
-func (d *dialer) open(link Link) error {
-	if link.Conn == nil {
-		return errors.New("remote: Dial returned neither a Conn nor an error")
+func (d *dialer) open(c Connection) error {
+	if c.Conn == nil {
+		return errors.New("remote: the DialFunc returned neither a Conn nor an error")
 	}
 	start := d.now
-	wrapper, err := simnet.Wrap(link.Conn, d.faults, d.seed, func() time.Duration { return d.now.Sub(start) })
+	wrapper, err := simnet.Wrap(c.Conn, d.faults, d.seed, func() time.Duration { return d.now.Sub(start) })
 	if err != nil {
-		return errors.Join(err, link.Conn.Close())
+		return errors.Join(err, c.Conn.Close())
 	}
-	d.link = &openLink{link, wrapper}
+	d.link = &link{c, wrapper}
 	return nil
 }
 
@@ -100,8 +100,8 @@ func (d *dialer) hangUp() {
 func (d *dialer) close() (err error) {
 	if d.attempt != nil {
 		d.cancel()
-		if o := <-d.attempt; o.err == nil && o.link.Conn != nil {
-			err = o.link.Conn.Close()
+		if o := <-d.attempt; o.err == nil && o.connection.Conn != nil {
+			err = o.connection.Conn.Close()
 		}
 	}
 	if d.link != nil {

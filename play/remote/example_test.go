@@ -43,9 +43,9 @@ func Example() {
 	}
 
 	// A real game asks its backend for the token, and calls hub.Dial.
-	dial := func(ctx context.Context) (remote.Link, error) {
+	dial := func(ctx context.Context) (remote.Connection, error) {
 		token := replica.NewToken(secret, "", "ann", time.Now().Add(time.Minute))
-		return remote.Link{Conn: network.Join("ann"), Server: "server", Token: token}, nil
+		return remote.Connection{Conn: network.Join("ann"), Server: "server", Token: token}, nil
 	}
 	client := play.Game[bool]{
 		Rules: game.Game,

@@ -19,19 +19,19 @@ import (
 	"github.com/biota/biota/transport/simnet"
 )
 
-// Link is one way into a server.
-type Link struct {
+// Connection is one way into a server.
+type Connection struct {
 	Conn   play.Conn      // the driver closes it
 	Server transport.Addr // on Conn
 	Token  replica.Token
 }
 
-// Dial gets a new token from the game's backend, and opens a connection. It is called for each
+// DialFunc gets a new token from the game's backend, and opens a connection. It is called for each
 // attempt, on a goroutine of its own, and must return when ctx ends. The player is shown its error.
 // Another attempt follows, unless that is from [Refuse].
-type Dial func(ctx context.Context) (Link, error)
+type DialFunc func(ctx context.Context) (Connection, error)
 
-// Refuse returns the error with which a [Dial] says that trying again is of no use, as for a wrong
+// Refuse returns the error with which a [DialFunc] says that trying again is of no use, as for a wrong
 // password. It matches [replica.ErrRefused].
 func Refuse(reason string) error { return refusal(reason) }
 
@@ -42,7 +42,7 @@ func (r refusal) Unwrap() error { return replica.ErrRefused }
 
 // Driver is a [play.Driver] whose world is what a server shows one seat.
 //
-// Its events are those that the game's Predict emits, which are never Final, and the server's
+// Its events are those that the game's Predict emits, which are never Confirmed, and the server's
 // messages, which are. A refusal stays in the Status for the player to read. A headless run
 // prints why it waits, and ends on a refusal.
 //
@@ -65,12 +65,12 @@ type Driver[I comparable] struct {
 // New returns a driver that starts to dial in its first Update. w and o are those that
 // [play.Game.Connect] was given, and w is Reset for each connection. Of o.Network it applies
 // the Latency and the Loss.
-func New[I comparable](game replica.Game[I], w *biota.World, o play.Options, dial Dial) (*Driver[I], error) {
+func New[I comparable](game replica.Game[I], w *biota.World, o play.Options, dial DialFunc) (*Driver[I], error) {
 	if o.Load != "" || o.Save != "" || o.Record != "" {
 		return nil, errors.New("the server keeps this game, and a client has only a part of it: leave out -load, -save and -record")
 	}
 	if dial == nil {
-		return nil, errors.New("remote: New was given no Dial: give it a function that gets a token and a connection")
+		return nil, errors.New("remote: New was given no DialFunc: give it a function that gets a token and a connection")
 	}
 	faults := simnet.Link{Delay: o.Network.Latency, Loss: o.Network.Loss}
 	if faults.Delay < 0 || !(faults.Loss >= 0 && faults.Loss < 1) {
@@ -119,7 +119,7 @@ func (d *Driver[I]) update(now time.Time, input func(player int) I, ticked func(
 		d.events = append(d.events, play.Event{Value: value, New: true})
 	}
 	for _, m := range d.client.Messages() {
-		d.events = append(d.events, play.Event{Value: m.Value, New: true, Final: true})
+		d.events = append(d.events, play.Event{Value: m.Value, New: true, Confirmed: true})
 	}
 	if err != nil {
 		return d.lose(err)

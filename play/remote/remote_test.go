@@ -63,12 +63,12 @@ func (r *rig) startServer() {
 	must(r.T, err)
 }
 
-func (r *rig) dial(context.Context) (remote.Link, error) {
+func (r *rig) dial(context.Context) (remote.Connection, error) {
 	if r.dials++; r.dialErr != nil {
-		return remote.Link{}, r.dialErr
+		return remote.Connection{}, r.dialErr
 	}
 	token := replica.NewToken(r.secret, "", "ann", time.Now().Add(time.Minute))
-	return remote.Link{Conn: r.net.Join(transport.Addr(fmt.Sprint("ann", r.dials))), Server: "server", Token: token}, nil
+	return remote.Connection{Conn: r.net.Join(transport.Addr(fmt.Sprint("ann", r.dials))), Server: "server", Token: token}, nil
 }
 
 // run updates the server in each frame, and the session in one of every few.
@@ -108,13 +108,13 @@ func TestPredictedEventsAndMessagesAreEvents(t *testing.T) {
 		}
 		r.expect(time.Second, "", "")
 		must(r.T, r.server.Send(0, Greeting{"hello"}))
-		done, steps, final := r.Status().Done, 0, []any(nil)
+		done, steps, confirmed := r.Status().Done, 0, []any(nil)
 		must(r.T, r.run(time.Second, 1, func() {
 			steps += len(slices.Collect(play.Events[Stepped](r)))
-			final = slices.AppendSeq(final, play.FinalEvents[any](r))
+			confirmed = slices.AppendSeq(confirmed, play.ConfirmedEvents[any](r))
 		}))
-		if steps < 27 || steps > 33 || !slices.Equal(final, []any{Greeting{"hello"}}) || done || !r.Status().Done {
-			r.Errorf("in 30 ticks there were %d steps and %v; done went from %v to %v", steps, final, done, r.Status().Done)
+		if steps < 27 || steps > 33 || !slices.Equal(confirmed, []any{Greeting{"hello"}}) || done || !r.Status().Done {
+			r.Errorf("in 30 ticks there were %d steps and %v; done went from %v to %v", steps, confirmed, done, r.Status().Done)
 		}
 	})
 }

@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/biota/biota/play"
+	"github.com/biota/biota/play/internal/exit"
 	"github.com/biota/biota/transport/relay"
 )
 
@@ -22,7 +22,7 @@ func Main(s Site) {
 	addr := flag.String("listen", "127.0.0.1:8080", "serve at `ADDR`")
 	out := flag.String("out", "", "write the site to `FOLDER` for another server, and exit")
 	flag.Parse()
-	os.Exit(play.ExitCode("serve", s.run(*addr, *out), os.Stderr))
+	os.Exit(exit.Code("serve", s.run(*addr, *out), os.Stderr))
 }
 
 func (s Site) run(addr, out string) error {

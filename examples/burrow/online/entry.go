@@ -56,16 +56,16 @@ type Dialer struct {
 	NoWebRTC bool
 }
 
-// Dial is a [remote.Dial]. Natively the link is over UDP, and in a browser over WebSocket and WebRTC.
-func (d Dialer) Dial(ctx context.Context) (remote.Link, error) {
+// Dial is a [remote.DialFunc]. Natively the connection is over UDP, and in a browser over WebSocket and WebRTC.
+func (d Dialer) Dial(ctx context.Context) (remote.Connection, error) {
 	pass, err := d.askForPass(ctx)
 	if err != nil {
-		return remote.Link{}, err
+		return remote.Connection{}, err
 	}
 	conn, err := hub.Dial(hub.DialConfig{
 		UDP: net.JoinHostPort(d.Site.Hostname(), pass.Port), URL: d.Site.JoinPath(PlayPath).String(), NoWebRTC: d.NoWebRTC,
 	})
-	return remote.Link{Conn: conn, Server: hub.Server, Token: pass.Token}, err
+	return remote.Connection{Conn: conn, Server: hub.Server, Token: pass.Token}, err
 }
 
 func (d Dialer) askForPass(ctx context.Context) (pass Pass, err error) {

@@ -21,16 +21,16 @@ func botName(i int) string { return fmt.Sprintf("[bot %d]", i+1) }
 
 // runBot plays as a client over UDP until ctx ends. It knows only what the server shows its seat.
 func runBot(ctx context.Context, name string, secret replica.Secret, addr string) {
-	dial := func(context.Context) (remote.Link, error) {
+	dial := func(context.Context) (remote.Connection, error) {
 		conn, err := hub.Dial(hub.DialConfig{UDP: addr})
-		return remote.Link{Conn: conn, Server: hub.Server, Token: replica.NewToken(secret, roomName, name, time.Now().Add(tokenLife))}, err
+		return remote.Connection{Conn: conn, Server: hub.Server, Token: replica.NewToken(secret, roomName, name, time.Now().Add(tokenLife))}, err
 	}
 	if err := playAsClient(ctx, dial, rules.Companion); err != nil {
 		slog.Warn("a bot has stopped", "user", name, "error", err)
 	}
 }
 
-func playAsClient(ctx context.Context, dial remote.Dial, bot func(w *biota.World, seat int) rules.Input) error {
+func playAsClient(ctx context.Context, dial remote.DialFunc, bot func(w *biota.World, seat int) rules.Input) error {
 	w, err := biota.NewWorld(online.Game.Schema)
 	if err != nil {
 		return err

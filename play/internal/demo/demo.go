@@ -8,6 +8,7 @@ import (
 	"github.com/biota/biota"
 	"github.com/biota/biota/play"
 	"github.com/biota/biota/play/internal/census"
+	"github.com/biota/biota/play/internal/exit"
 	"github.com/biota/biota/save"
 	"github.com/biota/biota/sim"
 )
@@ -48,7 +49,7 @@ func Run[I comparable](g play.Game[I], o play.Options) error {
 	}
 	check := func(what, state, want string) {
 		if err == nil && state != want {
-			err = play.Finding(fmt.Errorf("%s to %s, but it was %s before", what, state, want))
+			err = exit.Finding(fmt.Errorf("%s to %s, but it was %s before", what, state, want))
 		}
 		show(what, state+"  same as before")
 	}

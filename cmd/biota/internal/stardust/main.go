@@ -4,6 +4,7 @@ package main
 
 import (
 	"github.com/biota/biota/cmd/biota/internal/stardust/rules"
+	"github.com/biota/biota/transport/ws"
 
 	"github.com/biota/biota/play"
 	"github.com/biota/biota/play/ebitengine"
@@ -27,7 +28,7 @@ var game = play.Game[rules.Input]{
 	MinPlayers: 2, MaxPlayers: 4, Players: rules.Players,
 	Online: play.Rollback[rules.Input]{
 		Menu: menu, Over: rules.Over,
-		Direct: play.Via(rtc.Wrap, rtc.Config{}),
+		Direct: func(relay *ws.Conn) (play.Conn, error) { return rtc.Wrap(relay, rtc.Config{}) },
 	},
 	Inspector: inspector.Serve[rules.Input],
 }

@@ -35,6 +35,10 @@ func main() {
 	os.Exit(play.ExitCode("hoard", loadAndSave(game), os.Stderr))
 }
 
+func printWorld(when string, w *biota.World) {
+	fmt.Printf("%s: tick=%d checksum=%016x\n", when, w.Tick(), w.Checksum())
+}
+
 func loadAndSave(game play.Game[bool]) error {
 	s, err := play.Open(game, play.Options{})
 	if err != nil {
@@ -45,8 +49,8 @@ func loadAndSave(game play.Game[bool]) error {
 	} else if err != nil {
 		return s.Close(err)
 	}
-	fmt.Println("before:", play.Summary(s.World()))
+	printWorld("before", s.World())
 	s.Local().Step(func(int) bool { return false })
-	fmt.Println("after:", play.Summary(s.World()))
+	printWorld("after", s.World())
 	return s.Close(s.QuickSave())
 }
