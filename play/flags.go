@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"slices"
 	"strings"
 )
@@ -21,6 +20,7 @@ func Parse[I comparable](g Game[I], args []string, stdout, stderr io.Writer) (Op
 	fs := flag.NewFlagSet(g.Rules.Name, flag.ContinueOnError)
 	fs.SetOutput(io.Discard)
 	stopAt := fs.Uint64("ticks", 0, "stop when the world's tick is `N` (default 3600 with -headless)")
+	seed := fs.Uint64("seed", defaultSeed, "seed the random numbers with `N`; ignored with -load")
 	addFlags(fs, g, &o)
 
 	switch err := fs.Parse(args); {
@@ -37,6 +37,9 @@ func Parse[I comparable](g Game[I], args []string, stdout, stderr io.Writer) (Op
 		return o, fmt.Errorf("%q is not a flag: give a file with -load or -replay", fs.Arg(0))
 	}
 
+	if given(fs, "seed") != "" {
+		o.Seed = seed
+	}
 	if given(fs, "ticks") != "" {
 		o.StopAt = stopAt
 	} else if o.Headless && o.Replay == "" {
@@ -46,9 +49,6 @@ func Parse[I comparable](g Game[I], args []string, stdout, stderr io.Writer) (Op
 	if g = g.withDefaults(); g.MaxPlayers > g.MinPlayers && given(fs, "players") != "" && o.Players == 0 {
 		return o, badPlayers(g, 0)
 	}
-	if o.Network.Host && given(fs, "seed") == "" {
-		o.Seed = rand.Uint64() // or every evening would start with the same game
-	}
 	if g.Online != nil {
 		return o, checkNetworkFlags(fs, o)
 	}
@@ -57,7 +57,6 @@ func Parse[I comparable](g Game[I], args []string, stdout, stderr io.Writer) (Op
 
 func addFlags[I comparable](fs *flag.FlagSet, g Game[I], o *Options) {
 	fs.BoolVar(&o.Headless, "headless", false, "let bots play, with no window")
-	fs.Uint64Var(&o.Seed, "seed", 1, "seed the random numbers with `N`; ignored with -load")
 	fs.StringVar(&o.Load, "load", "", "start from the save in `FILE`, binary or JSON")
 	fs.StringVar(&o.Save, "save", "", "save to `FILE` at the end, as JSON if it ends in .json")
 	fs.StringVar(&o.Record, "record", "", "record a replay to `FILE`")

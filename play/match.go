@@ -47,7 +47,7 @@ func dialMatch[I comparable](g Game[I], r Rollback[I], w *biota.World, o Options
 	players := cmp.Or(o.Players, max(n.guessPlayers(), g.MinPlayers))
 	err := n.check(o.Load, players, g.MaxPlayers)
 	if err == nil && o.Players == 0 {
-		w, err = g.Rules.NewWorld(players, biota.Seed(o.Seed))
+		w, err = g.Rules.NewWorld(players, biota.Seed(*o.Seed))
 	}
 	if err != nil {
 		return nil, 0, err
@@ -57,7 +57,7 @@ func dialMatch[I comparable](g Game[I], r Rollback[I], w *biota.World, o Options
 	if m.guessed {
 		seats = g.MaxPlayers
 	}
-	if m.link, err = n.dial(r.Direct, o.Seed, func(l *link) error { return n.openToPeers(l, seats) }); err != nil {
+	if m.link, err = n.dial(r.Direct, *o.Seed, func(l *link) error { return n.openToPeers(l, seats) }); err != nil {
 		return nil, 0, err
 	}
 	m.seating = rollback.Match{Players: players, Transport: m.link, Peers: m.link.peers, Key: rollback.NewKey(n.Key)}

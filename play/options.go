@@ -1,10 +1,12 @@
 package play
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 )
@@ -15,7 +17,7 @@ type Options struct {
 	Headless bool    // there is no window, and nobody to ask
 	Bots     bool    // bots play in the window too
 	Mute     bool    // the game is to open no audio device
-	Seed     uint64  // of a new world
+	Seed     *uint64 // of a new world; if nil, 1, or a random one for a lobby's host
 	StopAt   *uint64 // -ticks: the world's tick at which the run is done, or nil
 	Players  int     // 0 for the usual number
 
@@ -30,6 +32,18 @@ type Options struct {
 	// Stdout is for results, and Stderr for everything else. Nil means the process's own.
 	Stdout, Stderr io.Writer
 }
+
+// withDefaults fills in what does not depend on the game.
+func (o Options) withDefaults() Options {
+	o.Stdout, o.Stderr = cmp.Or[io.Writer](o.Stdout, os.Stdout), cmp.Or[io.Writer](o.Stderr, os.Stderr)
+	if o.Seed == nil && o.Network.Host {
+		o.Seed = new(rand.Uint64()) // or every evening would start with the same game
+	}
+	o.Seed = cmp.Or(o.Seed, new(uint64(defaultSeed)))
+	return o
+}
+
+const defaultSeed = 1
 
 // noLimit is the last tick of a run that no tick stops.
 const noLimit = math.MaxUint64

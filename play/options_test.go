@@ -87,3 +87,35 @@ func TestWrongGameNamesItsField(t *testing.T) {
 		run(g).wantFailure(t, 2, says)
 	}
 }
+
+func TestOptionsWithNoSeedPlayAsACommandLineWithNone(t *testing.T) {
+	played := func(seed *uint64) string {
+		var out strings.Builder
+		if err := play.Headless(fountain, play.Options{Seed: seed, StopAt: new(uint64(50)), Stdout: &out}); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	unseeded, zero := played(nil), played(new(uint64(0)))
+	if unseeded == zero || unseeded != run(fountain, "-ticks", "50").stdout || zero != run(fountain, "-ticks", "50", "-seed", "0").stdout {
+		t.Errorf("with no seed it printed %q, and with 0 %q", unseeded, zero)
+	}
+}
+
+func TestAHostWithNoSeedGetsARandomOne(t *testing.T) {
+	g := fountain
+	g.MaxPlayers, g.Online = 2, play.Rollback[testgame.Input]{}
+	seedOfHost := func(seed *uint64) uint64 {
+		s, err := play.Open(g, play.Options{Seed: seed, Network: play.Network{Host: true, Listen: "127.0.0.1:0"}})
+		if err == nil {
+			err = s.Close(nil)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return *s.Options().Seed
+	}
+	if a, b, given := seedOfHost(nil), seedOfHost(nil), seedOfHost(new(uint64(5))); a == b || given != 5 {
+		t.Errorf("two hosts got the seeds %d and %d, and one that asked for 5 got %d", a, b, given)
+	}
+}

@@ -39,7 +39,7 @@ func openParty[I comparable](g Game[I], r Rollback[I], w *biota.World, o Options
 	if err := n.checkLobby(o, players); err != nil {
 		return nil, 0, err
 	}
-	p := &party[I]{game: g, netcode: r, options: o, world: w, lobby: Lobby{menu: r.Menu, page: n.Page, seed: o.Seed}}
+	p := &party[I]{game: g, netcode: r, options: o, world: w, lobby: Lobby{menu: r.Menu, page: n.Page, seed: *o.Seed}}
 	p.replays = replayFiles{first: o.Record, save: o.Save}
 	config := lobby.Config[Answers, Answers]{Name: cmp.Or(n.Name, usualName(machineID())), Spectate: n.Spectate, Players: players}
 	open, enter := n.openAsGuest, lobby.Join[Answers, Answers, I]
@@ -47,7 +47,7 @@ func openParty[I comparable](g Game[I], r Rollback[I], w *biota.World, o Options
 		open, enter = n.openAsHost, lobby.Host[Answers, Answers, I]
 	}
 	var err error
-	p.link, err = n.dial(r.Direct, o.Seed, func(l *link) (err error) {
+	p.link, err = n.dial(r.Direct, *o.Seed, func(l *link) (err error) {
 		config.Invite, err = open(l)
 		return err
 	})

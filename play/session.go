@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"time"
 
 	"github.com/biota/biota"
@@ -28,8 +26,7 @@ type Session[I comparable] struct {
 // Open sets up or loads the world, and picks the driver that the options ask for. It writes
 // no replay and calls no peer before the first Update.
 func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
-	o.Stdout, o.Stderr = cmp.Or[io.Writer](o.Stdout, os.Stdout), cmp.Or[io.Writer](o.Stderr, os.Stderr)
-	s := &Session[I]{game: g.withDefaults(), options: o}
+	s := &Session[I]{game: g.withDefaults(), options: o.withDefaults()}
 	if err := cmp.Or(g.check(), check(s.game, o)); err != nil {
 		return nil, err
 	}
@@ -52,7 +49,7 @@ func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
 func (s *Session[I]) openWorld() (*biota.World, error) {
 	g, o := s.game, &s.options
 	players := cmp.Or(o.Players, g.MinPlayers)
-	w, err := g.Rules.NewWorld(players, biota.Seed(o.Seed))
+	w, err := g.Rules.NewWorld(players, biota.Seed(*o.Seed))
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +103,7 @@ func (s *Session[I]) pickDriver(w *biota.World) (err error) {
 // Game returns the game, with the defaults of its fields filled in.
 func (s *Session[I]) Game() Game[I] { return s.game }
 
-// Options returns the options, with the number of players settled.
+// Options returns the options, with the seed and the number of players settled.
 func (s *Session[I]) Options() Options { return s.options }
 
 // World returns the world, which is the same for the session's whole life.

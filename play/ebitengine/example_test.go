@@ -66,7 +66,7 @@ func ExampleNew() {
 		Draw:  func(screen *ebiten.Image, f ebitengine.Frame) { screen.Fill(color.Gray{Y: uint8(f.World.Tick())}) },
 	}
 
-	window, err := ebitengine.New(game, play.Options{Seed: 7})
+	window, err := ebitengine.New(game, play.Options{Seed: new(uint64(7))})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -7,6 +7,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,7 +77,7 @@ func New[I comparable](game replica.Game[I], w *biota.World, o play.Options, dia
 	if faults.Delay < 0 || !(faults.Loss >= 0 && faults.Loss < 1) {
 		return nil, fmt.Errorf("-latency is %v and -loss %v: give a delay such as 60ms, and a share from 0 to below 1", faults.Delay, faults.Loss)
 	}
-	return &Driver[I]{game: game, world: w, options: o, dialer: dialer{dial: dial, faults: faults, seed: o.Seed}, notice: connecting}, nil
+	return &Driver[I]{game: game, world: w, options: o, dialer: dialer{dial: dial, faults: faults, seed: *cmp.Or(o.Seed, new(uint64))}, notice: connecting}, nil
 }
 
 // Client returns the client that is in, for its Drawn, Send and Stats, or nil. Ask in each frame,

@@ -21,7 +21,7 @@ const (
 // Run is a headless run that stops on its way to rewind, save and load, and checks each by
 // checksum. It ends on the same two lines as a plain one. It takes a session's game and options.
 func Run[I comparable](g play.Game[I], o play.Options) error {
-	w, err := g.Rules.NewWorld(o.Players, biota.Seed(o.Seed))
+	w, err := g.Rules.NewWorld(o.Players, biota.Seed(*o.Seed))
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ var fountain = play.Game[testgame.Input]{Rules: testgame.Rules, Bot: testgame.Bo
 
 func TestTheDemonstrationEndsAsAPlainRunDoes(t *testing.T) {
 	var out strings.Builder
-	if err := Run(fountain, play.Options{Seed: 1, Players: 1, Stdout: &out}); err != nil {
+	if err := Run(fountain, play.Options{Seed: new(uint64(1)), Players: 1, Stdout: &out}); err != nil {
 		t.Fatal(err)
 	}
 	var plain strings.Builder
@@ -32,7 +32,7 @@ func TestTheDemonstrationCatchesStateOutsideTheWorld(t *testing.T) {
 		steps++
 		biota.Singleton[testgame.Match](w).Write(w).Score = steps
 	}
-	err := Run(faulty, play.Options{Players: 1, Stdout: io.Discard})
+	err := Run(faulty, play.Options{Seed: new(uint64(0)), Players: 1, Stdout: io.Discard})
 	if play.ExitCode("fountain", err, io.Discard) != 1 {
 		t.Errorf("got %v, want a finding", err)
 	}
