@@ -1,9 +1,12 @@
 package play_test
 
 import (
+	"errors"
 	"flag"
 	"io"
+	"io/fs"
 	"net"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -129,7 +132,11 @@ func TestGameBringsItsOwnDriverAndFlags(t *testing.T) {
 	if r := run(g, "-server", "s"); r.code != 0 || !strings.Contains(r.stdout, "tick=4 ") || !c.closed {
 		t.Errorf("with it the game gave %+v", r)
 	}
-	run(g, "-server", "s", "-world", filepath.Join(t.TempDir(), "world")).wantFailure(t, 2, "leave out -world")
+	world := filepath.Join(t.TempDir(), "world")
+	run(g, "-server", "s", "-world", world).wantFailure(t, 2, "leave out -world")
+	if _, err := os.Stat(world); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("the run that was refused has left a world (%v)", err)
+	}
 
 	s, err := play.Open(g, play.Options{})
 	if err != nil {
@@ -138,5 +145,21 @@ func TestGameBringsItsOwnDriverAndFlags(t *testing.T) {
 	s.Draw(time.Time{}, func() { t.Error("an empty world was drawn") })
 	if s.Local() != nil || s.QuickLoad() == nil || s.QuickSave() == nil {
 		t.Error("it was taken for a local game")
+	}
+}
+
+// partialClient is a client whose world is only what a server shows.
+type partialClient struct{ *client }
+
+func (partialClient) Status() play.Status { return play.Status{Partial: true, Done: true} }
+
+func TestAPartOfAWorldIsNotSaved(t *testing.T) {
+	g, path := fountain, filepath.Join(t.TempDir(), "save")
+	g.Connect = func(w *biota.World, _ play.Options) (play.Driver[testgame.Input], error) {
+		return partialClient{&client{world: w}}, nil
+	}
+	run(g, "-save", path).wantFailure(t, 2, "nothing was saved")
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("there is a save (%v)", err)
 	}
 }

@@ -45,35 +45,31 @@ func Open[I comparable](g Game[I], o Options) (*Session[I], error) {
 	return s, nil
 }
 
-// openWorld sets up or loads the world. If it loads one, it settles the number of players.
+// openWorld sets up the world, or loads the save of -load.
 func (s *Session[I]) openWorld() (*biota.World, error) {
+	g, o := s.game, s.options
+	w, err := g.Rules.NewWorld(cmp.Or(o.Players, g.MinPlayers), biota.Seed(*o.Seed))
+	if err != nil || o.Load == "" {
+		return w, err
+	}
+	if _, err := save.ReadFile(o.Load, w); errors.Is(err, save.ErrSchema) {
+		return nil, fmt.Errorf("%s is not a save of this version of %s: %w", o.Load, g.Rules.Name, err)
+	} else if err != nil {
+		return nil, fileError(err)
+	}
+	return w, s.loaded(w, o.Load)
+}
+
+// loaded checks a world that has come from a file, and takes the number of players from it.
+func (s *Session[I]) loaded(w *biota.World, file string) error {
 	g, o := s.game, &s.options
-	players := cmp.Or(o.Players, g.MinPlayers)
-	w, err := g.Rules.NewWorld(players, biota.Seed(*o.Seed))
-	if err != nil {
-		return nil, err
+	if w.Tick() > o.lastTick() {
+		return fmt.Errorf("%s is at tick %d, but the run stops at %d: raise -ticks", file, w.Tick(), o.lastTick())
 	}
-	if o.Load != "" {
-		if _, err := save.ReadFile(o.Load, w); errors.Is(err, save.ErrSchema) {
-			return nil, fmt.Errorf("%s is not a save of this version of %s: %w", o.Load, g.Rules.Name, err)
-		} else if err != nil {
-			return nil, fileError(err)
-		}
+	if o.Players = cmp.Or(o.Players, g.MinPlayers); g.Players != nil {
+		o.Players = g.Players(w)
 	}
-	if o.World != "" {
-		if s.worldFile, err = openWorldFile(o.World, w); err != nil {
-			return nil, err
-		}
-	}
-	if from := cmp.Or(o.Load, o.World); from != "" {
-		if w.Tick() > o.lastTick() {
-			return nil, fmt.Errorf("%s is at tick %d, but the run stops at %d: raise -ticks", from, w.Tick(), o.lastTick())
-		}
-		if o.Players = players; g.Players != nil {
-			o.Players = g.Players(w)
-		}
-	}
-	return w, nil
+	return nil
 }
 
 func (s *Session[I]) pickDriver(w *biota.World) (err error) {
@@ -88,16 +84,31 @@ func (s *Session[I]) pickDriver(w *biota.World) (err error) {
 		return err
 	}
 	if g.Connect != nil {
-		if s.driver, err = g.Connect(w, *o); err != nil {
-			return err
-		}
+		s.driver, err = g.Connect(w, *o)
 	}
-	if s.driver == nil {
-		s.driver = newLocalDriver(g, w, *o)
-	} else if o.World != "" {
+	switch {
+	case err != nil:
+		return err
+	case s.driver == nil:
+		return s.playLocally(w)
+	case o.World != "":
 		return errors.Join(errOnlineWorld, s.driver.Close())
 	}
 	return nil
+}
+
+// playLocally alone opens the file of -world. A run that is refused must not start one, least
+// of all from a world whose Setup was skipped for a server's.
+func (s *Session[I]) playLocally(w *biota.World) (err error) {
+	if path := s.options.World; path != "" {
+		if s.worldFile, err = openWorldFile(path, w); err == nil {
+			err = s.loaded(w, path)
+		}
+	}
+	if err == nil {
+		s.driver = newLocalDriver(s.game, w, s.options)
+	}
+	return err
 }
 
 // Game returns the game, with the defaults of its fields filled in.
@@ -186,13 +197,14 @@ func (s *Session[I]) Close(err error) error {
 	if s.tool != nil {
 		closeErr = s.tool.Close()
 	}
-	empty := s.Status().Empty
+	status := s.Status()
+	whole := !status.Empty && !status.Partial
 	closeErr = errors.Join(closeErr, s.driver.Close(), s.worldFile.close())
 	if s.options.Save == "" {
 		return errors.Join(err, closeErr)
 	}
 	// A recording that failed, or was cut, is no reason to lose the game as well.
-	if err == nil && !empty && (closeErr == nil || s.Local() != nil || errors.Is(closeErr, replay.ErrCut)) {
+	if err == nil && whole && (closeErr == nil || s.Local() != nil || errors.Is(closeErr, replay.ErrCut)) {
 		return errors.Join(save.WriteFile(s.options.Save, s.World()), closeErr)
 	}
 	return errors.Join(err, closeErr, fmt.Errorf("nothing was saved to %s", s.options.Save))
