@@ -22,7 +22,7 @@ var (
 
 // failed returns the notice after an attempt that has failed.
 func (n notice) failed(err error) notice {
-	return notice{n.heading, sentence(err.Error()) + " Trying again."}
+	return notice{n.heading, sentence(err.Error()) + "Trying again."}
 }
 
 func refused(err error) notice {
@@ -30,20 +30,31 @@ func refused(err error) notice {
 	if runtime.GOOS == "js" {
 		retry = "Reload the page to retry."
 	}
-	return notice{"Refused", sentence(strings.TrimPrefix(err.Error(), replica.ErrRefused.Error()+": ")) + " " + retry}
+	reason := err.Error()
+	// A DialFunc may have wrapped the refusal.
+	if _, after, ok := strings.Cut(reason, replica.ErrRefused.Error()); ok {
+		reason = strings.TrimPrefix(after, ":")
+	}
+	return notice{"Refused", sentence(reason) + retry}
 }
 
-// sentence makes one short, printable line of a reason, which may be a server's.
+// sentence makes one short, printable sentence of a reason, which may be a server's, and puts
+// a space after it. For a blank reason it returns "".
 func sentence(reason string) string {
 	const maxRunes = 200
-	runes := []rune(strings.Map(func(r rune) rune {
+	runes := []rune(strings.TrimSpace(strings.Map(func(r rune) rune {
 		if !unicode.IsGraphic(r) {
 			return ' '
 		}
 		return r
-	}, strings.TrimRight(reason, ".")))
-	if len(runes) > 0 {
-		runes[0] = unicode.ToUpper(runes[0])
+	}, reason)))
+	if len(runes) == 0 {
+		return ""
 	}
-	return string(runes[:min(len(runes), maxRunes)]) + "."
+	runes = runes[:min(len(runes), maxRunes)]
+	runes[0] = unicode.ToUpper(runes[0])
+	if !strings.ContainsRune(".!?", runes[len(runes)-1]) {
+		runes = append(runes, '.')
+	}
+	return string(runes) + " "
 }

@@ -11,6 +11,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"time"
 
 	"github.com/biota/biota"
@@ -28,8 +30,8 @@ type Connection struct {
 }
 
 // DialFunc gets a new token from the game's backend, and opens a connection. It is called for each
-// attempt, on a goroutine of its own, and must return when ctx ends. The player is shown its error.
-// Another attempt follows, unless that is from [Refuse].
+// attempt, on a goroutine of its own, and must return when ctx ends. The connection must outlast
+// ctx. The player is shown an error, and another attempt follows unless it is from [Refuse].
 type DialFunc func(ctx context.Context) (Connection, error)
 
 // Refuse returns the error with which a [DialFunc] says that trying again is of no use, as for a wrong
@@ -59,6 +61,8 @@ type Driver[I comparable] struct {
 	local  []int              // the seat, while the client is in
 	shown  bool               // the world holds a state of the server's
 
+	refusal error // of a player who never got in, for Close to return
+
 	played uint64
 	events []play.Event
 }
@@ -73,6 +77,7 @@ func New[I comparable](game replica.Game[I], w *biota.World, o play.Options, dia
 	if dial == nil {
 		return nil, errors.New("remote: New was given no DialFunc: give it a function that gets a token and a connection")
 	}
+	o.Stderr = cmp.Or[io.Writer](o.Stderr, os.Stderr)
 	faults := simnet.Link{Delay: o.Network.Latency, Loss: o.Network.Loss}
 	if faults.Delay < 0 || !(faults.Loss >= 0 && faults.Loss < 1) {
 		return nil, fmt.Errorf("-latency is %v and -loss %v: give a delay such as 60ms, and a share from 0 to below 1", faults.Delay, faults.Loss)
@@ -96,7 +101,7 @@ func (d *Driver[I]) World() *biota.World { return d.world }
 func (d *Driver[I]) Update(now time.Time, input func(player int) I, ticked func()) error {
 	before := d.notice
 	err := d.update(now, input, ticked)
-	if o := d.options; err == nil && o.Headless && o.Stderr != nil && d.notice != before && d.local == nil {
+	if o := d.options; err == nil && o.Headless && d.notice != before && d.local == nil {
 		fmt.Fprintf(o.Stderr, "%s: %s\n", d.notice.heading, d.notice.text)
 	}
 	return err
@@ -180,13 +185,17 @@ func (d *Driver[I]) refuse(err error) error {
 	if d.options.Headless {
 		return err
 	}
+	if d.played == 0 {
+		d.refusal = err
+	}
 	return nil
 }
 
 // Events implements [play.Driver].
 func (d *Driver[I]) Events() []play.Event { return d.events }
 
-// Draw implements [play.Driver]. Once the server is lost, it shows the last state.
+// Draw implements [play.Driver]. Once the server is lost, it shows the last state, until the
+// DialFunc has made a new connection.
 func (d *Driver[I]) Draw(now time.Time, draw func()) {
 	if d.client != nil {
 		d.client.Draw(now, draw)
@@ -204,11 +213,12 @@ func (d *Driver[I]) Status() play.Status {
 	}
 }
 
-// Close implements [play.Driver]. It gives up the seat.
+// Close implements [play.Driver]. It gives up the seat. If a refusal kept the player from
+// playing at all, it returns that, unless Update has.
 func (d *Driver[I]) Close() error {
 	if d.client != nil {
 		d.client.Leave()
 	}
 	d.client, d.local = nil, nil
-	return d.dialer.close()
+	return errors.Join(d.refusal, d.dialer.close())
 }

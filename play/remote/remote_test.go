@@ -39,6 +39,8 @@ type rig struct {
 	dialErr error
 	dials   int
 	stderr  strings.Builder
+
+	closeErr error // what Close is to return
 }
 
 func test(t *testing.T, o play.Options, body func(r *rig)) {
@@ -53,7 +55,9 @@ func test(t *testing.T, o play.Options, body func(r *rig)) {
 		}}, o)
 		must(t, err)
 		body(r)
-		must(t, r.Close(nil))
+		if err := r.Close(nil); !errors.Is(err, r.closeErr) {
+			t.Errorf("Close returned %v, want %v", err, r.closeErr)
+		}
 	})
 }
 
@@ -150,6 +154,22 @@ func TestARefusalIsShownAndNotRetried(t *testing.T) {
 			r.Errorf("it dialled %d times", r.dials)
 		}
 	})
+}
+
+func TestAPlayerWhoNeverGotInReadsWhyAndTheRunFails(t *testing.T) {
+	for want, err := range map[string]error{
+		"Wrong password. ": fmt.Errorf("login: %w", remote.Refuse("wrong password")),
+		"Go away! ":        remote.Refuse("go away!\n"),
+		"":                 remote.Refuse(""),
+	} {
+		test(t, play.Options{}, func(r *rig) {
+			r.dialErr, r.closeErr = err, replica.ErrRefused
+			r.expect(time.Second, "Refused", "to retry")
+			if got := r.Status().Waiting; got != want+"Start the game again to retry." && got != want+"Reload the page to retry." {
+				r.Errorf("%q is shown as %q", err, got)
+			}
+		})
+	}
 }
 
 func TestAHeadlessRunSaysWhyItWaitsAndEndsOnARefusal(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"time"
 
@@ -35,7 +36,7 @@ func playAsClient(ctx context.Context, dial remote.DialFunc, bot func(w *biota.W
 	if err != nil {
 		return err
 	}
-	driver, err := remote.New(online.Game, w, play.Options{Headless: true}, dial)
+	driver, err := remote.New(online.Game, w, play.Options{Headless: true, Stderr: io.Discard}, dial)
 	if err != nil {
 		return err
 	}
