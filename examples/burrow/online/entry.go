@@ -86,7 +86,7 @@ func (d Dialer) askForPass(ctx context.Context) (pass Pass, err error) {
 		return pass, remote.Refuse(strings.TrimSpace(string(body)))
 	case code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
 		return pass, errors.New("the server is busy")
-	case code != http.StatusOK || json.Unmarshal(body, &pass) != nil:
+	case code != http.StatusOK || json.Unmarshal(body, &pass) != nil || pass.Port == "":
 		return pass, remote.Refuse(d.Site.Host + " is not a Burrow server: check the address")
 	}
 	return pass, nil

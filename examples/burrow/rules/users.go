@@ -33,6 +33,15 @@ func Arrive(w *biota.World, seat int, user string) {
 	}
 }
 
+// LeaveAll puts away every mole, as a server must when it loads a world. A crash leaves them
+// seated, perhaps in seats that the next run does not have.
+func LeaveAll(w *biota.World) {
+	for _, p := range Playing(w) {
+		Leave(w, int(p.Seat))
+	}
+	w.Sweep()
+}
+
 // Leave puts away the mole in a seat, if there is one.
 func Leave(w *biota.World, seat int) {
 	p := PlayerAt(w, seat).Write(w)

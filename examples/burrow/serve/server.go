@@ -121,6 +121,7 @@ func (s *server) openRoom(context.Context) error {
 	if err != nil {
 		return fmt.Errorf("-world: %w", err)
 	}
+	rules.LeaveAll(w)
 	s.secret = replica.NewSecret()
 	game := online.Telling(func(seat int, m any) error { return s.room.Server().Send(seat, m) })
 	s.room, err = host.Open(s.rooms, game, host.RoomConfig{Log: log, Server: replica.ServerConfig{
