@@ -43,9 +43,6 @@ func New(w *biota.World, opts ...Option) *Inspector {
 	if in.history != nil && in.history.World() != w {
 		panic("inspect: the History is of another world: give New the world that sim.NewHistory was given")
 	}
-	if in.seats != nil && in.seats.server.World() != w {
-		panic("inspect: the server given to Seats has another world: give New the server's World")
-	}
 	in.world, in.timeline = w, newWorldTimeline(w, in.history)
 	in.ahead = newTicksAhead(in.history)
 	in.plots = append(in.plots, &plot{name: "Objects", sample: func() float64 { return float64(w.Len()) }})

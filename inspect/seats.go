@@ -1,34 +1,34 @@
 package inspect
 
 import (
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/biota/biota"
-	"github.com/biota/biota/replica"
 )
 
-// Seats lets the page show a server's world as any one seat sees it, read-only. The inspector
-// must be of that server's world, and be polled between its Updates.
-func Seats[I comparable](server *replica.Server[I]) Option {
-	if server == nil {
-		panic("inspect: Seats was given a nil server: make one with replica.NewServer first")
+// Seats lets the page show a server's world as any one seat sees it, read-only. users returns
+// the user of each seat that is taken, and seenBy a copy of what a seat sees, as the SeenBy of a
+// replica.Server does. Poll the inspector between that server's Updates.
+func Seats(users func() map[int]string, seenBy func(seat int) (*biota.World, error)) Option {
+	if users == nil || seenBy == nil {
+		panic("inspect: Seats was given nil: give it both the server's users and its SeenBy")
 	}
-	return Option{func(in *Inspector) { in.seats = &seatViews{server: server} }}
+	return Option{func(in *Inspector) { in.seats = &seatViews{users: users, seenBy: seenBy} }}
 }
 
 // seatViews makes copies of what the seats of a server see. Only the game's goroutine uses it.
 type seatViews struct {
-	server interface {
-		World() *biota.World
-		Stats() replica.ServerStats
-		SeenBy(seat int) (*biota.World, error)
-	}
-	last seatView // a page makes several requests in one tick
+	users  func() map[int]string
+	seenBy func(seat int) (*biota.World, error)
+	last   seatView // a page makes several requests in one tick
 }
 
 type seatView struct {
 	seat     takenSeat
+	tick     uint64 // the server's
 	world    *biota.World
 	timeline *worldTimeline
 }
@@ -43,28 +43,27 @@ func (s *seatViews) taken() []takenSeat {
 	if s == nil {
 		return nil
 	}
-	seats := []takenSeat{}
-	for _, c := range s.server.Stats().Clients {
-		seats = append(seats, takenSeat{c.Seat, c.User})
+	users, seats := s.users(), []takenSeat{}
+	for _, seat := range slices.Sorted(maps.Keys(users)) {
+		seats = append(seats, takenSeat{seat, users[seat]})
 	}
 	return seats
 }
 
-func (s *seatViews) view(number int) (seatView, error) {
-	for _, seat := range s.taken() {
-		if seat.Seat != number {
-			continue
-		}
-		if s.last.world == nil || s.last.seat != seat || s.last.world.Tick() != s.server.World().Tick() {
-			w, err := s.server.SeenBy(number)
-			if err != nil {
-				return seatView{}, err
-			}
-			s.last = seatView{seat, w, newWorldTimeline(w, nil)}
-		}
-		return s.last, nil
+// view returns what a seat sees at the server's present tick.
+func (s *seatViews) view(number int, tick uint64) (seatView, error) {
+	user, taken := s.users()[number]
+	if !taken {
+		return seatView{}, errorWithStatus(http.StatusNotFound, "nobody is in seat %d", number)
 	}
-	return seatView{}, errorWithStatus(http.StatusNotFound, "nobody is in seat %d", number)
+	if seat := (takenSeat{number, user}); s.last.world == nil || s.last.seat != seat || s.last.tick != tick {
+		w, err := s.seenBy(number)
+		if err != nil {
+			return seatView{}, err
+		}
+		s.last = seatView{seat, tick, w, newWorldTimeline(w, nil)}
+	}
+	return s.last, nil
 }
 
 // askForSeat notes which seat's view the page wants, if any.
@@ -88,7 +87,7 @@ func (r *request) enterSeat() error {
 	if r.seat == nil || r.visited {
 		return nil
 	}
-	view, err := r.seats.view(*r.seat)
+	view, err := r.seats.view(*r.seat, r.world.Tick())
 	if err == nil {
 		r.world, r.timeline = view.world, view.timeline
 	}

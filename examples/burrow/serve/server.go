@@ -162,7 +162,15 @@ func (s *server) openInspector() (poll func() error, err error) {
 	if s.inspect == "" {
 		return nil, nil
 	}
-	in := inspect.New(s.room.Server().World(), inspect.Title("Burrow"), inspect.Seats(s.room.Server()))
+	server := s.room.Server()
+	users := func() map[int]string {
+		bySeat := map[int]string{}
+		for _, client := range server.Stats().Clients {
+			bySeat[client.Seat] = client.User
+		}
+		return bySeat
+	}
+	in := inspect.New(server.World(), inspect.Title("Burrow"), inspect.Seats(users, server.SeenBy))
 	s.closers = append(s.closers, in.Close)
 	url, err := in.Listen(s.inspect)
 	if err != nil {
