@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/race"
 	"github.com/biota/biota/sim"
 )
 
@@ -151,7 +152,7 @@ func TestNoPollWalksALargeContainer(t *testing.T) {
 			t.Errorf("%s %q lacks %s: %.500s", c.api, c.form, c.want, reply)
 		}
 		compared := !reflect.DeepEqual(*timeline.reader, unused)
-		if poolsKeep && most > 64<<10 || named > pageParts || compared {
+		if !race.Enabled && most > 64<<10 || named > pageParts || compared {
 			t.Errorf("one visit of %s %q allocated %d bytes and named %d soils; it compared containers: %t", c.api, c.form, most, named, compared)
 		}
 	}

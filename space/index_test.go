@@ -13,6 +13,7 @@ import (
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/fixed"
+	"github.com/biota/biota/internal/race"
 	"github.com/biota/biota/save"
 )
 
@@ -397,7 +398,7 @@ func TestSearchesAllocateNothing(t *testing.T) {
 		l.Cast(ball, at(9, 9), others)
 		l.Slide(ball, at(9, 1), others)
 		solids.In(w).Slide(ball, at(9, 1), nil) // with another type of handle
-	}); n > 0 && !raceEnabled || found == 0 {
+	}); n > 0 && !race.Enabled || found == 0 {
 		t.Errorf("%v allocations, and %d objects found", n, found)
 	}
 }
