@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/biota/biota/internal/atomicfile"
-	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/saveform"
 	"github.com/biota/biota/internal/savejson"
 	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/replay"
@@ -68,7 +68,7 @@ func (t *fileTimeline) add(path string) error {
 	}
 	defer f.Close()
 	src := bufio.NewReader(f)
-	if start, _ := src.Peek(len(tape.Magic)); string(start) == tape.Magic {
+	if start, _ := src.Peek(len(tape.Magic)); tape.Is(start) {
 		if t.pair {
 			return fmt.Errorf("inspect: %s is a replay, and only saves go side by side: open it alone, and download a keyframe from there", path)
 		}
@@ -84,30 +84,15 @@ func (t *fileTimeline) add(path string) error {
 }
 
 func readDocument(src io.Reader) (*savefile.Document, error) {
-	binary, src, err := savefile.Sniff(src)
+	form, src, err := saveform.Sniff(src)
 	if err != nil {
 		return nil, err
 	}
-	budget := savefile.NewBudget(savefile.DefaultLimit)
-	if !binary {
-		isLog, src, err := logfile.Sniff(src)
-		if err != nil {
-			return nil, err
-		} else if isLog {
-			doc, _, err := logfile.Read(src, budget)
-			return doc, err
-		}
-		doc, err := savejson.Read(src, savejson.Options{Budget: budget})
-		if errors.Is(err, savejson.ErrNoSchema) {
-			err = fmt.Errorf("%w: give it one with `biota convert --schema`", err)
-		}
-		return doc, err
+	doc, _, err := form.Read(src, savejson.Options{Budget: savefile.NewBudget(savefile.DefaultLimit)})
+	if errors.Is(err, savejson.ErrNoSchema) {
+		err = fmt.Errorf("%w: give it one with `biota convert --schema`", err)
 	}
-	doc, err := savefile.Read(src, budget)
-	if err != nil {
-		return nil, err
-	}
-	return doc, savefile.ExpectEnd(src)
+	return doc, err
 }
 
 func (t *fileTimeline) addReplay(path string) (err error) {

@@ -15,16 +15,8 @@ import (
 	"github.com/biota/biota/internal/savefile"
 )
 
-// logOrJSON loads what is not a binary save. src yields all of origin, from which a magic's
-// length has been read.
-func (l *loader) logOrJSON(src, origin io.Reader) error {
-	isLog, src, err := logfile.Sniff(src)
-	if err != nil {
-		return err
-	}
-	if !isLog {
-		return l.json(src)
-	}
+// logFile loads a log's last commit. src yields all of origin, from which a magic's length has been read.
+func (l *loader) logFile(src, origin io.Reader) error {
 	file, start, canSeek := startOf(origin)
 	if !canSeek {
 		data, err := logfile.ReadAll(src, l.budget)
@@ -35,7 +27,7 @@ func (l *loader) logOrJSON(src, origin io.Reader) error {
 		src = file
 	}
 	quick := loader{blank: l.blank, schema: l.schema, budget: new(*l.budget)}
-	err = quick.logOfThisGame(src)
+	err := quick.logOfThisGame(src)
 	// The quick way is charged for memory that later commits free, so its ErrTooLarge is not final.
 	if reportOf(&quick.changes).String() == "" && !errors.Is(err, ErrSchema) && !errors.Is(err, ErrTooLarge) {
 		l.meta, l.log, l.sameGame = quick.log.Meta, quick.log, true

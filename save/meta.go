@@ -8,6 +8,7 @@ import (
 
 	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/saveform"
 	"github.com/biota/biota/internal/savejson"
 )
 
@@ -79,19 +80,16 @@ func ReadFileMeta(path string, opts ...Option) (Meta, error) {
 }
 
 func readMeta(src io.Reader, o *options) (Meta, error) {
-	binary, src, err := savefile.Sniff(src)
+	form, src, err := saveform.Sniff(src)
 	if err != nil {
 		return Meta{}, err
 	}
 	budget := savefile.NewBudget(o.maxBytes)
-	if !binary {
-		isLog, src, err := logfile.Sniff(src)
-		if err != nil {
-			return Meta{}, err
-		} else if isLog {
-			pairs, err := logfile.ReadMeta(src, budget)
-			return metaOf(pairs), err
-		}
+	if form == saveform.Log {
+		pairs, err := logfile.ReadMeta(src, budget)
+		return metaOf(pairs), err
+	}
+	if form == saveform.JSON {
 		pairs, err := savejson.ReadMeta(src, budget)
 		return metaOf(pairs), err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/saveform"
 	"github.com/biota/biota/internal/savejson"
 	"github.com/biota/biota/internal/store"
 )
@@ -76,16 +77,21 @@ func fillBlank(origin io.Reader, w *store.World, o *options, wholeFile bool) (*l
 	if err != nil {
 		return nil, err
 	}
-	binary, src, err := savefile.Sniff(origin)
+	form, src, err := saveform.Sniff(origin)
 	if err != nil {
 		return nil, err
 	}
 	l := &loader{blank: w.Blank(), schema: schema, budget: savefile.NewBudget(o.maxBytes)}
 	l.changes.AllowUnknown, l.changes.DropTypes = o.allowUnknown, o.dropTypes
-	if !binary {
-		err = l.logOrJSON(src, origin)
-	} else if err = l.binary(src); err == nil && wholeFile {
-		err = savefile.ExpectEnd(src)
+	switch form {
+	case saveform.Binary:
+		if err = l.binary(src); err == nil && wholeFile {
+			err = savefile.ExpectEnd(src)
+		}
+	case saveform.Log:
+		err = l.logFile(src, origin)
+	case saveform.JSON:
+		err = l.json(src)
 	}
 	return l, err
 }

@@ -5,30 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/saveform"
 	"github.com/biota/biota/internal/savejson"
+	"github.com/biota/biota/internal/tape"
 )
-
-// fileKind is a kind of file that show and verify read.
-type fileKind struct {
-	// sniff is given the file's first sniffSize bytes, or all that it has.
-	sniff func(start []byte) bool
-	// show prints the file, or the object that the user has named in it.
-	show func(out *output, in *input, object string) error
-	// verify reads the whole file and sums it up in a few words.
-	verify func(in *input) (summary string, err error)
-}
-
-const sniffSize = 16
-
-// fileKinds holds the kinds other than saves, which their files add in init.
-var fileKinds []fileKind
 
 // readFlags are the flags of every command that reads saves.
 type readFlags struct {
@@ -47,7 +33,6 @@ func (f *readFlags) addTo(cmd *cobra.Command) {
 type input struct {
 	*bufio.Reader
 	name     string
-	kind     fileKind
 	flags    *readFlags
 	progress *progress
 	cmd      *cobra.Command
@@ -55,7 +40,9 @@ type input struct {
 	// unchecked, unless nil, lets JSON be read past what only the game could read.
 	unchecked *savejson.Unchecked
 
-	log *logfile.Summary // set by document if the file is a log
+	// document sets these.
+	form saveform.Form
+	log  logfile.Summary // zero unless the form is Log
 }
 
 // open calls use with the file at path, which is - for standard input. It puts
@@ -77,13 +64,9 @@ func (f *readFlags) open(cmd *cobra.Command, path string, use func(*input) error
 	} else {
 		f.usedStdin = true
 	}
-	in := &input{name: name, kind: saveKind(), flags: f, progress: newProgress(cmd.ErrOrStderr(), "reading", size), cmd: cmd}
+	in := &input{name: name, flags: f, progress: newProgress(cmd.ErrOrStderr(), "reading", size), cmd: cmd}
 	defer in.progress.stop()
 	in.Reader = bufio.NewReader(io.TeeReader(src, in.progress))
-	start, _ := in.Peek(sniffSize) // the next read meets any error again
-	if i := slices.IndexFunc(fileKinds, func(k fileKind) bool { return k.sniff(start) }); i >= 0 {
-		in.kind = fileKinds[i]
-	}
 	if err := use(in); err != nil {
 		return fmt.Errorf("%s: %w", name, asFinding(err))
 	}
@@ -104,34 +87,31 @@ func asFinding(err error) error {
 // document reads the save at path, binary or JSON.
 func (f *readFlags) document(cmd *cobra.Command, path string) (doc *savefile.Document, err error) {
 	err = f.open(cmd, path, func(in *input) error {
-		doc, _, err = in.document()
+		doc, err = in.document()
 		return err
 	})
 	return doc, err
 }
 
-// document reads in as a save, or a log as that of its last commit, and says whether it was binary.
-func (in *input) document() (doc *savefile.Document, binary bool, err error) {
+// isReplay looks at the start of a file that has not been read yet.
+func (in *input) isReplay() bool {
+	start, _ := in.Peek(len(tape.Magic)) // the next read meets any error again
+	return tape.Is(start)
+}
+
+// document reads in as a save, or a log as that of its last commit.
+func (in *input) document() (doc *savefile.Document, err error) {
 	defer in.progress.stop()
-	start, _ := in.Peek(sniffSize)
-	isLog := logfile.Is(start)
-	if isReplay(start) {
-		return nil, false, errors.New(`it is a replay, which holds many states: write one as a save with "biota extract"`)
+	if in.isReplay() {
+		return nil, errors.New(`it is a replay, which holds many states: write one as a save with "biota extract"`)
 	}
-	binary, src, err := savefile.Sniff(in)
-	if err != nil {
-		return nil, false, err
+	var src io.Reader
+	if in.form, src, err = saveform.Sniff(in); err == nil && in.form == saveform.JSON {
+		err = in.flags.loadSchema(in.cmd)
 	}
-	budget := savefile.NewBudget(in.flags.maxBytes)
-	if binary {
-		if doc, err = savefile.Read(src, budget); err == nil {
-			err = savefile.ExpectEnd(src)
-		}
-	} else if isLog {
-		binary, in.log = true, new(logfile.Summary)
-		doc, *in.log, err = logfile.Read(src, budget)
-	} else if err = in.flags.loadSchema(in.cmd); err == nil {
-		doc, err = savejson.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget, Unchecked: in.unchecked, Progress: in.progress.checking})
+	if err == nil {
+		budget := savefile.NewBudget(in.flags.maxBytes)
+		doc, in.log, err = in.form.Read(src, savejson.Options{Schema: in.flags.schema, Budget: budget, Unchecked: in.unchecked, Progress: in.progress.checking})
 	}
 	switch {
 	case errors.Is(err, savejson.ErrNoSchema):
@@ -139,7 +119,7 @@ func (in *input) document() (doc *savefile.Document, binary bool, err error) {
 	case errors.Is(err, savefile.ErrTooLarge):
 		err = fmt.Errorf("%w (--max-bytes)", err)
 	}
-	return doc, binary, err
+	return doc, err
 }
 
 func (f *readFlags) loadSchema(cmd *cobra.Command) error {

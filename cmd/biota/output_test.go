@@ -47,7 +47,7 @@ func TestMeterGoesOnWhileJSONIsChecked(t *testing.T) {
 		Reader: bufio.NewReader(strings.NewReader(text)), flags: &readFlags{maxBytes: 1 << 24},
 		progress: &progress{screen: &screen, what: "reading", total: int64(len(text))},
 	}
-	if _, _, err := in.document(); err != nil {
+	if _, err := in.document(); err != nil {
 		t.Fatal(err)
 	}
 	if !strings.Contains(screen.String(), "checking") || !strings.HasSuffix(screen.String(), " \r") {

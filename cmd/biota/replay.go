@@ -8,25 +8,12 @@ import (
 	"io"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/biota/biota/internal/atomicfile"
 	"github.com/biota/biota/internal/savefile"
-	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/replay"
 )
-
-func init() {
-	fileKinds = append(fileKinds, fileKind{sniff: isReplay, show: showReplay, verify: verifyReplay})
-}
-
-// isReplay also accepts a file that was cut inside its magic, past the part that a
-// save's has in common with it.
-func isReplay(start []byte) bool {
-	const shared = 2
-	return len(start) > shared && strings.HasPrefix(tape.Magic, string(start[:min(len(start), len(tape.Magic))]))
-}
 
 // replay calls use with in as a replay. If that succeeds and the replay is cut
 // short, it returns that as the error.

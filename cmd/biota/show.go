@@ -10,6 +10,7 @@ import (
 	"github.com/biota/biota/internal/logfile"
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/savefile"
+	"github.com/biota/biota/internal/saveform"
 )
 
 func init() { commands = append(commands, showCommand) }
@@ -29,7 +30,7 @@ A type's name alone will do if it has one object. FILE may be - for standard inp
 		RunE: func(cmd *cobra.Command, args []string) error {
 			object := append(args, "")[1]
 			return out.to(cmd, func() error {
-				return flags.open(cmd, args[0], func(in *input) error { return in.kind.show(&out, in, object) })
+				return flags.open(cmd, args[0], func(in *input) error { return show(&out, in, object) })
 			})
 		},
 	}
@@ -38,7 +39,13 @@ A type's name alone will do if it has one object. FILE may be - for standard inp
 	return cmd
 }
 
-func saveKind() fileKind { return fileKind{show: showSave, verify: verifySave} }
+// show prints a file, or the object that the user has named in it.
+func show(out *output, in *input, object string) error {
+	if in.isReplay() {
+		return showReplay(out, in, object)
+	}
+	return showSave(out, in, object)
+}
 
 // overview is what show says of a whole save.
 type overview struct {
@@ -77,7 +84,7 @@ type typeOverview struct {
 }
 
 func showSave(out *output, in *input, object string) error {
-	doc, binary, err := in.document()
+	doc, err := in.document()
 	if err != nil {
 		return err
 	}
@@ -85,10 +92,10 @@ func showSave(out *output, in *input, object string) error {
 		return showObject(out, doc, object)
 	}
 	o := overviewOf(doc)
-	if o.Bytes = in.progress.bytes; !binary {
+	if o.Bytes = in.progress.bytes; in.form == saveform.JSON {
 		o.Form, o.Compressed = "json", false
 	}
-	if in.log != nil {
+	if in.form == saveform.Log {
 		o.Form, o.Format, o.Log = "log", logfile.Format, &logOverview{in.log.Commits, in.log.Torn}
 	}
 	if out.json {

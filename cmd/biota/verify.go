@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/biota/biota/internal/saveform"
 	"github.com/biota/biota/internal/savejson"
 )
 
@@ -49,7 +50,7 @@ func verifyAll(cmd *cobra.Command, flags *readFlags, out *output, paths []string
 	for _, path := range paths {
 		v := verifyResult{File: path}
 		err := flags.open(cmd, path, func(in *input) (err error) {
-			v.Summary, err = in.kind.verify(in)
+			v.Summary, err = verify(in)
 			return err
 		})
 		if v.OK = err == nil; !v.OK {
@@ -80,16 +81,24 @@ func verifyAll(cmd *cobra.Command, flags *readFlags, out *output, paths []string
 	return finding
 }
 
+// verify reads a whole file, and sums it up in a few words.
+func verify(in *input) (summary string, err error) {
+	if in.isReplay() {
+		return verifyReplay(in)
+	}
+	return verifySave(in)
+}
+
 func verifySave(in *input) (string, error) {
 	in.unchecked = new(savejson.Unchecked)
-	doc, _, err := in.document()
+	doc, err := in.document()
 	if err != nil {
 		return "", err
 	}
 	if in.unchecked.Count > 0 {
 		return "", uncheckedError(in.unchecked)
 	}
-	if in.log != nil {
+	if in.form == saveform.Log {
 		return fmt.Sprintf("a log with %s at tick %d; %s", plural(doc.Len(), "object"), doc.Tick, logOverview{in.log.Commits, in.log.Torn}), nil
 	}
 	summary := fmt.Sprintf("a save with %s at tick %d", plural(doc.Len(), "object"), doc.Tick)

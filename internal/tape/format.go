@@ -14,12 +14,20 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
+	"strings"
 
 	"github.com/biota/biota/internal/plan"
 )
 
 // Magic starts every replay.
 const Magic = "\x89BIOREP\n"
+
+// Is reports whether a file that starts so is a replay. It also accepts one that was cut inside
+// its magic, past the part that a save's has in common with it.
+func Is(start []byte) bool {
+	const shared = 2
+	return len(start) > shared && strings.HasPrefix(Magic, string(start[:min(len(start), len(Magic))]))
+}
 
 // Version is the newest format that this package reads. It writes the oldest that can
 // hold the header: see [Header.Format].
