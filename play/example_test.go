@@ -2,6 +2,7 @@ package play_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -91,4 +92,25 @@ func ExampleMenu() {
 		log.Fatal(err)
 	}
 	// Output: 3 laps for [{Rocket} {Beetle}]
+}
+
+// A flag of the game's own joins the usual ones.
+func ExampleParse() {
+	var hard bool
+	game := play.Game[bool]{
+		Rules: sim.Game[bool]{Name: "idle", Schema: biota.NewSchema(), Step: func(*biota.World, []sim.Input[bool]) {}},
+		Flags: func(fs *flag.FlagSet) { fs.BoolVar(&hard, "hard", false, "play with one life") },
+	}
+	for _, args := range [][]string{{"-hard", "-load", "slot1.biota"}, {"-soft"}} { // a real game gives os.Args[1:]
+		options, err := play.Parse(game, args, os.Stdout, os.Stderr)
+		if err != nil {
+			fmt.Println("exit code", play.ExitCode(game.Rules.Name, err, os.Stdout))
+			continue
+		}
+		fmt.Println(hard, options.Load)
+	}
+	// Output:
+	// true slot1.biota
+	// idle: flag provided but not defined: -soft: -h lists the flags
+	// exit code 2
 }

@@ -1,6 +1,7 @@
 package save_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -47,4 +48,73 @@ func ExampleOpenLog() {
 	// Output:
 	// tick 60 gold 120
 	// tick 120 gold 240
+}
+
+// A deposit is confirmed to the player only once no crash can lose it.
+func ExampleLog_Sync() {
+	type Bank struct{ Gold int }
+	schema := biota.NewSchema()
+	biota.RegisterSingleton[Bank](schema, "Bank")
+	w, err := biota.NewWorld(schema)
+	if err != nil {
+		log.Fatal(err)
+	}
+	dir, err := os.MkdirTemp("", "bank")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "world.log")
+	saved, _, err := save.OpenLog(path, w)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer saved.Close()
+
+	bank := biota.Singleton[Bank](w)
+	bank.Write(w).Gold = 100
+	if err := errors.Join(saved.Commit(), saved.Sync()); err != nil {
+		log.Fatal(err)
+	}
+	bank.Write(w).Gold = 0 // this is never committed
+
+	// The file can be read while the log is open. It holds what a restart would find.
+	restarted := w.Clone()
+	if _, err := save.ReadFile(path, restarted); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("gold", bank.Read(restarted).Gold)
+	// Output: gold 100
+}
+
+// A menu of worlds lists a log as it does a save.
+func ExampleLog_SetMeta() {
+	type Bank struct{ Gold int }
+	schema := biota.NewSchema()
+	biota.RegisterSingleton[Bank](schema, "Bank")
+	w, err := biota.NewWorld(schema)
+	if err != nil {
+		log.Fatal(err)
+	}
+	dir, err := os.MkdirTemp("", "bank")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "world.log")
+	saved, _, err := save.OpenLog(path, w)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	saved.SetMeta(save.Meta{Title: "Spring, year 2"})
+	if err := saved.Close(); err != nil {
+		log.Fatal(err)
+	}
+	meta, err := save.ReadFileMeta(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(meta.Title)
+	// Output: Spring, year 2
 }

@@ -82,3 +82,17 @@ func ExampleSlide() {
 	fmt.Println(moved, onGround)
 	// Output: (5, 1) true
 }
+
+func ExamplePolygon() {
+	at := func(x, y int) fixed.Vec2 { return fixed.Vec2{X: fixed.FromInt(x), Y: fixed.FromInt(y)} }
+	ramp, err := space.Polygon(at(0, 0), at(4, 0), at(4, 3))
+	if err != nil {
+		log.Fatal(err)
+	}
+	ramp = ramp.Moved(at(10, 0))
+	fmt.Println(ramp.Bounds())
+	fmt.Println(ramp.Contains(at(13, 1)), ramp.Contains(at(11, 2)), ramp.Dist(at(16, 1)))
+	// Output:
+	// (10, 0) (14, 3)
+	// true false 2
+}
