@@ -40,6 +40,7 @@ type Local[I comparable] struct {
 func (l *Local[I]) History() *sim.History { return l.history }
 
 // Step plays one tick, whatever the time, and adds its events to those of the last Update.
+// It is a boundary.
 func (l *Local[I]) Step(input func(player int) I) {
 	w := l.history.World()
 	for player := range l.inputs {

@@ -29,6 +29,7 @@ func (p *Playback[I]) Player() *replay.Player[I] { return p.player }
 func (p *Playback[I]) File() *replay.File { return p.file }
 
 // Seek moves to a position in the recording. A divergence on the way becomes the Status's Fault.
+// It is a boundary.
 func (p *Playback[I]) Seek(position int) { p.fault = cmp.Or(p.fault, p.player.Seek(position)) }
 
 // playbackDriver adds to a Playback the methods that only its session may call.

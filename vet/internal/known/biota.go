@@ -187,8 +187,7 @@ var apis = map[string]map[string]API{
 	},
 	BiotaPath + "/play": {
 		"Session.Update": boundary, "Session.Draw": boundary, "Session.QuickSave": boundary, "Session.QuickLoad": boundary, "Session.Close": boundary,
-		"Local.Update": boundary, "Local.Draw": boundary, "Local.Step": boundary,
-		"Playback.Update": boundary, "Playback.Draw": boundary, "Playback.Seek": boundary, "Summary": boundary,
+		"Local.Step": boundary, "Playback.Seek": boundary,
 	},
 	BiotaPath + "/play/ebitengine": {"Window.Update": boundary, "Window.Draw": boundary, "Window.Close": boundary},
 	BiotaPath + "/replica": {
