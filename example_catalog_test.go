@@ -3,7 +3,6 @@ package biota_test
 import (
 	"bytes"
 	"fmt"
-	"log"
 
 	"github.com/biota/biota"
 	"github.com/biota/biota/save"
@@ -24,7 +23,7 @@ func ExampleCatalog() {
 	biota.Register[Item](s, "Item")
 	w, err := biota.NewWorld(s)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	item := biota.Create(w, Item{Kind: sword}).Read(w)
@@ -51,13 +50,13 @@ func ExampleCatalog_Alias() {
 	biota.RegisterSingleton[Chest](s, "Chest")
 	w, err := biota.NewWorld(s)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	old := `{"objects": [{"type": "Chest", "value": {"Items": ["blade", "wand"]}}]}`
 	report, err := save.Read(bytes.NewBufferString(old), w)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(biota.Singleton[Chest](w).Read(w).Items)
 	fmt.Println(report)

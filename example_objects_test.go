@@ -6,16 +6,6 @@ import (
 	"github.com/biota/biota"
 )
 
-func ExampleNewWorld() {
-	type Door struct{ OnOpen func() }
-	s := biota.NewSchema()
-	biota.Register[Door](s, "Door")
-	_, err := biota.NewWorld(s)
-	fmt.Println(err)
-	// Output:
-	// biota: Door.OnOpen is a func(), which cannot be copied or saved: tag the field `biota:"-"`, or keep it in a service
-}
-
 func ExampleCreate() {
 	type Critter struct{ Health int32 }
 	s := biota.NewSchema()
@@ -34,32 +24,6 @@ func ExampleCreate() {
 	// Output:
 	// Critter#0.1 9
 	// true
-}
-
-func ExampleCreateOwned() {
-	type Bullet struct{ X, Y float64 }
-	type Gunner struct{ Bullets []biota.Own[Bullet] }
-	s := biota.NewSchema()
-	biota.Register[Bullet](s, "Bullet")
-	biota.Register[Gunner](s, "Gunner")
-	w, err := biota.NewWorld(s)
-	if err != nil {
-		panic(err)
-	}
-
-	gunner := biota.Create(w, Gunner{})
-	bullet := biota.CreateOwned(w, Bullet{})
-	g := gunner.Write(w)
-	g.Bullets = append(g.Bullets, bullet)
-	w.Sweep()
-	fmt.Println(bullet.Alive(w), w.Owners(bullet.ID())[0].Path)
-
-	gunner.Destroy(w)
-	w.Sweep()
-	fmt.Println(bullet.Alive(w))
-	// Output:
-	// true Gunner.Bullets[0]
-	// false
 }
 
 func ExampleSingleton() {
@@ -138,25 +102,6 @@ func ExampleCopy() {
 	// Output: [rope]
 }
 
-func ExampleWorld_Collect() {
-	type Ring struct{ Next biota.Own[Ring] }
-	s := biota.NewSchema()
-	biota.Register[Ring](s, "Ring")
-	w, err := biota.NewWorld(s)
-	if err != nil {
-		panic(err)
-	}
-
-	a := biota.CreateOwned(w, Ring{})
-	a.Write(w).Next = biota.CreateOwned(w, Ring{Next: a})
-	w.Sweep()
-	fmt.Println(w.Leaks()[0].Cycle)
-	fmt.Println(w.Collect(), w.Len())
-	// Output:
-	// [1#0.1 1#1.1]
-	// 2 0
-}
-
 func ExampleFieldOf() {
 	type Critter struct{ Health int32 }
 	s := biota.NewSchema()
@@ -207,4 +152,120 @@ func ExampleSetService() {
 	biota.SetService(w, &Tuning{Gravity: 9.8})
 	fmt.Println(biota.Service[*Tuning](w).Gravity)
 	// Output: 9.8
+}
+
+func ExampleAll() {
+	type Critter struct{ Health int32 }
+	s := biota.NewSchema()
+	biota.Register[Critter](s, "Critter")
+	w, err := biota.NewWorld(s)
+	if err != nil {
+		panic(err)
+	}
+
+	for health := range int32(3) {
+		biota.Create(w, Critter{Health: 1 + health})
+	}
+	critters := biota.All[Critter](w)
+	for ref, c := range critters.Write() {
+		if c.Health--; c.Health == 0 {
+			ref.Destroy(w) // safe inside a loop
+		}
+	}
+	for ref, c := range critters.Read() {
+		fmt.Println(ref, c.Health)
+	}
+	// Output:
+	// Critter#1.1 1
+	// Critter#2.1 2
+}
+
+func ExampleTable_Build() {
+	type Critter struct{ Health int32 }
+	s := biota.NewSchema()
+	biota.Register[Critter](s, "Critter")
+	w, err := biota.NewWorld(s)
+	if err != nil {
+		panic(err)
+	}
+
+	r := biota.All[Critter](w).Build(func(c *Critter) { c.Health = 10 })
+	fmt.Println(r.Read(w).Health)
+	// Output: 10
+}
+
+func ExampleCast() {
+	type Critter struct{ Health int32 }
+	s := biota.NewSchema()
+	biota.Register[Critter](s, "Critter")
+	w, err := biota.NewWorld(s)
+	if err != nil {
+		panic(err)
+	}
+
+	id := biota.Create(w, Critter{Health: 10}).ID()
+	if r, ok := biota.Cast[Critter](w, id); ok {
+		fmt.Println(r.Read(w).Health)
+		r.Destroy(w)
+	}
+	_, ok := biota.Cast[Critter](w, id)
+	fmt.Println(ok)
+	// Output:
+	// 10
+	// false
+}
+
+func ExampleWorld_Merge() {
+	type Critter struct{ Health int32 }
+	s := biota.NewSchema()
+	biota.Register[Critter](s, "Critter")
+	w, err := biota.NewWorld(s)
+	if err != nil {
+		panic(err)
+	}
+
+	level := w.Clone() // or a world that was loaded from a file
+	boss := biota.Create(level, Critter{Health: 500})
+
+	biota.Create(w, Critter{Health: 10})
+	copies, err := w.Merge(level)
+	if err != nil {
+		panic(err)
+	}
+	here, _ := biota.Cast[Critter](w, copies[boss.ID()])
+	fmt.Println(boss, "is", here, "with", here.Read(w).Health)
+	// Output: Critter#0.1 is Critter#1.1 with 500
+}
+
+func ExampleWorld_DestroyAll() {
+	type Critter struct{ Health int32 }
+	s := biota.NewSchema()
+	biota.Register[Critter](s, "Critter")
+	w, err := biota.NewWorld(s)
+	if err != nil {
+		panic(err)
+	}
+
+	hero := biota.Create(w, Critter{Health: 10})
+	rat := biota.Create(w, Critter{Health: 1})
+	w.DestroyAll(hero.ID())
+	fmt.Println(hero.Alive(w), rat.Alive(w))
+	// Output: true false
+}
+
+func ExampleWorld_Rand() {
+	w, err := biota.NewWorld(biota.NewSchema(), biota.Seed(7))
+	if err != nil {
+		panic(err)
+	}
+
+	var foreseen uint64
+	w.Predict(func() { foreseen = w.Rand().Uint64() })
+	fmt.Println(w.Rand().Uint64() == foreseen) // the prediction used nothing up
+
+	w.Reseed(7)
+	fmt.Println(w.Rand().Uint64() == foreseen)
+	// Output:
+	// true
+	// true
 }

@@ -36,3 +36,33 @@ func ExampleWorld_Patch() {
 	// <nil> [0 0 0 0 1 0 0 0 0]
 	// true
 }
+
+func ExamplePatch_MarshalBinary() {
+	type Critter struct{ Health int32 }
+	s := biota.NewSchema()
+	biota.Register[Critter](s, "Critter")
+	w, err := biota.NewWorld(s)
+	if err != nil {
+		panic(err)
+	}
+
+	elsewhere := w.Clone()
+	start := w.Snapshot()
+	defer start.Release()
+	r := biota.Create(w, Critter{Health: 10})
+	sent, err := w.Patch(start)
+	if err != nil {
+		panic(err)
+	}
+	data, err := sent.MarshalBinary()
+	if err != nil {
+		panic(err)
+	}
+
+	var received biota.Patch
+	if err := received.UnmarshalBinary(data); err != nil {
+		panic(err)
+	}
+	fmt.Println(elsewhere.Apply(received), r.Read(elsewhere).Health)
+	// Output: <nil> 10
+}
