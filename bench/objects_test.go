@@ -123,38 +123,6 @@ func BenchmarkChurn(b *testing.B) {
 
 func BenchmarkChurnHoles(b *testing.B) { benchChurn(b, true) }
 
-type holder struct{ Item biota.Own[body] }
-
-// BenchmarkSweep moves 100 Own handles round among holders picked at random, in
-// worlds of 10,000 and 1,000,000 objects, and times the sweep after that.
-func BenchmarkSweep(b *testing.B) {
-	for _, c := range []struct {
-		name string
-		n    int
-	}{{"baseline", 10_000}, {"biota", 1_000_000}} {
-		s := schemaFor[holder]()
-		biota.Register[body](s, "Body")
-		w := worldFor(b, s)
-		holders := fill(w, c.n/2, func(i int) holder { return holder{biota.CreateOwned(w, newBody(i))} })
-		holders = picked(holders, seeded().Perm(len(holders)))
-		next := 0
-		b.Run(c.name, func(b *testing.B) {
-			repeatAfter(b, func() {
-				group := holders[next : next+100]
-				next = (next + 100) % len(holders)
-				carried := group[99].Read(w).Item
-				for _, r := range group {
-					h := r.Write(w)
-					h.Item, carried = carried, h.Item
-				}
-			}, w.Sweep)
-		})
-		if w.Len() != c.n {
-			b.Fatalf("%d of %d objects are left", w.Len(), c.n)
-		}
-	}
-}
-
 func heapBytes() float64 {
 	runtime.GC()
 	runtime.GC()

@@ -2,6 +2,8 @@ package bench
 
 import (
 	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/biota/biota"
@@ -147,29 +149,81 @@ func BenchmarkRollbackFresh(b *testing.B) {
 	})
 }
 
+// BenchmarkRollbackMillion is BenchmarkRollbackFresh for ten times the objects. Its baseline
+// is the least that an undo log can do: it trusts each index, and logs every write.
+func BenchmarkRollbackMillion(b *testing.B) {
+	const n = 10 * objects
+	order := seeded().Perm(n)
+	b.Run("baseline", func(b *testing.B) {
+		type change struct {
+			index int
+			old   unit
+		}
+		var log []change
+		units, next := sliceOf(n, newUnit), inTurns(order, n/100)
+		repeat(b, func() {
+			log = log[:0]
+			for range rollbackTicks {
+				for _, i := range next() {
+					log = append(log, change{i, units[i]})
+					units[i].move()
+				}
+			}
+			for i := len(log) - 1; i >= 0; i-- {
+				units[log[i].index] = log[i].old
+			}
+		})
+	})
+	b.Run("biota", func(b *testing.B) {
+		w := worldFor(b, schemaFor[unit]())
+		next := inTurns(picked(fill(w, n, newUnit), order), n/100)
+		rollBack(b, w, func(int) { writeByHandle(w, next()) })
+	})
+}
+
+// BenchmarkRollbackBusy has the rollbacks that use a second core, while a goroutine keeps that busy.
+func BenchmarkRollbackBusy(b *testing.B) {
+	var stop atomic.Bool
+	var spinner sync.WaitGroup
+	spinner.Go(func() {
+		for !stop.Load() {
+		}
+	})
+	defer spinner.Wait()
+	defer stop.Store(true)
+	b.Run("10/baseline", func(b *testing.B) { copyBackSome(b, objects/10) })
+	b.Run("10/biota", func(b *testing.B) { rollBackSome(b, objects/10, false, biota.Adaptive, writeByHandle) })
+	b.Run("loop/baseline", copyBackLoop)
+	b.Run("loop/biota", rollBackLoop)
+}
+
 func BenchmarkRollbackHoles(b *testing.B) {
 	b.Run("baseline", func(b *testing.B) { copyBackSome(b, 1000) })
 	b.Run("biota", func(b *testing.B) { rollBackSome(b, 1000, true, biota.Adaptive, writeByHandle) })
 }
 
+func copyBackLoop(b *testing.B) {
+	units := sliceOf(objects, newUnit)
+	copyBack(b, units, copyUnits, func(int) {
+		for i := range units {
+			units[i].move()
+		}
+	})
+}
+
+func rollBackLoop(b *testing.B) {
+	w, _ := populated(b, false, newUnit)
+	rollBack(b, w, func(int) {
+		for _, u := range biota.All[unit](w).Write() {
+			u.move()
+		}
+	})
+}
+
 // BenchmarkRollbackLoop writes every object in a loop, as a game would.
 func BenchmarkRollbackLoop(b *testing.B) {
-	b.Run("baseline", func(b *testing.B) {
-		units := sliceOf(objects, newUnit)
-		copyBack(b, units, copyUnits, func(int) {
-			for i := range units {
-				units[i].move()
-			}
-		})
-	})
-	b.Run("biota", func(b *testing.B) {
-		w, _ := populated(b, false, newUnit)
-		rollBack(b, w, func(int) {
-			for _, u := range biota.All[unit](w).Write() {
-				u.move()
-			}
-		})
-	})
+	b.Run("baseline", copyBackLoop)
+	b.Run("biota", rollBackLoop)
 	enttRow(b, "rollback-loop")
 }
 
@@ -256,6 +310,40 @@ func BenchmarkIdleSnapshot(b *testing.B) {
 	fill(large, 1_000_000, newUnit)
 	b.Run("baseline", func(b *testing.B) { snapshotAndRestore(b, small) })
 	b.Run("biota", func(b *testing.B) { snapshotAndRestore(b, large) })
+}
+
+// BenchmarkAt looks up 1,000 objects as they were 1 and 600 snapshots ago. Each tick writes
+// 1% of the world. The objects were never written, or were in every tick, or once, halfway.
+func BenchmarkAt(b *testing.B) {
+	const ticks = 600
+	w, all := populated(b, false, newUnit)
+	all = picked(all, seeded().Perm(objects))
+	never, always, once, others := all[:1000], all[1000:2000], all[2000:3000], inTurns(all[3000:], 1000)
+	snapshots := sliceOf(ticks, func(tick int) biota.Snapshot {
+		s := w.Snapshot()
+		writeByHandle(w, others())
+		writeByHandle(w, always)
+		if tick == ticks/2 {
+			writeByHandle(w, once)
+		}
+		return s
+	})
+	lookUp := func(refs []biota.Ref[unit], s biota.Snapshot) func(*testing.B) {
+		return func(b *testing.B) {
+			repeat(b, func() {
+				for _, r := range refs {
+					sumSink += r.At(s).Pos.X
+				}
+			})
+		}
+	}
+	for _, c := range []struct {
+		name string
+		refs []biota.Ref[unit]
+	}{{"never", never}, {"always", always}, {"once", once}} {
+		b.Run(c.name+"/baseline", lookUp(c.refs, snapshots[ticks-1]))
+		b.Run(c.name+"/biota", lookUp(c.refs, snapshots[0]))
+	}
 }
 
 // BenchmarkChecksum sets the first checksum of a world beside one after 1% has

@@ -21,6 +21,10 @@ func tracking(share, mode, work string) row {
 	return row{work + ", " + share + "% written", "`copy()`", name + "/" + mode, name + "/baseline", false}
 }
 
+func split(name, work string) row {
+	return row{work, "a slice of the small parts", "Split/" + name, "Split/baseline", false}
+}
+
 func versusCpp(name, work, against string) row {
 	return row{work, against, name + "/biota", name + "/cpp", false}
 }
@@ -39,22 +43,36 @@ var sections = []section{
 	{"Objects", []row{
 		versus("Spans", "`WriteSpans`, pos += vel, 32-byte objects", "a slice"),
 		versus("WriteLoop", "`Write` loop, the same", "a slice"),
+		{"`Write` loop and `EndTick`, with an unchanged `Own` field", "a `Ref` field", "Split/hotWithOwn", "Split/hotWithRef", false},
 		versus("Read", "`Read` by shuffled handles", "an unchecked index"),
 		versus("Churn", "Create, destroy, sweep", "insert and delete in a map"),
 		versus("Sweep", "`Sweep` after changing 100 `Own` fields, 1,000,000 objects", "with 10,000"),
 		asSpeedUp(versus("Checksum", "`Checksum` after writing 1%", "the first, full one")),
 		{work: "Memory beyond an object, with the checksum's cache", subject: "Memory/biota"},
 	}},
+	{"Splitting a large object", []row{
+		split("whole", "One object"),
+		split("hotWithOwn", "The small part owns the large"),
+		split("coldWithOwn", "The large part owns the small"),
+	}},
 	{"Rollback", []row{
 		asSpeedUp(versus("Rollback/0.1", "0.1% written, by handle", "`copy()`")),
 		asSpeedUp(versus("Rollback/1", "1% written, by handle", "`copy()`")),
 		asSpeedUp(versus("RollbackFresh", "The same, with other objects in each run", "`copy()`")),
+		versus("RollbackMillion", "The same, with 1,000,000 objects", "a hand-written undo log"),
 		versus("Rollback/10", "10% written, by handle", "`copy()`"),
+		versus("RollbackBusy/10", "The same, with the second core busy", "`copy()`"),
 		versus("RollbackLoop", "100% written, in a loop", "`copy()`"),
+		versus("RollbackBusy/loop", "The same, with the second core busy", "`copy()`"),
 		versus("Rollback/100", "100% written, by handle", "`copy()`"),
 		asSpeedUp(versus("RollbackDeep/1", "With a slice and an interface field, 1% written", "a hand-written deep copy")),
 		versus("RollbackDeep/100", "The same, 100% written, in a loop", "a hand-written deep copy"),
 		versus("IdleSnapshot", "`Snapshot` and `Restore`, nothing written, 1,000,000 objects", "with 1,000"),
+	}},
+	{"Looking back", []row{
+		versus("At/never", "`At` on 1,000 objects, 600 snapshots back, never written since", "1 back"),
+		versus("At/always", "The same, written in every tick", "1 back"),
+		versus("At/once", "The same, written once, 300 ticks later", "1 back"),
 	}},
 	{"Ways to track writes", []row{
 		tracking("1", "journal", "`Journal`"),
