@@ -133,6 +133,9 @@ func (s Snapshot) Release() {
 		if j == h.newest {
 			h.measure()
 		}
+		if older != nil {
+			h.lastSaved.willMove(j)
+		}
 		switch {
 		case older == nil:
 			h.discard(j)

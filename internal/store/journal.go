@@ -34,6 +34,8 @@ type journalData struct {
 
 	saved *savedSlots   // nil while an old journal does without
 	index *journalIndex // nil until someone looks for one slot
+
+	entriesRead, headersRead int // how many of each [lastSaved] has read
 }
 
 // entry says that the values from index first on are those of the slots in mask.

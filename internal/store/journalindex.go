@@ -13,7 +13,7 @@ type journalIndex struct {
 	headers   map[uint32]int // by slot: its place in the journal's headers
 }
 
-// updateIndex must come before the calls below. Readers call it with
+// updateIndex must come before entriesOf. Readers call all of these with
 // history.reading locked.
 func (j *journal) updateIndex() {
 	if j.index == nil {
@@ -40,6 +40,10 @@ func (j *journal) entriesOf(page uint32) iter.Seq[entry] {
 // findValue returns the journal's value for a slot, or nil.
 func (j *journal) findValue(slot uint32) unsafe.Pointer {
 	page, bit := split(slot)
+	if j.saved != nil && j.saved.values.mask(page)&bit == 0 {
+		return nil
+	}
+	j.updateIndex()
 	for e := range j.entriesOf(page) {
 		if e.mask&bit != 0 {
 			return j.value(e, int(slot%pageSlots))
@@ -50,6 +54,10 @@ func (j *journal) findValue(slot uint32) unsafe.Pointer {
 
 // findHeader returns the journal's header for a slot, or nil.
 func (j *journal) findHeader(slot uint32) *savedHeader {
+	if page, bit := split(slot); len(j.headers) == 0 || j.saved != nil && j.saved.headers.mask(page)&bit == 0 {
+		return nil
+	}
+	j.updateIndex()
 	if i, ok := j.index.headers[slot]; ok {
 		return &j.headers[i]
 	}

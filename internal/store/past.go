@@ -23,17 +23,7 @@ func (s Snapshot) At(id ID) (*Table, unsafe.Pointer) {
 	t := &w.tables[id.Number()]
 	w.history.reading.Lock()
 	defer w.history.reading.Unlock()
-	// Going back in time, each older copy replaces the newer one.
-	state, value := t.State(slot), unsafe.Pointer(nil)
-	for j := t.history.newest; j != nil && j.snapshot.seq >= s.seq; j = j.older {
-		j.updateIndex()
-		if old := j.findHeader(slot); old != nil {
-			state = old.state
-		}
-		if old := j.findValue(slot); old != nil {
-			value, j.shown = old, true
-		}
-	}
+	state, value := t.history.find(s.data, slot)
 	if state&identityMask != id.Gen() {
 		return nil, nil
 	}
@@ -44,6 +34,29 @@ func (s Snapshot) At(id ID) (*Table, unsafe.Pointer) {
 		w.checker.addShown(id, value)
 	}
 	return t, value
+}
+
+// find returns a slot's state at a snapshot, and its value then if a journal has that.
+func (h *tableHistory) find(s *snapshotData, slot uint32) (state uint32, value unsafe.Pointer) {
+	h.lastSaved.update(h.newest)
+	state, last := h.table.State(slot), h.lastSaved.of(slot)
+	if max(last.header, last.value) < s.seq {
+		return state, nil
+	}
+	first := h.firstSince(s)
+	for j := first; j != nil && j.snapshot.seq <= last.header; j = j.newer {
+		if old := j.findHeader(slot); old != nil {
+			state = old.state
+			break
+		}
+	}
+	for j := first; j != nil && j.snapshot.seq <= last.value; j = j.newer {
+		if old := j.findValue(slot); old != nil {
+			j.shown = true
+			return state, old
+		}
+	}
+	return state, nil
 }
 
 // ChangeKind says what happened to an object.

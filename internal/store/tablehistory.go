@@ -18,6 +18,8 @@ type tableHistory struct {
 	journals int      // how many there are
 	open     *journal // the newest, if it is ready to be added to
 
+	lastSaved lastSaved
+
 	// What discarded journals have left for reuse.
 	spareJournals []*journal
 	spareSets     []*savedSlots
@@ -87,9 +89,23 @@ func (h *tableHistory) openJournal() *journal {
 		h.adapt()
 	}
 	j.loadSavedSets()
+	h.lastSaved.willGrow(s)
 	j.measured = false
 	h.open, h.savedAllFor = j, nil
 	return j
+}
+
+// firstSince returns the oldest journal from a snapshot on, or nil.
+func (h *tableHistory) firstSince(s *snapshotData) (first *journal) {
+	for _, j := range s.journals {
+		if j.table == h.table {
+			return j
+		}
+	}
+	for j := h.newest; j != nil && j.snapshot.seq >= s.seq; j = j.older {
+		first = j
+	}
+	return first
 }
 
 // takeSets returns two empty sets with room for the table's slots.
@@ -157,7 +173,7 @@ func (h *tableHistory) trim() (empty bool) {
 	age := h.table.world.history.age
 	h.spareJournals = slices.DeleteFunc(h.spareJournals, func(j *journal) bool { return age-j.lastUsed > trimTicks })
 	if empty = h.newest == nil && len(h.spareJournals) == 0; empty {
-		h.spareJournals, h.spareSets = nil, nil
+		h.spareJournals, h.spareSets, h.lastSaved = nil, nil, lastSaved{}
 	}
 	return empty
 }
