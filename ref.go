@@ -31,14 +31,15 @@ func (r Ref[T]) Write(w *World) *T { return store.Write[T](&w.core, store.ID(r.i
 // At returns the object as it was at s, or nil if it was not alive then or s has
 // ended. Do not write through the pointer, and take a [Copy] of what you keep from
 // it. It is good until the next write or boundary, or until a snapshot is released.
-// The cost grows with the number of snapshots taken since s.
+// It is quick if the object has not changed since s, or changed right after it.
+// Otherwise its cost grows with the number of snapshots before the change.
 func (r Ref[T]) At(s Snapshot) *T {
 	p, _ := s.boxed(r.id).(*T)
 	return p
 }
 
 // Alive reports whether the object exists.
-func (r Ref[T]) Alive(w *World) bool { return r.Read(w) != nil }
+func (r Ref[T]) Alive(w *World) bool { return w.core.Alive(store.ID(r.id), plan.Word[T]()) }
 
 // Destroy makes every handle to the object read nil at once, whatever owns it.
 // The next sweep runs its OnDestroy and frees its slot. It does nothing if the
@@ -109,7 +110,7 @@ func (o Own[T]) Write(w *World) *T { return store.Write[T](&w.core, store.ID(o.i
 func (o Own[T]) At(s Snapshot) *T { return o.Ref().At(s) }
 
 // Alive is [Ref.Alive].
-func (o Own[T]) Alive(w *World) bool { return o.Read(w) != nil }
+func (o Own[T]) Alive(w *World) bool { return w.core.Alive(store.ID(o.id), plan.Word[T]()) }
 
 // Destroy is [Ref.Destroy].
 func (o Own[T]) Destroy(w *World) { o.Ref().Destroy(w) }

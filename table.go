@@ -82,10 +82,20 @@ func (t *Table[T]) Read() iter.Seq2[Ref[T], *T] { return each(t, false) }
 // Write yields each object, to be changed.
 func (t *Table[T]) Write() iter.Seq2[Ref[T], *T] { return each(t, true) }
 
-// each is [store.Cursor.Each] with a constant size, written out so that it and
-// the loop's body inline into the caller. That needs a single call of yield.
 func each[T any](t *Table[T], write bool) iter.Seq2[Ref[T], *T] {
-	return func(yield func(Ref[T], *T) bool) {
+	return func(yield func(Ref[T], *T) bool) { yieldEach(t, write, yield) }
+}
+
+// inlineEach and inlineSpans get a long function literal inlined, as store's inline does.
+// No function inlines within itself, so each kind of loop has its own.
+func inlineEach(f func())  { f() }
+func inlineSpans(f func()) { f() }
+
+// yieldEach is [store.Cursor.Each] with a constant size, written out so that it and
+// the loop's body inline into the caller. That needs a single call of yield. It is apart
+// from each, whose literal is compiled again for every loop and method that uses it.
+func yieldEach[T any](t *Table[T], write bool, yield func(Ref[T], *T) bool) {
+	inlineEach(func() {
 		var b store.Batch
 		cursor := t.core.Cursor(write)
 		for cursor.NextObjects(&b) {
@@ -106,7 +116,7 @@ func each[T any](t *Table[T], write bool) iter.Seq2[Ref[T], *T] {
 				}
 			}
 		}
-	}
+	})
 }
 
 // ReadSpans yields runs of adjacent objects, each alive when its run is yielded.
@@ -118,7 +128,11 @@ func (t *Table[T]) ReadSpans() iter.Seq[[]T] { return spans(t, false) }
 func (t *Table[T]) WriteSpans() iter.Seq[[]T] { return spans(t, true) }
 
 func spans[T any](t *Table[T], write bool) iter.Seq[[]T] {
-	return func(yield func([]T) bool) {
+	return func(yield func([]T) bool) { yieldSpans(t, write, yield) }
+}
+
+func yieldSpans[T any](t *Table[T], write bool, yield func([]T) bool) {
+	inlineSpans(func() {
 		var b store.Batch
 		cursor := t.core.Cursor(write)
 		for cursor.NextSpans(&b) {
@@ -133,5 +147,5 @@ func spans[T any](t *Table[T], write bool) iter.Seq[[]T] {
 				}
 			}
 		}
-	}
+	})
 }

@@ -55,9 +55,9 @@ func lookupOf[I ~uint64](w *World, id I) *lookup {
 	return &w.lookups.near[0]
 }
 
-// has is [Table.has], and also checks that the table is T's.
-func has[T any](l *lookup, slot uintptr, id ID) bool {
-	return l.typeWord == plan.Word[T]() && slot < l.slots && *(*uint32)(unsafe.Add(l.headers, 4*slot))&identityMask == uint32(id)&GenMask
+// has is [Table.has], and also checks that the table's type has the given [plan.Word].
+func has[I ~uint64](l *lookup, typeWord unsafe.Pointer, slot uintptr, id I) bool {
+	return l.typeWord == typeWord && slot < l.slots && *(*uint32)(unsafe.Add(l.headers, 4*slot))&identityMask == uint32(id)&GenMask
 }
 
 // at is [Table.At] with a constant size, given the table's list of chunks. A
@@ -74,7 +74,7 @@ func at[T any](chunks unsafe.Pointer, slot uintptr) *T {
 func Read[T any](w *World, id ID) *T {
 	return inline(func() *T {
 		l, slot := lookupOf(w, id), uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1))
-		if !has[T](l, slot, id) {
+		if !has(l, plan.Word[T](), slot, id) {
 			if l.refusal != nil {
 				panic(*l.refusal)
 			}
@@ -90,7 +90,7 @@ func Read[T any](w *World, id ID) *T {
 func Write[T any](w *World, id ID) *T {
 	return inline(func() *T {
 		l, slot := lookupOf(w, id), uintptr(uint32(id>>plan.SlotShift)&(plan.MaxSlots-1))
-		if !has[T](l, slot, id) {
+		if !has(l, plan.Word[T](), slot, id) {
 			if l.refusal != nil {
 				panic(*l.refusal)
 			}
@@ -129,6 +129,16 @@ func beforeWrite[T any](t *Table, slot uint32, p *T) *T {
 		t.tellListeners(Writing, page, bit)
 	}
 	return p
+}
+
+// Alive reports whether [Read] finds an object, given its type's [plan.Word]. It is not
+// generic, since each method that inlines a lookup is compiled four times for each type.
+func (w *World) Alive(id ID, typeWord unsafe.Pointer) bool {
+	l := lookupOf(w, id)
+	if l.refusal != nil {
+		panic(*l.refusal)
+	}
+	return has(l, typeWord, uintptr(id.Slot()), id)
 }
 
 // LocateTyped is [World.Locate] for an object whose type has the given [plan.Word].
