@@ -124,12 +124,10 @@ func (j *journal) sameBytes(a, b unsafe.Pointer) bool {
 // dropUnchanged leaves in a journal of flat objects, which is not the newest, only
 // those that had changed by the next snapshot.
 func (j *journal) dropUnchanged() {
+	j.returnSavedSets()
 	t, old := j.table, j.journalData
 	j.journalData = journalData{headers: old.headers}
 	j.savedAll, j.wasteful = false, false
-	if old.saved != nil {
-		t.history.returnSets(old.saved)
-	}
 	j.loadSavedSets()
 	from := journal{table: t, journalData: old}
 	for _, e := range old.entries {

@@ -116,6 +116,9 @@ func (h *history) push() *snapshotData {
 	s.seq, s.older = h.lastSeq, h.newest
 	if h.newest != nil {
 		h.newest.newer = s
+		for _, j := range h.newest.journals {
+			j.table.history.open = nil
+		}
 	}
 	h.newest = s
 	return s

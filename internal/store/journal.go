@@ -32,6 +32,10 @@ type journalData struct {
 	len, cap int            // of values
 	headers  []savedHeader
 
+	// While len is below shortcutLen there is room for an entry and a value, and
+	// [beforeWrite] may add them itself.
+	shortcutLen int
+
 	saved *savedSlots   // nil while an old journal does without
 	index *journalIndex // nil until someone looks for one slot
 
@@ -73,9 +77,26 @@ func (j *journal) loadSavedSets() {
 // it stands for, so that a snapshot costs what changed, not what exists.
 func (j *journal) dropSavedSets() {
 	if j.saved != nil && j.len+len(j.headers) < j.table.pages()/4 {
-		j.table.history.returnSets(j.saved)
-		j.saved = nil
+		j.returnSavedSets()
 	}
+}
+
+// returnSavedSets gives up j.saved, if it is there.
+func (j *journal) returnSavedSets() {
+	if j.saved == nil {
+		return
+	}
+	// [beforeWrite] sets bits without listing their pages.
+	words := j.saved.values.words
+	if len(j.entries) > len(words)/8 {
+		clear(words)
+	} else {
+		for _, e := range j.entries {
+			words[e.page] = 0
+		}
+	}
+	j.table.history.returnSets(j.saved)
+	j.saved = nil
 }
 
 // at returns the i-th value.

@@ -109,25 +109,36 @@ func Write[T any](w *World, id ID) *T {
 // journal with room for it.
 //
 // The object is seldom in the cache, and the fewer instructions lie between two
-// writes, the more of those misses the processor overlaps. It returns p, so that
-// the caller need not keep that on the stack.
+// writes, the more of those misses the processor overlaps. It returns p, as do the
+// two functions after it, so that no caller need keep that on the stack.
 func beforeWrite[T any](t *Table, slot uint32, p *T) *T {
-	h := &t.history
-	j, page, bit := h.open, slot>>pageShift, uint64(1)<<(slot%pageSlots)
-	if j == nil || j.snapshot != t.world.history.newest || j.len > h.saveAllAfter || t.typ.Deep ||
-		j.len == j.cap || len(j.entries) == cap(j.entries) || int(page) >= len(j.saved.values.words) {
-		t.announce(Writing, page, bit)
-		return p
+	j, page := t.history.open, uint(slot>>pageShift)
+	if j == nil || j.len >= j.shortcutLen || page >= uint(len(j.saved.values.words)) {
+		return (*T)(t.announceWrite(slot, unsafe.Pointer(p)))
 	}
-	if saved := &j.saved.values; saved.words[page]&bit == 0 {
-		*(*T)(unsafe.Add(j.values, uintptr(j.len)*unsafe.Sizeof(*p))) = *p
-		j.entries = append(j.entries, entry{bit, page, uint32(j.len)})
-		j.len++
-		addScattered(saved, page, bit)
+	if word, bit := &j.saved.values.words[page], uint64(1)<<(slot%pageSlots); *word&bit == 0 {
+		n, last := j.len, len(j.entries)
+		*(*T)(unsafe.Add(j.values, uintptr(n)*unsafe.Sizeof(*p))) = *p
+		*word |= bit
+		j.entries, j.len = j.entries[:last+1], n+1
+		j.entries[last] = entry{bit, uint32(page), uint32(n)}
 	}
 	if len(t.listeners) != 0 {
-		t.tellListeners(Writing, page, bit)
+		return (*T)(t.tellOfWrite(slot, unsafe.Pointer(p)))
 	}
+	return p
+}
+
+//go:noinline
+func (t *Table) announceWrite(slot uint32, p unsafe.Pointer) unsafe.Pointer {
+	t.announceSlot(Writing, slot)
+	return p
+}
+
+//go:noinline
+func (t *Table) tellOfWrite(slot uint32, p unsafe.Pointer) unsafe.Pointer {
+	page, bit := split(slot)
+	t.tellListeners(Writing, page, bit)
 	return p
 }
 

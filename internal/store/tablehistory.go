@@ -16,7 +16,7 @@ type tableHistory struct {
 	table    *Table
 	newest   *journal
 	journals int      // how many there are
-	open     *journal // the newest, if it is ready to be added to
+	open     *journal // the newest, if that is in the newest snapshot and ready to be added to
 
 	lastSaved lastSaved
 
@@ -38,6 +38,7 @@ func (h *tableHistory) onSlots(change SlotChange, page uint32, mask uint64) {
 			h.saveAll()
 		} else {
 			h.saveValues(page, mask)
+			h.allowShortcut()
 		}
 	case Creating:
 		h.saveHeaders(page, mask)
@@ -48,6 +49,14 @@ func (h *tableHistory) onSlots(change SlotChange, page uint32, mask uint64) {
 	case Recycling, ChangingState:
 		h.saveHeaders(page, mask)
 	case Overwritten:
+	}
+}
+
+// allowShortcut lets [beforeWrite] add to the open journal, until that is out of room
+// or the whole table is to be saved.
+func (h *tableHistory) allowShortcut() {
+	if j := h.open; !h.table.typ.Deep {
+		j.shortcutLen = min(j.cap, j.len+cap(j.entries)-len(j.entries), h.saveAllAfter)
 	}
 }
 
@@ -62,8 +71,8 @@ func (h *tableHistory) close() { h.open, h.savedAllFor = nil, nil }
 
 // journal returns the table's journal in the newest snapshot.
 func (h *tableHistory) journal() *journal {
-	if j := h.open; j != nil && j.snapshot == h.table.world.history.newest {
-		return j
+	if h.open != nil {
+		return h.open
 	}
 	return h.openJournal()
 }
@@ -150,9 +159,7 @@ func (h *tableHistory) discard(j *journal) {
 		h.newest = j.older
 		h.close()
 	}
-	if j.saved != nil {
-		h.returnSets(j.saved)
-	}
+	j.returnSavedSets()
 	j.reset()
 	h.spareJournals = append(h.spareJournals, j)
 }

@@ -117,7 +117,7 @@ func (h *history) validate() error {
 
 // validate checks that the journals are linked in the order of their snapshots.
 func (h *tableHistory) validate() error {
-	if h.open != nil && (h.open != h.newest || h.open.saved == nil) {
+	if h.open != nil && (h.open != h.newest || h.open.snapshot != h.table.world.history.newest || h.open.saved == nil) {
 		return errors.New("its open journal is not the newest, or not ready")
 	}
 	var newer *journal
@@ -151,6 +151,9 @@ func (j *journal) validate() error {
 		if page, bit := split(h.slot); seen.headers.addNew(page, bit) == 0 || j.saved != nil && j.saved.headers.mask(page)&bit == 0 {
 			return fmt.Errorf("has a wrong header for slot %d", h.slot)
 		}
+	}
+	if room := min(j.cap-j.len, cap(j.entries)-len(j.entries)); j.shortcutLen > j.len+room {
+		return fmt.Errorf("lets writes add values up to %d, but has %d and room for %d more", j.shortcutLen, j.len, room)
 	}
 	if n != j.len || n > j.cap {
 		return fmt.Errorf("has entries for %d values, a length of %d and room for %d", n, j.len, j.cap)
