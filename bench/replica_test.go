@@ -243,38 +243,32 @@ func thousandUnits(rounded bool) roomShape {
 	return roomShape{rounded: rounded, objects: 1000, shared: 1000, clients: 1}
 }
 
-// The bytes of a tick for one client who sees 1,000 objects, of which 100 move, as whole sealed packets.
-func BenchmarkMemoryReplicaTick(b *testing.B) {
+// besideColyseus reports one figure of a tick for one client who sees 1,000 objects, of which 100 move.
+func besideColyseus(b *testing.B, unit string, figure func(tickCost) float64) {
 	for _, precision := range []string{"16bit", "exact"} {
+		rounded := precision == "16bit"
 		b.Run(precision+"/biota", func(b *testing.B) {
-			r := startRoom(b, thousandUnits(precision == "16bit"))
-			r.measure(b, 1000)
-			b.ReportMetric(r.bytes, "B/object")
+			r := startRoom(b, thousandUnits(rounded))
+			server, client := r.measure(b, 1000)
+			b.ReportMetric(figure(tickCost{Bytes: r.bytes, Encode: server, Decode: client}), unit)
 		})
-		b.Run(precision+"/colyseus", func(b *testing.B) { b.ReportMetric(onColyseus(b, precision == "16bit").Bytes, "B/object") })
+		b.Run(precision+"/colyseus", func(b *testing.B) { b.ReportMetric(figure(onColyseus(b, rounded)), unit) })
 	}
 }
 
-// The server's time for that tick: the writes, the acknowledgement, and finding, encoding and sealing the changes.
+// The bytes of that tick, as whole sealed packets.
+func BenchmarkMemoryReplicaTick(b *testing.B) {
+	besideColyseus(b, "B/object", func(c tickCost) float64 { return c.Bytes })
+}
+
+// The server's time for it: the writes, the acknowledgement, and finding, encoding and sealing the changes.
 func BenchmarkReplicaEncode(b *testing.B) {
-	for _, precision := range []string{"16bit", "exact"} {
-		b.Run(precision+"/biota", func(b *testing.B) {
-			server, _ := startRoom(b, thousandUnits(precision == "16bit")).measure(b, 1000)
-			b.ReportMetric(server, "ns/op")
-		})
-		b.Run(precision+"/colyseus", func(b *testing.B) { b.ReportMetric(onColyseus(b, precision == "16bit").Encode, "ns/op") })
-	}
+	besideColyseus(b, "ns/op", func(c tickCost) float64 { return c.Encode })
 }
 
 // The client's: opening, decoding and applying, and its answer.
 func BenchmarkReplicaDecode(b *testing.B) {
-	for _, precision := range []string{"16bit", "exact"} {
-		b.Run(precision+"/biota", func(b *testing.B) {
-			_, client := startRoom(b, thousandUnits(precision == "16bit")).measure(b, 1000)
-			b.ReportMetric(client, "ns/op")
-		})
-		b.Run(precision+"/colyseus", func(b *testing.B) { b.ReportMetric(onColyseus(b, precision == "16bit").Decode, "ns/op") })
-	}
+	besideColyseus(b, "ns/op", func(c tickCost) float64 { return c.Decode })
 }
 
 // The server's tick for 100 clients who see 200 objects each, in a world of 100,000 and in one of 10,000.

@@ -92,10 +92,12 @@ func (h *tableHistory) measure() {
 	}
 	// An estimate that is too low by chance costs the next journal both ways of saving,
 	// so a low one is checked with more samples.
-	for changed, samples := int64(0), int64(minSamples); ; samples += minSamples {
+	var changed, samples int64
+	for samples < maxSamples {
+		samples += minSamples
 		changed += j.countChanged(j.snapshot.seq*maxSamples+uint64(samples), minSamples)
 		h.lastWritten = int(int64(j.len) * changed / samples)
-		if h.lastWritten > h.breakEven() || samples == maxSamples {
+		if h.lastWritten > h.breakEven() {
 			break
 		}
 	}

@@ -189,7 +189,7 @@ func (r *changeReader) readSlot(p Putter, t *Table, slot uint32, head uint64) er
 		if n>>2 > GenMask || t.singleton || !canFollow(old, state) {
 			return errImpossible
 		}
-		if f := r.Spend(1, t.costOf(slot, state)); f != nil {
+		if f := r.Spend(1, uintptr(t.Cost(slot, state&Dead == 0))); f != nil {
 			return t.errorOf(f)
 		}
 		p.Put(t.reg.Number, slot, state, nil)
@@ -216,19 +216,6 @@ func canFollow(old, state uint32) bool {
 		return false
 	}
 	return state&GenMask > old&GenMask || state&GenMask == old&GenMask && old&Dead == 0
-}
-
-// costOf returns how much memory a slot needs to take a state.
-func (t *Table) costOf(slot, state uint32) (cost uintptr) {
-	isNew := int(slot) >= len(t.headers)
-	if isNew { // the table grows by a whole block's slots
-		cost = slotOverhead * uintptr(t.memory.blockEnd(t.pages())-t.pages()) * pageSlots
-	}
-	if state&Dead == 0 && (isNew || !t.memory.has(slot)) {
-		first, end := t.memory.block(slot)
-		cost += uintptr(end-first) * t.typ.Size
-	}
-	return cost
 }
 
 func (r *changeReader) checkHandles() error {

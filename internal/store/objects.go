@@ -101,6 +101,7 @@ func (t *Table) Destroy(slot uint32) {
 	t.n--
 	w.boundaries.loopVersion++
 	w.sweeper.pending = true
+	// These may make calls. They come last, so that the lines above keep their values in registers.
 	t.live.remove(page, bit)
 	t.dying.slots.add(page, bit)
 	w.sweeper.addTable(t)

@@ -56,17 +56,19 @@ func (p Putter) Write(number int, slot uint32) unsafe.Pointer {
 	return t.At(slot)
 }
 
-// Cost returns the most memory that a table takes on if a slot is given an object, however
-// far past its end that lies.
-func (t *Table) Cost(slot uint32) int64 {
+// Cost returns the most memory that a table takes on if a slot is put, with an object or
+// without, however far past its end that lies.
+func (t *Table) Cost(slot uint32, withObject bool) (cost int64) {
 	isNew := int(slot) >= len(t.headers)
-	cost := int64(max(int(slot)+1-len(t.headers), 0)) * slotOverhead
-	if t.memory.separate() {
-		cost *= 2 // an address each
+	if isNew { // the table grows to the end of the slot's block
+		cost = int64(t.memory.blockEnd(int(slot>>pageShift))-t.pages()) * pageSlots * slotOverhead
+		if t.memory.separate() {
+			cost *= 2 // an address each
+		}
 	}
-	if isNew || !t.memory.has(slot) {
+	if withObject && (isNew || !t.memory.has(slot)) {
 		first, end := t.memory.block(slot)
-		cost += int64(end-first) * int64(t.typ.Size+slotOverhead)
+		cost += int64(end-first) * int64(t.typ.Size)
 	}
 	return cost
 }

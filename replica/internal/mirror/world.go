@@ -58,7 +58,7 @@ func (m *Mirror) put(p store.Putter, s *slot) error {
 		return nil
 	}
 	if isNew {
-		if err := m.withMemory(func() error { return m.allowance.spend(t.Cost(index)) }); err != nil {
+		if err := m.withMemory(func() error { return m.allowance.spend(t.Cost(index, true)) }); err != nil {
 			return err
 		}
 		p.Put(number, index, now.id.Gen()|store.WorldOwned, nil)
