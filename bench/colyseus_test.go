@@ -11,12 +11,12 @@ import (
 	"testing"
 )
 
-// colyseusTick is what a tick costs Colyseus: bytes, with no header, and nanoseconds.
-type colyseusTick struct{ Bytes, Encode, Decode float64 }
+// tickCost is the bytes of a tick, and the nanoseconds that each end spends on it.
+type tickCost struct{ Bytes, Encode, Decode float64 }
 
 // onColyseus does the work of thousandUnits on @colyseus/schema, which is in $COLYSEUS_MODULES.
 // The program times itself, so its start is left out.
-func onColyseus(b *testing.B, rounded bool) (tick colyseusTick) {
+func onColyseus(b *testing.B, rounded bool) (tick tickCost) {
 	modules := os.Getenv("COLYSEUS_MODULES")
 	if modules == "" {
 		b.Skip("set COLYSEUS_MODULES to a node_modules folder that holds @colyseus/schema")
