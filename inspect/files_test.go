@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/tape"
 	"github.com/biota/biota/replay"
 	"github.com/biota/biota/save"
 	"github.com/biota/biota/sim"
@@ -191,5 +192,15 @@ func TestTypeThatOnlyOneOfTwoSavesHasOpensFromBoth(t *testing.T) {
 		equal(t, "it is in the table", ask[tablePage](files, "table", "type", "Ant", "q", "X>1", "at", at).Total == 1, here)
 		equal(t, "free slots that differ", ask[changeList](files, "changes", "at", at).Counts["reused"], 0)
 		files.refuses(http.StatusNotFound, `no type named "Bird"`, "object", "id", "Bird#0.1", "at", at)
+	}
+}
+
+func TestAReplayThatIsCutInsideItsMagicIsStillAReplay(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "cut")
+	if err := os.WriteFile(path, []byte(tape.Magic[:5]), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Open([]string{path}); !errors.Is(err, replay.ErrCut) {
+		t.Errorf("got %v, want a cut replay", err)
 	}
 }
