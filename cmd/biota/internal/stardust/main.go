@@ -4,12 +4,12 @@ package main
 
 import (
 	"github.com/biota/biota/cmd/biota/internal/stardust/rules"
-	"github.com/biota/biota/transport/ws"
 
 	"github.com/biota/biota/play"
 	"github.com/biota/biota/play/ebitengine"
 	"github.com/biota/biota/play/inspector"
 	"github.com/biota/biota/transport/rtc"
+	"github.com/biota/biota/transport/ws"
 )
 
 // menu is what the lobby asks. The first value of each line is its default.
