@@ -6,6 +6,8 @@
 //
 //   - Describe the state: [NewSchema], [Register], [RegisterSingleton],
 //     [RegisterValue], [NewWorld].
+//   - Refer to what is not state, such as item definitions: [NewCatalog], [Def].
+//   - Keep a tile map or other large data: [Grid], [List], [Map].
 //   - Make and end objects: [Create], [Table.Build], [Spawn], [World.Merge],
 //     [Ref.Destroy], [Ref.Recycle], [World.DestroyAll], [World.EndTick].
 //   - Reach one object: [Ref.Read], [Ref.Write], [Singleton], [Cast], [As],
