@@ -118,8 +118,8 @@ func (c *Client[I]) Drawn() uint64 { return c.core.drawnTick() }
 func (c *Client[I]) Changes() []biota.Change { return c.core.changes.list }
 
 // Send queues a copy of a message for the server, which gets it once and in order for as long as the
-// client stays in. m's type must be registered with [biota.RegisterValue]. It returns an error for a
-// message of over 64 KiB, while 1,024 are not yet acknowledged, and after the client has ended.
+// client stays in. m's type must be registered with [biota.RegisterValue]. It can return
+// [ErrTooLong] or [ErrTooFast], and after the client has ended, the error that ended it.
 func (c *Client[I]) Send(m any) error {
 	if c.core.err != nil {
 		return c.core.err

@@ -45,7 +45,7 @@ func TestSeatsAreTakenAndGivenUp(t *testing.T) {
 	r := newRig(t, logComings(&comings), func(r *rig) { r.config.Seats, r.config.Logger = 3, slog.New(slog.NewTextHandler(&logged, nil)) })
 	ann, bob, cat := r.join("ann"), r.join("bob"), r.join("cat")
 	late := r.tokenFor("dan")
-	wantError(t, r.ending(r.dial(r.game, ClientConfig{Token: late})), ErrRefused, "the room is full")
+	wantError(t, r.ending(r.dial(r.game, ClientConfig{Token: late})), ErrFull, "the room is full")
 
 	must(t, bob.Send(note{Text: "bye"}))
 	bob.Leave()
@@ -58,7 +58,7 @@ func TestSeatsAreTakenAndGivenUp(t *testing.T) {
 	must(t, r.server.Send(0, note{Text: "last words"}))
 	r.server.Kick(0, "be\x1b[2J nice")
 	r.server.Kick(99, "nobody")
-	wantError(t, r.ending(ann), ErrRefused, "kicked: be\uFFFD[2J nice")
+	wantError(t, r.ending(ann), ErrKicked, "kicked: be\uFFFD[2J nice")
 	equal(t, len(ann.messages), 1)
 	wantError(t, r.server.Send(0, note{}), nil, "no client is in seat 0")
 
@@ -85,8 +85,27 @@ func TestAKickedClientHasNoMoreSay(t *testing.T) {
 	r.waitFor("a message", func() bool { return len(r.messages) > 0 })
 	r.server.Kick(0, "for spam")
 	r.messages = nil
-	wantError(t, r.ending(p), ErrRefused, "for spam")
+	wantError(t, r.ending(p), ErrKicked, "for spam")
 	equal(t, len(r.messages), 0)
+}
+
+func TestAKickedClientGetsAllOfAReasonOf300Bytes(t *testing.T) {
+	var logged bytes.Buffer
+	r := newRig(t, func(r *rig) { r.config.Logger = slog.New(slog.NewTextHandler(&logged, nil)) })
+	p, reason := r.join("ann"), strings.Repeat("x", 299)+"!"
+	r.server.Kick(0, reason+" and more")
+	equal(t, r.ending(p).Error(), ErrKicked.Error()+": "+reason)
+	equal(t, strings.Contains(logged.String(), `reason="the player was kicked: xxx`), true)
+}
+
+func TestEachKindOfRefusalMatchesErrRefusedAndNoOtherKind(t *testing.T) {
+	kinds := []error{ErrFull, ErrToken, ErrVersion, ErrKicked, ErrReplaced}
+	for i, kind := range kinds {
+		wantError(t, kind, ErrRefused, "")
+		for j, other := range kinds {
+			equal(t, errors.Is(kind, other), i == j)
+		}
+	}
 }
 
 func TestAKickedClientThatMissedItsGoodbyeIsToldAgain(t *testing.T) {
@@ -96,7 +115,7 @@ func TestAKickedClientThatMissedItsGoodbyeIsToldAgain(t *testing.T) {
 	r.server.Kick(0, "out")
 	r.run(time.Second)
 	r.net.HealAll()
-	wantError(t, r.ending(p), ErrRefused, "out")
+	wantError(t, r.ending(p), ErrKicked, "out")
 }
 
 func TestATokenAdmitsOneClientToOneRoomUntilItExpires(t *testing.T) {
@@ -108,8 +127,8 @@ func TestATokenAdmitsOneClientToOneRoomUntilItExpires(t *testing.T) {
 	must(t, copied.UnmarshalText(text))
 	p := r.dial(r.game, ClientConfig{Token: copied})
 	r.waitFor("a seat", p.isIn)
-	wantError(t, r.ending(r.dial(r.game, ClientConfig{Token: short})), ErrRefused, "has been used")
-	wantError(t, r.ending(r.dial(r.game, ClientConfig{Token: NewToken(r.config.Secret, "room", "bob", r.now())})), ErrRefused, "has expired")
+	wantError(t, r.ending(r.dial(r.game, ClientConfig{Token: short})), ErrToken, "has been used")
+	wantError(t, r.ending(r.dial(r.game, ClientConfig{Token: NewToken(r.config.Secret, "room", "bob", r.now())})), ErrToken, "has expired")
 
 	otherRoom := NewToken(r.config.Secret, "another", "bob", r.now().Add(time.Hour))
 	relabelled, wrongKey := otherRoom, r.tokenFor("bob")
@@ -133,7 +152,7 @@ func TestASpentTokenIsForgottenButStaysSpentIfTheClockGoesBack(t *testing.T) {
 	p := r.join("ann")
 	must(t, r.server.Update(r.now().Add(time.Hour)))
 	equal(t, len(r.server.room.gate.spent), 0)
-	wantError(t, r.ending(r.dial(r.game, ClientConfig{Token: p.token})), ErrRefused, "has expired")
+	wantError(t, r.ending(r.dial(r.game, ClientConfig{Token: p.token})), ErrToken, "has expired")
 }
 
 func TestSecretsAndTokensSurviveAsTextAndNeverPrint(t *testing.T) {
@@ -155,7 +174,7 @@ func TestASeatedUserWithANewTokenTakesOverTheSeat(t *testing.T) {
 	r := newRig(t, logComings(&comings), func(r *rig) { r.config.Seats = 2 })
 	r.join("ann")
 	old, fresh := r.join("bob"), r.join("bob")
-	wantError(t, r.ending(old), ErrRefused, "another client has come in under the same name")
+	wantError(t, r.ending(old), ErrReplaced, "another client has come in under the same name")
 	fresh.pad.Walk = 3
 	r.run(time.Second)
 	fresh.pad.Walk = 0
@@ -210,12 +229,12 @@ func TestAnotherBuildIsRefusedWithTheReason(t *testing.T) {
 	} {
 		game := newGame()
 		change(&game)
-		wantError(t, r.ending(r.dial(game, ClientConfig{Token: r.tokenFor("ann")})), ErrRefused, want)
+		wantError(t, r.ending(r.dial(game, ClientConfig{Token: r.tokenFor("ann")})), ErrVersion, want)
 	}
 	c, err := NewClient(Game[bool]{Game: sim.Game[bool]{Name: "test", Version: 1, Schema: schema}}, ClientConfig{Transport: r.net.Join("c"), Server: "server", Token: r.tokenFor("ann")})
 	must(t, err)
 	r.waitFor("a refusal", func() bool { return c.Update(r.now(), nil) != nil })
-	wantError(t, c.Update(r.now(), nil), ErrRefused, "its input type")
+	wantError(t, c.Update(r.now(), nil), ErrVersion, "its input type")
 	equal(t, r.server.Stats().Joined, 0)
 }
 
@@ -300,11 +319,11 @@ func TestMessagesArriveOnceAndInOrderBothWays(t *testing.T) {
 	}
 	wantError(t, p.Send(nil), nil, "given nil")
 	wantError(t, p.Send(cell{}), nil, "RegisterValue[replica.cell]")
-	wantError(t, r.server.Send(0, note{Text: strings.Repeat("m", 70_000)}), nil, "the limit is 65536")
+	wantError(t, r.server.Send(0, note{Text: strings.Repeat("m", 70_000)}), ErrTooLong, "the limit is 65536")
 	for range maxUnanswered {
 		must(t, r.server.Send(0, note{}))
 	}
-	wantError(t, r.server.Send(0, note{}), nil, "not yet acknowledged")
+	wantError(t, r.server.Send(0, note{}), ErrTooFast, "not yet acknowledged")
 }
 
 func TestStatsDescribeEachClient(t *testing.T) {

@@ -103,23 +103,24 @@ func (g *gate) decide(from transport.Addr, token *claims, hello *wire.Hello) wir
 	if c := r.seats.byID[spent.connection]; isSpent && c != nil && c.clientNonce == hello.Nonce {
 		return g.welcome(c) // the last one was lost
 	}
-	reason := g.params.Mismatch(&hello.Params)
-	switch {
-	case reason != "":
+	var refusal wire.Goodbye
+	switch mismatch := g.params.Mismatch(&hello.Params); {
+	case mismatch != "":
+		refusal = wire.Goodbye{Ending: wire.OtherBuild, Reason: mismatch}
 	case isSpent:
-		reason = "its token has been used: get a new one"
+		refusal = wire.Goodbye{Ending: wire.BadToken, Reason: "it has been used: get a new one"}
 	case token.expires <= g.clock:
-		reason = "its token has expired: get a new one"
+		refusal = wire.Goodbye{Ending: wire.BadToken, Reason: "it has expired: get a new one"}
 	case !r.seats.hasRoomFor(token.user):
-		reason = "the room is full"
+		refusal = wire.Goodbye{Ending: wire.Full}
 	default:
 		c := r.seats.admit(from, token, hello.Nonce)
 		g.spent[token.key] = spentToken{token.expires, c.id}
 		return g.welcome(c)
 	}
 	r.counts.Refused++
-	r.config.Logger.Debug("a client was refused", "user", token.user, "address", from, "reason", reason)
-	return wire.Answer{Verdict: wire.Refusal, Reason: reason}
+	r.config.Logger.Debug("a client was refused", "user", token.user, "address", from, "reason", describe(refusal))
+	return wire.Answer{Verdict: wire.Refusal, Goodbye: refusal}
 }
 
 func (g *gate) welcome(c *connection) wire.Answer {

@@ -54,7 +54,7 @@ func (c *messageCodec) send(stream *reliable.Stream, m any, fromClient bool) err
 	if f == nil && len(c.buf) <= maxMessage {
 		// What the other end would drop must not seem to be on its way.
 		if _, _, err := c.decode(c.buf); err != nil {
-			return fmt.Errorf("replica: Send: the %T would take over 1 MiB when it arrives: split it", m)
+			return fmt.Errorf("%w: the %T would take over 1 MiB when it arrives: split it", ErrTooLong, m)
 		}
 	}
 	if f != nil {
@@ -62,9 +62,9 @@ func (c *messageCodec) send(stream *reliable.Stream, m any, fromClient bool) err
 	}
 	switch err := stream.Send(c.buf); {
 	case errors.Is(err, reliable.ErrTooLong):
-		return fmt.Errorf("replica: Send: the %T has %d bytes, and the limit is %d: split it, or keep it in an object", m, len(c.buf), maxMessage)
+		return fmt.Errorf("%w: the %T has %d bytes, and the limit is %d: split it, or keep it in an object", ErrTooLong, m, len(c.buf), maxMessage)
 	case err != nil:
-		return fmt.Errorf("replica: Send: %d messages are not yet acknowledged: send fewer, or try again later", maxUnanswered)
+		return fmt.Errorf("%w: %d are not yet acknowledged: send fewer, or try again later", ErrTooFast, maxUnanswered)
 	}
 	return nil
 }

@@ -57,7 +57,7 @@ func (s *seats) admit(addr transport.Addr, token *claims, nonce wire.Nonce) *con
 	if old != nil {
 		i, _ := s.index(old.seat)
 		c.seat, s.taken[i] = old.seat, c
-		old.goodbye = wire.Goodbye{Ending: wire.Refused, Reason: "another client has come in under the same name"}
+		old.goodbye = wire.Goodbye{Ending: wire.Replaced}
 		s.dismiss(old)
 		r.config.Logger.Info("a client took over its user's seat", "seat", c.seat, "user", c.user, "address", addr)
 		return c
@@ -91,7 +91,7 @@ func (s *seats) connect(addr transport.Addr, token *claims, nonce wire.Nonce) *c
 
 func (s *seats) kick(seat int, reason string) {
 	if c := s.at(seat); c != nil && c.goodbye.Ending == 0 {
-		c.goodbye = wire.Goodbye{Ending: wire.Refused, Reason: "the player was kicked: " + reason}
+		c.goodbye = wire.Goodbye{Ending: wire.Kicked, Reason: reason}
 	}
 }
 
@@ -136,7 +136,7 @@ func (s *seats) remove(c *connection) {
 	s.taken = slices.Delete(s.taken, i, i+1)
 	delete(s.byUser, c.user)
 	s.dismiss(c)
-	r.config.Logger.Info("a client left", "seat", c.seat, "user", c.user, "reason", c.goodbye.Reason)
+	r.config.Logger.Info("a client left", "seat", c.seat, "user", c.user, "reason", describe(c.goodbye))
 	r.rules.setInput(c.seat, nil, nil)
 	r.runLeave(c.seat)
 }

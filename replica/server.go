@@ -117,14 +117,15 @@ func (s *Server[I]) Update(now time.Time) error { return s.room.update(now) }
 // it between two Updates goes out with the next tick.
 func (s *Server[I]) World() *biota.World { return s.room.world }
 
-// Kick removes a seat's client before the next tick, and tells it up to 300 bytes of the reason.
-// No more of its messages are taken. Kick does nothing for an empty seat. The game's functions may call it.
+// Kick removes a seat's client before the next tick. That gets [ErrKicked], with up to 300 bytes of the
+// reason, and no more of its messages are taken. Kick does nothing for an empty seat. The game's functions
+// may call it.
 func (s *Server[I]) Kick(seat int, reason string) { s.room.seats.kick(seat, reason) }
 
 // Send queues a copy of a message for a seat's client, which gets it once and in order for as long as
 // it stays in. m's type must be registered with [biota.RegisterValue], and its tags apply as they do
-// in an object that the client does not control. It returns an error for an empty seat, for a message
-// of over 64 KiB, and while 1,024 are not yet acknowledged.
+// in an object that the client does not control. It can return [ErrTooLong] or [ErrTooFast], and
+// returns another error for an empty seat.
 func (s *Server[I]) Send(seat int, m any) error {
 	c, err := s.room.clientIn("Send", seat)
 	if err != nil {

@@ -115,8 +115,7 @@ func (c *client) take(_ transport.Addr, packet []byte) error {
 		err = u.messages.Receive(s.Messages)
 	}
 	if err == nil && s.Goodbye.Ending != 0 {
-		kind := [...]error{wire.Refused: ErrRefused, wire.TimedOut: ErrTimeout, wire.Stopped: ErrClosed}[s.Goodbye.Ending]
-		c.err = fmt.Errorf("%w: %s", kind, s.Goodbye.Reason)
+		c.err = goodbyeError(s.Goodbye)
 		return nil
 	}
 	if err == nil {

@@ -72,7 +72,7 @@ func (u *uplink) takeAnswer(now time.Duration, p []byte) (refusal, drop error) {
 			u.hello.Cookie, u.sentAt = a.Nonce, now-helloEvery
 		}
 	case wire.Refusal:
-		return fmt.Errorf("%w: %s", ErrRefused, a.Reason), nil
+		return goodbyeError(a.Goodbye), nil
 	case wire.Welcome:
 		u.channel = newChannel(&u.token.key, u.hello.Nonce, a.Nonce, clientEnd)
 		u.connection, u.seat, u.tickRate, u.timeout, u.heardAt = a.Connection, a.Seat, a.TickRate, time.Duration(a.Timeout)*time.Millisecond, now

@@ -31,6 +31,16 @@ const (
 	maxSenders = 64
 )
 
+// Why [Session.Send] sent nothing. The match goes on.
+var (
+	// ErrTooLong means that the message has over 1,000 bytes.
+	ErrTooLong = errors.New("rollback: the message is too long")
+
+	// ErrTooFast means that a player has yet to acknowledge 256 earlier messages. Try after
+	// a later Update.
+	ErrTooFast = errors.New("rollback: too many messages")
+)
+
 // Message is what another peer gave to [Session.Send].
 type Message struct {
 	Player int    // the lowest of the sender's players
@@ -44,19 +54,19 @@ type Message struct {
 // A message is outside the simulation: it has no tick, and is in no replay. Use it for
 // chat or a call for a rematch, and never let it change the world.
 //
-// Send returns an error, and sends nothing, for a spectator, a longer message, a session
-// that has left, or while a player has yet to acknowledge 256 earlier ones.
+// With an error it sends nothing. That is [ErrTooLong] or [ErrTooFast], or another for a
+// spectator or a session that has left.
 func (s *Session[I]) Send(data []byte) error {
 	n := &s.node
 	switch {
 	case n.cfg.spectator():
 		return errors.New("rollback: a spectator cannot send messages, only receive them")
 	case len(data) > wire.MaxMessageData:
-		return fmt.Errorf("rollback: the message has %d bytes: keep it to %d", len(data), wire.MaxMessageData)
+		return fmt.Errorf("%w: it has %d bytes: keep it to %d", ErrTooLong, len(data), wire.MaxMessageData)
 	case !n.shutdown.running():
 		return errors.New("rollback: the session has left its match: send messages before Leave")
 	case n.messenger.unacknowledged() >= maxUnackedMessages:
-		return fmt.Errorf("rollback: %d messages are not yet acknowledged: send this one after a later Update", maxUnackedMessages)
+		return fmt.Errorf("%w: %d are not yet acknowledged: send this one after a later Update", ErrTooFast, maxUnackedMessages)
 	}
 	n.messenger.send(data)
 	return nil

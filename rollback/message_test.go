@@ -43,11 +43,11 @@ func TestSendNamesWhatIsWrong(t *testing.T) {
 	p := playing(t, 2, near)
 	watcher, m := p.spectator("watcher"), p.machines[0]
 	wantError(t, watcher.Send(nil), nil, "a spectator cannot send")
-	wantError(t, m.Send(make([]byte, 1001)), nil, "has 1001 bytes: keep it to 1000")
+	wantError(t, m.Send(make([]byte, 1001)), rollback.ErrTooLong, "has 1001 bytes: keep it to 1000")
 	for range 256 {
 		p.mustSend(m, 1000)
 	}
-	wantError(t, m.Send(nil), nil, "256 messages are not yet acknowledged")
+	wantError(t, m.Send(nil), rollback.ErrTooFast, "256 are not yet acknowledged")
 	p.wantArrivals(256)
 	p.run(time.Second)
 	p.mustSend(m, 4)

@@ -4,8 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"strings"
-	"unicode"
 
 	"github.com/zeebo/xxh3"
 
@@ -82,26 +80,23 @@ func ParamsOf(name string, version int, s *plan.Schema, input *plan.Type) Params
 
 // Mismatch says how a client's params differ from the server's, or returns "".
 func (p *Params) Mismatch(client *Params) string {
-	var what string
 	switch catalogs := packet.CatalogMismatch(p.Catalogs, client.Catalogs); {
 	case client.Protocol != p.Protocol:
-		what = fmt.Sprintf("its protocol is %d and ours is %d", client.Protocol, p.Protocol)
+		return fmt.Sprintf("its protocol is %d and ours is %d", client.Protocol, p.Protocol)
 	case client.NameHash != p.NameHash:
-		what = fmt.Sprintf("its game is %q and ours is %q", client.Name, p.Name)
+		return fmt.Sprintf("its game is %q and ours is %q", client.Name, p.Name)
 	case client.Version != p.Version:
-		what = fmt.Sprintf("its game version is %d and ours is %d", client.Version, p.Version)
+		return fmt.Sprintf("its game version is %d and ours is %d", client.Version, p.Version)
 	case catalogs != "":
-		what = catalogs
+		return catalogs
 	case client.Schema != p.Schema:
-		what = fmt.Sprintf("its schema is %016x and ours is %016x", client.Schema, p.Schema)
+		return fmt.Sprintf("its schema is %016x and ours is %016x", client.Schema, p.Schema)
 	case client.Input != p.Input:
-		what = "its input type has other fields than ours"
+		return "its input type has other fields than ours"
 	case client.Tags != p.Tags:
-		what = "its fields have other server, private or quantize tags than ours"
-	default:
-		return ""
+		return "its fields have other server, private or quantize tags than ours"
 	}
-	return "the client is another build than the server: " + what
+	return ""
 }
 
 // Hello asks for a seat. The fields up to Params.Protocol keep their place in every
@@ -154,9 +149,9 @@ const (
 // Answer is the server's to a Hello.
 type Answer struct {
 	Verdict Verdict
-	Echo    Nonce  // the client's
-	Nonce   Nonce  // a Challenge's cookie, or the server's part of a Welcome's keys
-	Reason  string // of a Refusal
+	Echo    Nonce   // the client's
+	Nonce   Nonce   // a Challenge's cookie, or the server's part of a Welcome's keys
+	Goodbye Goodbye // of a Refusal
 
 	// Of a Welcome.
 	Connection     uint32
@@ -168,7 +163,7 @@ type Answer struct {
 func (a *Answer) Append(dst []byte) []byte {
 	dst = append(append(dst, byte(a.Verdict)), a.Echo[:]...)
 	if a.Verdict == Refusal {
-		return appendReason(dst, a.Reason)
+		return a.Goodbye.append(dst)
 	}
 	dst = append(dst, a.Nonce[:]...)
 	if a.Verdict == Welcome {
@@ -182,7 +177,7 @@ func (a *Answer) Decode(src []byte) error {
 	r := packet.NewReader(src)
 	*a = Answer{Verdict: Verdict(r.UpTo(uint64(Welcome))), Echo: readNonce(&r)}
 	if a.Verdict == Refusal {
-		a.Reason = readReason(&r)
+		a.Goodbye = readGoodbye(&r)
 	} else {
 		a.Nonce = readNonce(&r)
 	}
@@ -192,18 +187,4 @@ func (a *Answer) Decode(src []byte) error {
 		r.Require(a.Connection != 0 && a.TickRate > 0 && a.Timeout > 0)
 	}
 	return r.End()
-}
-
-func appendReason(dst []byte, reason string) []byte {
-	return packet.AppendSized(dst, reason[:min(len(reason), MaxReason)])
-}
-
-// readReason returns text that is safe to print.
-func readReason(r *packet.Reader) string {
-	return strings.Map(func(c rune) rune {
-		if !unicode.IsGraphic(c) {
-			return unicode.ReplacementChar
-		}
-		return c
-	}, string(r.Sized(MaxReason)))
 }

@@ -6,6 +6,9 @@
 package wire
 
 import (
+	"strings"
+	"unicode"
+
 	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/internal/plan"
 )
@@ -59,20 +62,40 @@ type Chunk struct {
 	Data   []byte
 }
 
-// Ending is why a connection ends.
+// Ending is why a connection ends, or is refused.
 type Ending byte
 
 // The endings. 0 is none.
 const (
-	Refused Ending = iota + 1
+	Kicked Ending = iota + 1
 	TimedOut
 	Stopped
+	Replaced
+	Full
+	BadToken
+	OtherBuild
 )
 
-// Goodbye ends a connection.
+// Goodbye ends a connection, or refuses one.
 type Goodbye struct {
 	Ending Ending
-	Reason string
+	Reason string // what there is to say beyond the ending, if anything
+}
+
+func (g Goodbye) append(dst []byte) []byte {
+	return packet.AppendSized(append(dst, byte(g.Ending)), g.Reason[:min(len(g.Reason), MaxReason)])
+}
+
+// readGoodbye makes the reason safe to print.
+func readGoodbye(r *packet.Reader) Goodbye {
+	ending := Ending(r.UpTo(uint64(OtherBuild)))
+	r.Require(ending != 0)
+	return Goodbye{ending, strings.Map(func(c rune) rune {
+		if !unicode.IsGraphic(c) {
+			return unicode.ReplacementChar
+		}
+		return c
+	}, string(r.Sized(MaxReason)))}
 }
 
 // Append encodes s.
@@ -95,8 +118,8 @@ func (s *State) Append(dst []byte) []byte {
 	if s.Probe != 0 {
 		dst = little.AppendUint64(dst, s.Probe)
 	}
-	if g := s.Goodbye; g.Ending != 0 {
-		dst = appendReason(append(dst, byte(g.Ending)), g.Reason)
+	if s.Goodbye.Ending != 0 {
+		dst = s.Goodbye.append(dst)
 	}
 	return append(dst, s.Objects...)
 }
@@ -126,7 +149,7 @@ func (s *State) Decode(src []byte) error {
 		s.Probe = r.Fixed(8)
 	}
 	if goodbye {
-		s.Goodbye = Goodbye{Ending(r.UpTo(uint64(Stopped))), readReason(&r)}
+		s.Goodbye = readGoodbye(&r)
 	}
 	s.Objects = r.Rest()
 	return r.End()

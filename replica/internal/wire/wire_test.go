@@ -24,7 +24,8 @@ func TestMessagesHaveTheBytesOfTheSpecification(t *testing.T) {
 			300, Report{true, 5, 2, 100}, []byte{5, 0}, []byte{0xaa}, Chunk{1, 7, 1025, 1, []byte{0xbb}}, 9, Goodbye{Stopped, "hi"}, []byte{0xcc},
 		},
 		"07" + "02" + "030a02" + "0401" + "040201ee" + "0900000000000000" + "dd":                           &Reply{Acks{{8, 10}, {3, 4}}, 3, Inputs{4, 2, []byte{0xee}}, 9, true, []byte{0xdd}},
-		"02" + "01" + strings.Repeat("00", 15) + "02" + strings.Repeat("00", 15) + "07000000" + "031e8827": &Answer{Welcome, Nonce{1}, Nonce{2}, "", 7, 3, 30, 5000},
+		"02" + "01" + strings.Repeat("00", 15) + "02" + strings.Repeat("00", 15) + "07000000" + "031e8827": &Answer{Welcome, Nonce{1}, Nonce{2}, Goodbye{}, 7, 3, 30, 5000},
+		"01" + "01" + strings.Repeat("00", 15) + "07026869":                                                &Answer{Verdict: Refusal, Echo: Nonce{1}, Goodbye: Goodbye{OtherBuild, "hi"}},
 	} {
 		data := m.Append(nil)
 		back := reflect.New(reflect.TypeOf(m).Elem()).Interface().(message)
@@ -44,7 +45,7 @@ func TestAHelloFitsAPacketAndIsLongerThanAnyAnswer(t *testing.T) {
 	if size := PrefixSize + 2 + MaxTicket + len(seal.NewHelloCipher(&key).Seal(nil, largest.Append(nil))); size > transport.MaxPacket {
 		t.Errorf("the largest hello has %d bytes", size)
 	}
-	if hello, answer := new(Hello).Append(nil), (&Answer{Verdict: Refusal, Reason: long}).Append(nil); len(hello) < len(answer) {
+	if hello, answer := new(Hello).Append(nil), (&Answer{Verdict: Refusal, Goodbye: Goodbye{OtherBuild, long}}).Append(nil); len(hello) < len(answer) {
 		t.Errorf("a hello has %d bytes, and a refusal %d", len(hello), len(answer))
 	}
 }
