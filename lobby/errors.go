@@ -23,8 +23,12 @@ var (
 	// ErrVersion means that the host runs another game, or another version of this one.
 	ErrVersion = errors.New("the host runs another game or version")
 
-	// ErrRemoved means that the host has removed this member, or has given away its seat.
-	ErrRemoved = errors.New("you were removed from the lobby")
+	// ErrKicked means that the host has called [Lobby.Kick] for this member.
+	ErrKicked = errors.New("you were kicked from the lobby")
+
+	// ErrReplaced means that the host has given this member's seat in a running match to
+	// somebody else, while the member was away.
+	ErrReplaced = errors.New("your seat was taken")
 
 	// ErrHostLeft means that the host has closed the lobby.
 	ErrHostLeft = errors.New("the host has left")

@@ -8,7 +8,7 @@ type EventKind uint8
 // The kinds of event. A guest gets Joined for each member that it finds, itself included.
 const (
 	Joined       EventKind = iota + 1
-	Left                   // by choice, by silence, or removed
+	Left                   // by choice, by silence, or kicked
 	Said                   // a line of chat, this member's own too
 	MatchStarted           // or this member has come into a lobby whose match is running
 	MatchEnded             // also before a MatchStarted that cuts a match short

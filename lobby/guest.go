@@ -119,8 +119,8 @@ var goodbyeErrors = [...]error{
 	goodbyeFull:         fmt.Errorf("%w: wait until somebody leaves, or join as a spectator", ErrFull),
 	goodbyeNoSpectators: fmt.Errorf("%w: it has %d spectators: wait until one leaves", ErrFull, maxSpectators),
 	goodbyeStarted:      fmt.Errorf("%w, and has no seat for you: join as a spectator, or under your old name if you were in it", ErrStarted),
-	goodbyeRemoved:      fmt.Errorf("%w by the host: you need a new invite to return", ErrRemoved),
-	goodbyeReplaced:     fmt.Errorf("%w: your seat was taken while you were away: join again", ErrRemoved),
+	goodbyeKicked:       fmt.Errorf("%w by the host: you need a new invite to return", ErrKicked),
+	goodbyeReplaced:     fmt.Errorf("%w while you were away: join again", ErrReplaced),
 }
 
 func (g *guest) receive(l *peer, number uint64, src []byte) error {

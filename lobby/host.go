@@ -163,12 +163,12 @@ func (h *host) setSettings(settings string) {
 	}
 }
 
-func (h *host) remove(id int) error {
+func (h *host) kick(id int) error {
 	i := slices.IndexFunc(h.roster.members, func(m *member) bool { return m.id == id })
 	if i <= 0 {
 		return fmt.Errorf("no guest has the ID %d", id)
 	}
-	h.roster.dismiss(h.roster.members[i], goodbyeRemoved)
+	h.roster.dismiss(h.roster.members[i], goodbyeKicked)
 	h.next.pass = uint32(random())
 	return nil
 }

@@ -54,7 +54,7 @@ type Invite struct {
 	Addrs []transport.Addr
 
 	key  [16]byte // seals the lobby's packets, and never changes
-	pass uint32   // admits a new member, and changes when one is removed
+	pass uint32   // admits a new member, and changes when one is kicked
 }
 
 // NewInvite returns an invite with a new random key, to a host that its guests reach

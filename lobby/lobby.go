@@ -82,8 +82,9 @@ func Join[S, C, I comparable](game sim.Game[I], config Config[S, C]) (*Lobby[S, 
 // Update receives and sends what is due. Call it in every frame, in every state.
 //
 // An error ends the lobby for this member, and each later call returns it again. It
-// wraps [ErrStale], [ErrFull], [ErrStarted], [ErrVersion], [ErrRemoved], [ErrHostLeft]
-// or [ErrHostSilent]; the host gets none. A running match needs no lobby, and can go on.
+// wraps [ErrStale], [ErrFull], [ErrStarted], [ErrVersion], [ErrKicked], [ErrReplaced],
+// [ErrHostLeft] or [ErrHostSilent]; the host gets none. A running match needs no lobby, and
+// can go on if [Lobby.Match] still returns it.
 func (l *Lobby[S, C]) Update(now time.Time) error {
 	l.net.advanceClock(now)
 	if l.host != nil {
@@ -112,7 +113,7 @@ func (l *Lobby[S, C]) State() State {
 	return Gathering
 }
 
-// Invite returns the invite to pass on. It changes when the host removes a member.
+// Invite returns the invite to pass on. It changes when the host kicks a member.
 func (l *Lobby[S, C]) Invite() Invite {
 	invite := l.invite
 	invite.Addrs = slices.Clone(invite.Addrs)
@@ -158,14 +159,15 @@ func (l *Lobby[S, C]) Self() Member[C] {
 // [MaxName], and a number is added if it is taken. It can change about once a second.
 func (l *Lobby[S, C]) SetName(name string) { l.profile.name = clean(name, MaxName) }
 
-// SetChoice changes this member's choice for the next match. It panics on a Def from a
-// catalog that is not the game's.
-func (l *Lobby[S, C]) SetChoice(choice C) {
+// SetChoice changes this member's choice for the next match. Its only error is for a Def
+// from a catalog that is not the game's.
+func (l *Lobby[S, C]) SetChoice(choice C) error {
 	encoded, err := l.choice.encode(choice)
 	if err != nil {
-		panic("lobby: " + err.Error())
+		return fmt.Errorf("lobby: %w", err)
 	}
 	l.profile.choice = encoded
+	return nil
 }
 
 // SetReady says whether this member is ready for the next match. All flags are cleared
@@ -197,28 +199,30 @@ func (l *Lobby[S, C]) Say(text string) error {
 	return nil
 }
 
-// SetSettings changes the settings for the next match. Like the three methods after
-// it, it returns [ErrNotHost] for a guest.
+// SetSettings changes the settings for the next match. It returns [ErrNotHost] for a guest,
+// and an error for a Def from a catalog that is not the game's.
 func (l *Lobby[S, C]) SetSettings(settings S) error {
 	return l.asHost(func() error {
 		encoded, err := l.settings.encode(settings)
-		if err == nil {
-			l.host.setSettings(encoded)
+		if err != nil {
+			return fmt.Errorf("lobby: %w", err)
 		}
-		return err
+		l.host.setSettings(encoded)
+		return nil
 	})
 }
 
-// Remove puts out the guest with this ID, who gets [ErrRemoved] and the key of no later
+// Kick removes the guest with this ID, who gets [ErrKicked] and the key of no later
 // match. So that it cannot come back under another name, [Lobby.Invite] changes, and
-// the old invite lets nobody in.
-func (l *Lobby[S, C]) Remove(id int) error {
-	return l.asHost(func() error { return l.host.remove(id) })
+// the old invite lets nobody in. It returns [ErrNotHost] for a guest.
+func (l *Lobby[S, C]) Kick(id int) error {
+	return l.asHost(func() error { return l.host.kick(id) })
 }
 
 // Start begins a match with the players who are there, ready or not, and leaves the
 // other seats vacant. It ends a match that is running. Everybody gets the seed, such
-// as rand.Uint64 gives, in their [Match].
+// as rand.Uint64 gives, in their [Match]. It returns [ErrNotHost] for a guest, and
+// an error if no player is there.
 //
 // If a player goes before the sessions have found each other, the lobby starts the match
 // again without them, with the same seed and settings and a new ID.
@@ -226,7 +230,8 @@ func (l *Lobby[S, C]) Start(seed uint64) error {
 	return l.asHost(func() error { return l.host.start(seed) })
 }
 
-// EndMatch calls everybody back from the match, if one is running.
+// EndMatch calls everybody back from the match, if one is running. It returns [ErrNotHost]
+// for a guest.
 func (l *Lobby[S, C]) EndMatch() error {
 	return l.asHost(func() error {
 		l.host.endMatch()

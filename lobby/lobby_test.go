@@ -20,7 +20,7 @@ func TestMembersSeeEachOthersNamesChoicesAndFlags(t *testing.T) {
 	equal(t, ann.Self(), lobby.Member[choice]{Name: "Ann", Seat: -1, Choice: choice{Car: kart}, Ready: true, Local: true})
 	p.agree()
 	bob := p.join("Bob")
-	bob.SetChoice(choice{truck, true})
+	p.ok(bob.SetChoice(choice{truck, true}))
 	equal(t, bob.Self().Choice, choice{truck, true}) // at once
 	bob.SetName("Bobby")
 	p.agree()
@@ -130,14 +130,14 @@ func TestStartedMatchWithoutASeatRefusesAPlayerButNotASpectator(t *testing.T) {
 	}
 }
 
-func TestRemovedMemberStaysOutUnderAnyName(t *testing.T) {
+func TestKickedMemberStaysOutUnderAnyName(t *testing.T) {
 	p := newParty(t, 1, roughLink, config{Players: 4})
 	ann, bob, eve := p.join("Ann"), p.join("Bob"), p.join("Eve")
 	p.cut(eve) // it hears of it much later
-	p.ok(p.host.Remove(eve.Self().ID))
+	p.ok(p.host.Kick(eve.Self().ID))
 	p.run(10 * time.Second)
 	p.net.HealAll()
-	p.fails(eve, lobby.ErrRemoved, "by the host")
+	p.fails(eve, lobby.ErrKicked, "by the host")
 	for _, c := range []config{{Name: "Eve"}, {Name: "Ann"}, {Spectate: true}, {Invite: eve.Invite()}} {
 		p.fails(p.knock("elsewhere", c), lobby.ErrStale, "ask for the new one")
 	}
@@ -209,7 +209,7 @@ func TestSleepersWakeUpInTheLobby(t *testing.T) {
 	p.host.asleep = true // in a hidden tab, to paste the invite somewhere
 	p.run(25 * time.Second)
 	p.host.asleep = false
-	p.ok(p.host.Remove(bob.Self().ID))
+	p.ok(p.host.Kick(bob.Self().ID))
 
 	ann.asleep = true
 	p.run(5 * time.Second)
@@ -217,7 +217,7 @@ func TestSleepersWakeUpInTheLobby(t *testing.T) {
 	p.run(time.Minute)
 	equal(t, p.host.names(), "0:Host")
 	ann.asleep = false // with an invite that has been replaced meanwhile
-	ann.SetChoice(choice{Car: kart})
+	p.ok(ann.SetChoice(choice{Car: kart}))
 	p.ok(ann.Say("back"))
 	p.agree()
 	p.ok(ann.err)
@@ -261,22 +261,25 @@ func TestSeatInAMatchIsHeldUntilTheTimeout(t *testing.T) {
 	equal(t, p.host.names(), "0:Host, 1:Ann")
 	equal(t, p.join("Bob").Self().Seat, 1)
 	ann.asleep = false
-	p.fails(ann, lobby.ErrRemoved, "your seat was taken")
+	p.fails(ann, lobby.ErrReplaced, "your seat was taken")
 }
 
 func TestCallsThatCannotWorkSayWhy(t *testing.T) {
 	p := newParty(t, 1, simnet.Link{}, config{Players: 2, Spectate: true})
 	isOnly(t, p.host.Start(1), nil, "nobody to play")
 	ann := p.join("Ann")
-	for _, err := range []error{ann.Start(1), ann.EndMatch(), ann.Remove(1), ann.SetSettings(settings{})} {
+	for _, err := range []error{ann.Start(1), ann.EndMatch(), ann.Kick(1), ann.SetSettings(settings{})} {
 		isOnly(t, err, lobby.ErrNotHost, "")
 	}
-	isOnly(t, p.host.Remove(p.host.Self().ID), nil, "no guest has the ID 1")
+	isOnly(t, p.host.Kick(p.host.Self().ID), nil, "no guest has the ID 1")
 	p.host.Leave()
 	isOnly(t, p.host.Start(1), nil, "ended")
 	isOnly(t, p.host.Say("hi"), nil, "ended")
 
 	via, foreign := p.net.Join("x"), biota.NewCatalog[car]("Others").Add("bus", car{})
+	p.ok(ann.SetChoice(choice{Car: kart}))
+	isOnly(t, ann.SetChoice(choice{Car: foreign}), nil, "Others")
+	equal(t, ann.Self().Choice.Car, kart)
 	for want, c := range map[string]config{
 		"Players is 9":     {Players: 9},
 		"Transport is nil": {Players: 2},

@@ -32,10 +32,10 @@ type Seat[C comparable] struct {
 // Match returns the running match, or false if there is none. Another ID means another
 // match. The first call for each takes as long as [rollback.NewKey].
 //
-// The match outlasts a lobby that has ended, unless that was with [ErrRemoved].
+// The match outlasts a lobby that has ended, unless that was with [ErrKicked] or [ErrReplaced].
 func (l *Lobby[S, C]) Match() (Match[S, C], bool) {
 	start := &l.room.match
-	if !start.running() || errors.Is(l.err, ErrRemoved) {
+	if !start.running() || errors.Is(l.err, ErrKicked) || errors.Is(l.err, ErrReplaced) {
 		return Match[S, C]{}, false
 	}
 	if l.match.ID != start.id {

@@ -47,7 +47,7 @@ func TestFromLobbyToMatchToRematch(t *testing.T) {
 
 	// What changes now is for the next match, and the latecomers' first world must not have it.
 	p.ok(p.host.SetSettings(settings{5}))
-	ann.SetChoice(choice{Car: kart})
+	p.ok(ann.SetChoice(choice{Car: kart}))
 	bob, watcher := p.join("Bob"), p.enter("watcher", config{Spectate: true})
 	p.ok(bob.Say("wait for me"))
 	first, firstID := *p.finish(p.host, ann, bob, watcher), ann.match.ID
@@ -121,7 +121,7 @@ func TestMatchStartsAgainWithoutAPlayerWhoWentJustBeforeIt(t *testing.T) {
 	for name, goes := range map[string]func(*party, *machine){
 		"crashes":    func(_ *party, m *machine) { m.asleep = true },
 		"leaves":     func(_ *party, m *machine) { m.Leave() },
-		"is removed": func(p *party, m *machine) { p.ok(p.host.Remove(m.Self().ID)) },
+		"is removed": func(p *party, m *machine) { p.ok(p.host.Kick(m.Self().ID)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newParty(t, 5, roughLink, config{Players: 4, Settings: settings{2}})
@@ -183,14 +183,14 @@ func TestMatchWaitsForAPlayerWhoIsSlowToLoadIt(t *testing.T) {
 	equal(t, ann.match.Vacant, "[]")
 }
 
-func TestRemovedMemberLosesTheRunningMatch(t *testing.T) {
+func TestKickedMemberLosesTheRunningMatch(t *testing.T) {
 	p := newParty(t, 5, roughLink, config{Players: 2})
 	p.plays = true
 	ann := p.join("Ann")
 	p.ok(p.host.Start(1))
 	p.playing(ann)
-	p.ok(p.host.Remove(ann.Self().ID))
-	p.fails(ann, lobby.ErrRemoved, "by the host")
+	p.ok(p.host.Kick(ann.Self().ID))
+	p.fails(ann, lobby.ErrKicked, "by the host")
 	p.until("her session has left", func() bool { return ann.session.State() == rollback.Ended })
 }
 

@@ -39,7 +39,7 @@ const (
 	goodbyeFull
 	goodbyeNoSpectators
 	goodbyeStarted
-	goodbyeRemoved
+	goodbyeKicked
 	goodbyeReplaced
 )
 

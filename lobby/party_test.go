@@ -229,7 +229,7 @@ func isOnly(t *testing.T, err, want error, text string) {
 	t.Helper()
 	for _, kind := range []error{
 		lobby.ErrMistyped, lobby.ErrCut, lobby.ErrStale, lobby.ErrFull, lobby.ErrStarted, lobby.ErrVersion,
-		lobby.ErrRemoved, lobby.ErrHostLeft, lobby.ErrHostSilent, lobby.ErrNotHost, lobby.ErrTooLong, lobby.ErrTooFast,
+		lobby.ErrKicked, lobby.ErrReplaced, lobby.ErrHostLeft, lobby.ErrHostSilent, lobby.ErrNotHost, lobby.ErrTooLong, lobby.ErrTooFast,
 	} {
 		if err == nil || errors.Is(err, kind) != errors.Is(want, kind) || !strings.Contains(err.Error(), text) {
 			t.Fatalf("got the error %q, want %q with %q", err, want, text)

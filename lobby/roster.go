@@ -108,7 +108,7 @@ func (r *roster) consider(l *peer) {
 	if a == nil {
 		return
 	}
-	// A name is no proof, so it must not get a removed member round the pass.
+	// A name is no proof, so it must not get a kicked member round the pass.
 	if a.pass != r.room.pass && r.recall(l.ID) == (former{}) {
 		r.refuse(l, goodbyeStale)
 		return

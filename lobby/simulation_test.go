@@ -39,7 +39,7 @@ func simulate(t *testing.T, seed uint64) {
 		case 0:
 			m.Leave()
 		case 1:
-			if p.host.Remove(m.Self().ID) == nil {
+			if p.host.Kick(m.Self().ID) == nil {
 				removed = append(removed, m)
 			}
 		case 2, 3:
@@ -57,7 +57,7 @@ func simulate(t *testing.T, seed uint64) {
 		case 9:
 			p.ok(p.host.SetSettings(settings{uint8(turn)}))
 		case 10, 11:
-			m.SetChoice(choice{kart, rng.IntN(2) == 0})
+			p.ok(m.SetChoice(choice{kart, rng.IntN(2) == 0}))
 			m.SetReady(rng.IntN(2) == 0)
 		default:
 			_ = m.Say(fmt.Sprint(m.addr, " says ", turn)) // it may be too fast

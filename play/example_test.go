@@ -86,8 +86,7 @@ func ExampleMenu() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	s.Lobby().SetChoice(play.Answers{1})
-	err = errors.Join(s.Lobby().StartNext(), s.Update(time.Now(), func(int) bool { return false }, nil))
+	err = errors.Join(s.Lobby().SetChoice(play.Answers{1}), s.Lobby().StartNext(), s.Update(time.Now(), func(int) bool { return false }, nil))
 	if err := s.Close(err); err != nil {
 		log.Fatal(err)
 	}

@@ -123,7 +123,7 @@ func (p *party[I]) relayError() error {
 
 // followLobby ends and starts matches as the lobby has. A match outlives a lobby that is lost.
 func (p *party[I]) followLobby() error {
-	if err := p.lobby.err; errors.Is(err, lobby.ErrRemoved) {
+	if err := p.lobby.err; errors.Is(err, lobby.ErrKicked) || errors.Is(err, lobby.ErrReplaced) {
 		p.dropMatch()
 		return nil
 	} else if err != nil {

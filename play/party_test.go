@@ -156,8 +156,10 @@ func TestMatchHasTheMenusAnswersEndsAndHasARematch(t *testing.T) {
 	ann := f.add(Options{Players: 3, Record: file, Network: Network{Name: "Ann"}})
 	bob := f.add(Options{Network: Network{Name: "Bob"}})
 	world := bob.World()
-	ann.Lobby().SetChoice(Answers{200}) // no value of the menu's
-	bob.Lobby().SetChoice(Answers{1})
+	// Ann's is no value of the menu's.
+	if err := errors.Join(ann.Lobby().SetChoice(Answers{200}), bob.Lobby().SetChoice(Answers{1})); err != nil {
+		t.Fatal(err)
+	}
 	f.until("Bob is in", func() bool { return len(bob.Lobby().Members()) == 2 })
 	if !bob.Status().Empty || bob.Match() != nil {
 		t.Errorf("before any match the status is %+v", bob.Status())
@@ -276,11 +278,11 @@ func TestGuestWhoIsOutStaysToReadWhy(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.until("the match runs", func() bool { return bob.World().Tick() > 5 })
-	if err := ann.Lobby().Remove(bob.Lobby().Self().ID); err != nil {
+	if err := ann.Lobby().Kick(bob.Lobby().Self().ID); err != nil {
 		t.Fatal(err)
 	}
 	f.until("Bob is out of the match", func() bool { return bob.Match() == nil })
-	if !errors.Is(bob.Lobby().Err(), lobby.ErrRemoved) {
+	if !errors.Is(bob.Lobby().Err(), lobby.ErrKicked) {
 		t.Errorf("Bob got %v", bob.Lobby().Err())
 	}
 	if err := f.close()[2]; !errors.Is(err, lobby.ErrFull) || !strings.Contains(err.Error(), "nothing was saved") {

@@ -335,7 +335,7 @@ func TestStatsDescribeEachClient(t *testing.T) {
 		t.Errorf("the server counts %+v, and the client %+v", stats, own)
 	}
 	equal(t, stats.BytesSent+own.BytesSent, r.net.Stats().Bytes)
-	equal(t, stats.Dropped, Drops{})
+	equal(t, stats.Dropped, Dropped{})
 	_, err := r.server.SeenBy(1)
 	wantError(t, err, nil, "no client is in seat 1")
 }

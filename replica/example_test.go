@@ -2,7 +2,6 @@ package replica_test
 
 import (
 	"fmt"
-	"io"
 	"log"
 	"time"
 
@@ -166,7 +165,7 @@ func ExampleNewPort() {
 	port := replica.NewPort(replica.Combine(near, far))
 	for _, name := range []string{"meadow", "cave"} {
 		room := port.Room(name)
-		defer room.(io.Closer).Close()
+		defer room.Close()
 		server, err := replica.NewServer(game, replica.ServerConfig{Seats: 8, Transport: room, Secret: secret, Room: name})
 		if err != nil {
 			log.Fatal(err)

@@ -93,7 +93,7 @@ func TestAStrangerCostsNoMemoryAndGetsNoMoreThanItSends(t *testing.T) {
 		}
 	})
 	stats := r.server.Stats()
-	if d := stats.Dropped; answered == 0 || answered > sent/20 || stats.Joined != 1 || min(d.Malformed, d.Forged, d.Replayed, d.Stray) == 0 {
+	if d := stats.Dropped; answered == 0 || answered > sent/20 || stats.Joined != 1 || min(d.Malformed, d.WrongKey, d.Replayed, d.Foreign) == 0 {
 		t.Errorf("it answered %d bytes with %d, and counts %+v", sent, answered, stats)
 	}
 	door.packets = [][]byte{make([]byte, 60_000)}
@@ -226,7 +226,7 @@ func TestNonsenseUnderAClientsSealIsDroppedAndCounted(t *testing.T) {
 		}
 		r.run(time.Second)
 	})
-	equal(t, r.server.Stats().Dropped, Drops{Malformed: uint64(len(bodies))})
+	equal(t, r.server.Stats().Dropped, Dropped{Malformed: uint64(len(bodies))})
 }
 
 // entryFor returns a state of one entry, for a frame that is yet to come.

@@ -18,30 +18,29 @@ const (
 type Port struct {
 	mu        sync.Mutex // also makes the transport's callers take turns
 	transport transport.Transport
-	rooms     map[wire.RoomTag]*portRoom
-	dropped   Drops
+	rooms     map[wire.RoomTag]*RoomConn
+	dropped   Dropped
 }
 
 // NewPort returns a port with no rooms. Nothing else may use t, and the port never closes it.
 func NewPort(t transport.Transport) *Port {
-	return &Port{transport: t, rooms: map[wire.RoomTag]*portRoom{}}
+	return &Port{transport: t, rooms: map[wire.RoomTag]*RoomConn{}}
 }
 
-// Room returns the transport for the server of the named room. Each room may have its own goroutine.
-// The result is also an [io.Closer]: close it when the room has ended. Until then, the same name
-// gives the same transport.
-func (p *Port) Room(name string) transport.Transport {
+// Room returns the transport for the server of the named room. Close it when the room has ended.
+// Until then, the same name gives the same transport.
+func (p *Port) Room(name string) *RoomConn {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	tag := wire.TagOf(name)
 	if p.rooms[tag] == nil {
-		p.rooms[tag] = &portRoom{port: p, tag: tag}
+		p.rooms[tag] = &RoomConn{port: p, tag: tag}
 	}
 	return p.rooms[tag]
 }
 
 // Dropped counts the packets that reached no room.
-func (p *Port) Dropped() Drops {
+func (p *Port) Dropped() Dropped {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.dropped
@@ -59,24 +58,26 @@ func (p *Port) sort() {
 		case !ok || len(packet) > transport.MaxPacket:
 			p.dropped.Malformed++
 		case r == nil:
-			p.dropped.Stray++
+			p.dropped.Foreign++
 		case !r.waiting.add(from, packet):
 			p.dropped.Excess++
 		}
 	}
 }
 
-// portRoom is one room's transport. It is open while the port lists it.
-type portRoom struct {
+// RoomConn is the [transport.Transport] of one room of a [Port]. One goroutine at a time uses it,
+// and each room may have its own.
+type RoomConn struct {
 	port    *Port
 	tag     wire.RoomTag
 	waiting batch // under the port's lock
 	reading batch // the room's own
 }
 
-func (r *portRoom) isOpen() bool { return r.port.rooms[r.tag] == r }
+func (r *RoomConn) isOpen() bool { return r.port.rooms[r.tag] == r }
 
-func (r *portRoom) Send(to transport.Addr, packet []byte) error {
+// Send passes a packet to the port's transport.
+func (r *RoomConn) Send(to transport.Addr, packet []byte) error {
 	r.port.mu.Lock()
 	defer r.port.mu.Unlock()
 	if !r.isOpen() {
@@ -85,7 +86,8 @@ func (r *portRoom) Send(to transport.Addr, packet []byte) error {
 	return r.port.transport.Send(to, packet)
 }
 
-func (r *portRoom) Receive() (transport.Addr, []byte, bool) {
+// Receive returns the next packet that has arrived for this room.
+func (r *RoomConn) Receive() (from transport.Addr, packet []byte, ok bool) {
 	if b := &r.reading; b.next == len(b.packets) {
 		b.reset()
 		r.port.mu.Lock()
@@ -99,7 +101,7 @@ func (r *portRoom) Receive() (transport.Addr, []byte, bool) {
 }
 
 // Close frees the room's name. Its error is always nil.
-func (r *portRoom) Close() error {
+func (r *RoomConn) Close() error {
 	r.port.mu.Lock()
 	defer r.port.mu.Unlock()
 	if r.isOpen() {

@@ -2,7 +2,6 @@ package replica
 
 import (
 	"fmt"
-	"io"
 	"sync"
 	"testing"
 	"time"
@@ -74,12 +73,12 @@ func TestAPortBoundsEachRoomsQueueAndCountsWhatItDrops(t *testing.T) {
 		kept++
 	}
 	equal(t, kept*1000 < maxRoomQueue, true)
-	equal(t, port.Dropped(), Drops{Malformed: 1, Stray: 1, Excess: 2000 - kept})
+	equal(t, port.Dropped(), Dropped{Malformed: 1, Foreign: 1, Excess: 2000 - kept})
 
-	must(t, quiet.(io.Closer).Close())
+	must(t, quiet.Close())
 	wantError(t, quiet.Send("sender", nil), transport.ErrClosed, "")
 	reopened := port.Room("quiet")
-	must(t, quiet.(io.Closer).Close())
+	must(t, quiet.Close())
 	send("quiet", 1)
 	_, _, old := quiet.Receive()
 	_, _, fresh := reopened.Receive()

@@ -118,14 +118,14 @@ func (r *room) take(from transport.Addr, packet []byte) error {
 	case !ok:
 		return errMalformed
 	case tag != r.gate.tag:
-		return errStray
+		return errForeign
 	case id == 0:
 		return r.gate.takeHello(from, rest, len(packet))
 	}
 	if c := r.seats.byID[id]; c != nil {
 		return c.take(from, rest, len(packet))
 	}
-	return errStray
+	return errForeign
 }
 
 func (r *room) tick() {

@@ -9,12 +9,12 @@ import (
 	"github.com/biota/biota/replica/internal/mirror"
 )
 
-// Drops counts, by cause, the packets that were ignored.
-type Drops struct {
+// Dropped counts, by cause, the packets that were ignored.
+type Dropped struct {
 	Malformed uint64 // too short or too long, or with contents that make no sense
-	Forged    uint64 // not sealed under the right key, or with a false token
+	WrongKey  uint64 // not sealed under the right key, or with a false token
 	Replayed  uint64 // seen before, or too late to be of use; networks do this too
-	Stray     uint64 // for no room or connection here
+	Foreign   uint64 // for no room or connection here
 	Excess    uint64 // over a client's share, or over what a room of a Port can hold
 }
 
@@ -23,7 +23,7 @@ type Traffic struct {
 	PacketsSent, PacketsReceived uint64
 	BytesSent, BytesReceived     uint64
 	SendErrors                   uint64 // packets that the transport did not take
-	Dropped                      Drops
+	Dropped                      Dropped
 }
 
 // ServerStats is what a server has done since it was made.
@@ -59,20 +59,20 @@ type ClientStats struct {
 // Some causes of a drop.
 var (
 	errMalformed = packet.ErrMalformed
-	errStray     = errors.New("the packet is for no room or connection here")
+	errForeign   = errors.New("the packet is for no room or connection here")
 	errExcess    = errors.New("the packet is one too many")
 )
 
 // count files an error under its cause, unless it is nil.
-func (d *Drops) count(err error) {
+func (d *Dropped) count(err error) {
 	switch {
 	case err == nil:
 	case errors.Is(err, seal.ErrKey):
-		d.Forged++
+		d.WrongKey++
 	case errors.Is(err, seal.ErrReplayed), errors.Is(err, mirror.ErrLate):
 		d.Replayed++
-	case errors.Is(err, errStray):
-		d.Stray++
+	case errors.Is(err, errForeign):
+		d.Foreign++
 	case errors.Is(err, errExcess):
 		d.Excess++
 	default:

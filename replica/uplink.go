@@ -83,7 +83,7 @@ func (u *uplink) takeAnswer(now time.Duration, p []byte) (refusal, drop error) {
 // open decodes a packet into s, and returns its number.
 func (u *uplink) open(now time.Duration, p []byte, s *wire.State) (uint64, error) {
 	if u.channel == nil {
-		return 0, errStray // it has overtaken the welcome, if it is the server's
+		return 0, errForeign // it has overtaken the welcome, if it is the server's
 	}
 	body, number, err := u.channel.Open(u.socket.opened, p)
 	if err != nil {

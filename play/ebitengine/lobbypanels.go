@@ -54,7 +54,7 @@ func (s *lobbyScreen) member(row ui.Box, m lobby.Member[play.Answers], canRemove
 	row.CutRight(gap, 0)
 	if canRemove && !m.Local {
 		if s.form.Button(fmt.Sprint("remove ", m.ID), row.CutRight(66, 8).Centered(66, min(24, row.H)), "Remove", ui.Ordinary) {
-			s.try(s.lobby.Remove(m.ID))
+			s.try(s.lobby.Kick(m.ID))
 		}
 	}
 	state, pen := "NOT READY", ui.Pen{Font: ui.Bold, Size: 11, Color: ui.Dim, Align: ui.Right}
@@ -108,7 +108,7 @@ func (s *lobbyScreen) options(b ui.Box, self lobby.Member[play.Answers]) {
 		s.lobby.SetName(cmp.Or(strings.TrimSpace(s.name), s.firstName))
 	}
 	if answers := s.ask("choice", choice, self.Choice, true, row); answers != self.Choice {
-		s.lobby.SetChoice(answers)
+		s.try(s.lobby.SetChoice(answers))
 	}
 	if settings == nil {
 		return

@@ -25,7 +25,7 @@ type GameServer struct {
 	Labels, Annotations map[string]string
 }
 
-// PublicAddr returns the "host:port" of a named port, as hub.Config takes it, or "" if there is none.
+// PublicAddr returns the "host:port" of a named port, as hub.ListenConfig takes it, or "" if there is none.
 func (g GameServer) PublicAddr(port string) string {
 	number, ok := g.Ports[port]
 	if !ok {

@@ -49,7 +49,7 @@ func serve() (err error) {
 		return err
 	}
 
-	listener, err := hub.Listen(hub.Config{Addr: "localhost:7777", PublicAddr: pod.PublicAddr("game")})
+	listener, err := hub.Listen(hub.ListenConfig{Addr: "localhost:7777", PublicAddr: pod.PublicAddr("game")})
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"runtime/debug"
 	"sync/atomic"
@@ -34,7 +33,7 @@ type Room[I comparable] struct {
 	name   string
 	status *roomStatus
 	server *replica.Server[I]
-	port   io.Closer
+	conn   *replica.RoomConn
 	logger *slog.Logger
 	config RoomConfig
 
@@ -58,10 +57,11 @@ func Open[I comparable](h *Host, game replica.Game[I], config RoomConfig) (*Room
 	if err != nil {
 		return nil, err
 	}
-	server.Transport, server.Logger = h.port.Room(server.Room), cmp.Or(server.Logger, h.config.Logger)
+	conn := h.port.Room(server.Room)
+	server.Transport, server.Logger = conn, cmp.Or(server.Logger, h.config.Logger)
 	config.SaveInterval = cmp.Or(config.SaveInterval, time.Second)
 	r := &Room[I]{
-		host: h, name: server.Room, status: status, port: server.Transport.(io.Closer),
+		host: h, name: server.Room, status: status, conn: conn,
 		logger: server.Logger.With("room", server.Room), config: config,
 	}
 	if r.server, err = replica.NewServer(game, *server); err != nil {
@@ -72,7 +72,7 @@ func Open[I comparable](h *Host, game replica.Game[I], config RoomConfig) (*Room
 }
 
 func (r *Room[I]) release(failed bool) {
-	_ = r.port.Close() // its error is always nil
+	_ = r.conn.Close() // its error is always nil
 	r.host.release(r.name, failed)
 }
 

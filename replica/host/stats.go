@@ -57,12 +57,12 @@ func (h *Histogram) add(d time.Duration) {
 
 // Stats returns the current figures.
 func (h *Host) Stats() Stats {
-	stray := h.port.Dropped()
+	unrouted := h.port.Dropped()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	s := h.totals
 	s.UpdateTimes.AtMost, s.RoundTrips.AtMost = maps.Clone(s.UpdateTimes.AtMost), maps.Clone(s.RoundTrips.AtMost)
-	addDrops(&s.Dropped, &stray, &replica.Drops{})
+	addDropped(&s.Dropped, &unrouted, &replica.Dropped{})
 	s.Rooms, s.StalledRooms = len(h.rooms), len(h.stalled())
 	for _, r := range h.rooms {
 		s.Seats, s.Players = s.Seats+r.seats, s.Players+r.players
@@ -99,7 +99,7 @@ func (s *Stats) add(now, before *replica.ServerStats) {
 	s.BytesSent += now.BytesSent - before.BytesSent
 	s.BytesReceived += now.BytesReceived - before.BytesReceived
 	s.SendErrors += now.SendErrors - before.SendErrors
-	addDrops(&s.Dropped, &now.Dropped, &before.Dropped)
+	addDropped(&s.Dropped, &now.Dropped, &before.Dropped)
 	s.Ticks += now.Ticks - before.Ticks
 	s.Joined += now.Joined - before.Joined
 	s.Refused += now.Refused - before.Refused
@@ -108,10 +108,10 @@ func (s *Stats) add(now, before *replica.ServerStats) {
 	s.SkippedInputs += now.SkippedInputs - before.SkippedInputs
 }
 
-func addDrops(sum, now, before *replica.Drops) {
+func addDropped(sum, now, before *replica.Dropped) {
 	sum.Malformed += now.Malformed - before.Malformed
-	sum.Forged += now.Forged - before.Forged
+	sum.WrongKey += now.WrongKey - before.WrongKey
 	sum.Replayed += now.Replayed - before.Replayed
-	sum.Stray += now.Stray - before.Stray
+	sum.Foreign += now.Foreign - before.Foreign
 	sum.Excess += now.Excess - before.Excess
 }

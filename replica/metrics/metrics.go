@@ -34,7 +34,7 @@ func collect(s host.Stats, out sink) {
 	out.counters("bytes_total", "Bytes in those packets.", "direction", counts{"sent": s.BytesSent, "received": s.BytesReceived})
 	d := s.Dropped
 	out.counters("dropped_packets_total", "Packets that were ignored.", "cause",
-		counts{"malformed": d.Malformed, "forged": d.Forged, "replayed": d.Replayed, "stray": d.Stray, "excess": d.Excess})
+		counts{"malformed": d.Malformed, "wrong_key": d.WrongKey, "replayed": d.Replayed, "foreign": d.Foreign, "excess": d.Excess})
 
 	out.histogram("update_seconds", "The time of one turn of a room's loop.", s.UpdateTimes)
 	out.histogram("round_trip_seconds", "Each client's round trip, once a second.", s.RoundTrips)

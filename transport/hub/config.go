@@ -11,8 +11,8 @@ import (
 // DefaultAddr is where a [Listener] takes UDP unless told otherwise. Only this machine can reach it.
 const DefaultAddr = "127.0.0.1:7777"
 
-// Config sets up a [Listener]. The zero value serves this machine alone.
-type Config struct {
+// ListenConfig sets up a [Listener]. The zero value serves this machine alone.
+type ListenConfig struct {
 	// Addr is the one UDP socket of native clients and WebRTC: [DefaultAddr] if empty, ":7777" to
 	// let other machines in. Port 0 picks a free port.
 	Addr string
@@ -39,7 +39,7 @@ type Config struct {
 }
 
 // public returns what to tell clients of PublicAddr. The parts that it leaves open are zero.
-func (c *Config) public() (ip netip.Addr, port uint16, err error) {
+func (c *ListenConfig) public() (ip netip.Addr, port uint16, err error) {
 	if c.PublicAddr == "" {
 		return ip, 0, nil
 	}

@@ -29,7 +29,7 @@ func BenchmarkBrowserDelay(b *testing.B) {
 
 func measureDelay(b *testing.B, size int) {
 	internet := netns.NewInternet(b, "", 0)
-	s := serveEchoes(b, Config{Addr: ":7777"})
+	s := serveEchoes(b, ListenConfig{Addr: ":7777"})
 	netns.OpenPage(b, "a", "browser", netns.ServerIP, fmt.Sprint(size))
 	s.playsOn("browser", WebRTC)
 	internet.FarServer.Store(true) // only now, since a page takes long to load under loss

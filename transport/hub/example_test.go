@@ -12,7 +12,7 @@ import (
 )
 
 func ExampleListen() {
-	listener, err := hub.Listen(hub.Config{Addr: "localhost:7777"}) // ":7777" to let other machines in
+	listener, err := hub.Listen(hub.ListenConfig{Addr: "localhost:7777"}) // ":7777" to let other machines in
 	if err != nil {
 		log.Print(err)
 		return

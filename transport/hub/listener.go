@@ -61,7 +61,7 @@ type Stats struct {
 }
 
 // Listen opens the UDP socket. It opens no TCP port: serve the result with package net/http.
-func Listen(config Config) (*Listener, error) {
+func Listen(config ListenConfig) (*Listener, error) {
 	packetRate := cmp.Or(config.PacketRate, 1000)
 	r, err := relay.New(relay.Config{
 		Connections: config.Connections, PerAddress: config.PerAddress, Origins: config.Origins,

@@ -26,7 +26,7 @@ func must[T any](v T, err error) T {
 }
 
 // serve starts a listener on loopback, and returns it with its URL.
-func serve(t *testing.T, config Config) (*Listener, string) {
+func serve(t *testing.T, config ListenConfig) (*Listener, string) {
 	config.Addr = "127.0.0.1:0"
 	l := must(Listen(config))
 	server := httptest.NewServer(l)
@@ -75,7 +75,7 @@ func exchange(t *testing.T, l *Listener, c *Conn, addr transport.Addr) {
 }
 
 func TestUDPAndWebSocketClientsShareAListener(t *testing.T) {
-	l, url := serve(t, Config{})
+	l, url := serve(t, ListenConfig{})
 	clients := map[Path]*Conn{UDP: dial(t, DialConfig{UDP: l.Addr(), URL: url}), WebSocket: dial(t, DialConfig{URL: url})}
 	for path, c := range clients {
 		addr := introduce(t, l, c)
@@ -105,7 +105,7 @@ func dialRaw(t *testing.T, url string, name transport.Addr) *ws.Conn {
 }
 
 func TestAClientCannotReachEvictOrPoseAsAnother(t *testing.T) {
-	l, url := serve(t, Config{})
+	l, url := serve(t, ListenConfig{})
 	victim := dial(t, DialConfig{URL: url})
 	addr := introduce(t, l, victim)
 	for _, name := range []transport.Addr{"client", Server, addr} {
@@ -123,7 +123,7 @@ func TestAClientCannotReachEvictOrPoseAsAnother(t *testing.T) {
 }
 
 func TestAClientThatFloodsLosesOnlyItsOwnPackets(t *testing.T) {
-	l, url := serve(t, Config{})
+	l, url := serve(t, ListenConfig{})
 	flooder, quiet := dial(t, DialConfig{URL: url}), dial(t, DialConfig{URL: url})
 	flooderAddr, quietAddr := introduce(t, l, flooder), introduce(t, l, quiet)
 	const flood = 200
@@ -145,7 +145,7 @@ func TestAClientThatFloodsLosesOnlyItsOwnPackets(t *testing.T) {
 var testOffer = signal.Message{Token: 7, Description: signal.Description{Setup: signal.EitherRole, User: "user", Password: strings.Repeat("p", 22)}}
 
 func TestOnlyAClientThatTheGameHasAnsweredMayOffer(t *testing.T) {
-	l, url := serve(t, Config{NoWebRTC: true})
+	l, url := serve(t, ListenConfig{NoWebRTC: true})
 	c := dialRaw(t, url, "client")
 	tt.Send(t, c, signalName, string(testOffer.Append(nil)))
 	if introduce(t, l, c); l.Stats().Dropped != 1 {
@@ -177,15 +177,15 @@ func TestAClientThatTheGameIgnoresIsEnded(t *testing.T) {
 
 func TestPublicAddrSaysWhatClientsAreTold(t *testing.T) {
 	for public, want := range map[string]string{"203.0.113.7:7000": "203.0.113.7", ":7000": "invalid IP", "127.0.0.1:7000": "invalid IP"} {
-		if ip, port, err := (&Config{PublicAddr: public}).public(); err != nil || ip.String() != want || port != 7000 {
+		if ip, port, err := (&ListenConfig{PublicAddr: public}).public(); err != nil || ip.String() != want || port != 7000 {
 			t.Errorf("%s: got %v, %d, %v", public, ip, port, err)
 		}
 	}
 }
 
 func TestErrorsSayWhatToDo(t *testing.T) {
-	l, url := serve(t, Config{Connections: 1})
-	listen := func(c Config) error { _, err := Listen(c); return err }
+	l, url := serve(t, ListenConfig{Connections: 1})
+	listen := func(c ListenConfig) error { _, err := Listen(c); return err }
 	dialing := func(c DialConfig) error { _, err := Dial(c); return err }
 	relayClient := must(ws.Dial(ws.Config{URL: url, Room: "friday", Name: "0"}))
 	wrongKind := relayClient.Wait(t.Context())
@@ -197,10 +197,10 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 		"hub: " + url + ": the server is at its limit of 1 connections": late.Err(),
 
 		"connect with hub.Dial":               wrongKind,
-		"give a free port":                    listen(Config{Addr: l.Addr()}),
-		"hub: the limit on connections is -1": listen(Config{Connections: -1}),
-		"missing port":                        listen(Config{PublicAddr: "203.0.113.7"}),
-		"no other machine can be":             listen(Config{PublicAddr: "0.0.0.0:7777"}),
+		"give a free port":                    listen(ListenConfig{Addr: l.Addr()}),
+		"hub: the limit on connections is -1": listen(ListenConfig{Connections: -1}),
+		"missing port":                        listen(ListenConfig{PublicAddr: "203.0.113.7"}),
+		"no other machine can be":             listen(ListenConfig{PublicAddr: "0.0.0.0:7777"}),
 		"give its URL":                        dialing(DialConfig{}),
 		`hub: "game" is not a server's URL`:   dialing(DialConfig{URL: "game"}),
 		`as "host:port"`:                      dialing(DialConfig{UDP: "127.0.0.1"}),

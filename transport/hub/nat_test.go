@@ -41,7 +41,7 @@ type echoServer struct {
 	reports map[string][]report
 }
 
-func serveEchoes(t testing.TB, config Config) *echoServer {
+func serveEchoes(t testing.TB, config ListenConfig) *echoServer {
 	s := &echoServer{must(Listen(config)), t, map[string][]report{}}
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServer(http.Dir(os.Getenv(playerEnv))))
@@ -95,7 +95,7 @@ func TestAllKindsOfClientPlayAtOnceFromBehindNATs(t *testing.T) {
 		add chain ip server mapped { type nat hook prerouting priority -100; }
 		add rule ip server mapped udp dport 7777 dnat to `+netns.ServerIP+`:7000
 		add chain ip server firewall { type filter hook input priority 0; }'`)
-	s := serveEchoes(t, Config{Addr: ":7000", PublicAddr: ":7777"})
+	s := serveEchoes(t, ListenConfig{Addr: ":7000", PublicAddr: ":7777"})
 	player := filepath.Join(os.Getenv(playerEnv), "player")
 	netns.OpenPage(t, "a", "browser", netns.ServerName, "100")
 	netns.StartOn(t, "b", nil, player, netns.ServerIP, "udp", "udp", "100")
@@ -140,7 +140,7 @@ func TestNativeWebRTCCarriesEverySizeOverIPv4AndIPv6(t *testing.T) {
 	}
 	for _, host := range hosts {
 		tcp := must(net.Listen("tcp", host+":80"))
-		l := must(Listen(Config{Addr: ":0"}))
+		l := must(Listen(ListenConfig{Addr: ":0"}))
 		go func() { _ = http.Serve(tcp, l) }() // until the sandbox ends
 		c := must(Dial(DialConfig{URL: "ws://" + host}))
 		addr := introduce(t, l, c)

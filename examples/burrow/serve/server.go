@@ -91,7 +91,7 @@ func (s *server) openPorts(context.Context) (err error) {
 		return fmt.Errorf("%w: give -admin another address", err)
 	}
 	s.closers = append(s.closers, s.adminListener.Close)
-	if s.hub, err = hub.Listen(hub.Config{Addr: s.listen, PublicAddr: s.public}); err != nil {
+	if s.hub, err = hub.Listen(hub.ListenConfig{Addr: s.listen, PublicAddr: s.public}); err != nil {
 		return fmt.Errorf("-listen or -public: %w", err)
 	}
 	s.closers = append(s.closers, s.hub.Close)
