@@ -71,7 +71,7 @@ func (h *host) publish() {
 	h.next.members = h.next.members[:0]
 	for _, m := range h.roster.members {
 		h.roster.rename(m)
-		for ; len(m.lines) > 0 && m.chat.allow(h.net.now, chatBurst); m.lines = m.lines[1:] {
+		for ; len(m.lines) > 0 && h.net.allow(m.chat); m.lines = m.lines[1:] {
 			said = append(said, Event{Kind: Said, Member: m.id, Name: m.name, Text: m.lines[0]})
 		}
 		m.choice, m.ready = m.wants.choice, m.wants.readyIn == h.next.round

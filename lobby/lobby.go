@@ -192,7 +192,7 @@ func (l *Lobby[S, C]) Say(text string) error {
 		return nil
 	case utf8.RuneCountInString(text) > MaxChat:
 		return fmt.Errorf("%w: keep it to %d characters", ErrTooLong, MaxChat)
-	case len(l.unsent) >= maxLines || !l.chat.allow(l.net.now, chatBurst):
+	case len(l.unsent) >= maxLines || !l.net.allow(l.chat):
 		return fmt.Errorf("%w: wait a moment, and send it again", ErrTooFast)
 	}
 	l.unsent = append(l.unsent, text)

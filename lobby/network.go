@@ -8,6 +8,8 @@ import (
 	"encoding/binary"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/biota/biota/internal/link"
 	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/internal/reliable"
@@ -84,6 +86,9 @@ func (n *network) advanceClock(wall time.Time) {
 	}
 	n.wall = wall
 }
+
+// allow asks a limiter for one more, by the network's clock.
+func (n *network) allow(l *rate.Limiter) bool { return l.AllowN(time.Time{}.Add(n.now), 1) }
 
 func (n *network) silence(l *peer) time.Duration { return n.now - l.LastReceived }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/biota/biota"
 	"github.com/biota/biota/internal/bridge"
 	"github.com/biota/biota/internal/packet"
@@ -23,7 +25,7 @@ type node struct {
 
 	profile profile  // what this member wants
 	unsent  []string // its lines of chat
-	chat    limiter
+	chat    *rate.Limiter
 
 	room     room           // the latest that this member knows
 	self     int            // its ID there, or 0 before it is in
@@ -59,7 +61,7 @@ func newLobby[S, C, I comparable](game sim.Game[I], config *Config[S, C]) (*Lobb
 		return nil, err
 	}
 	l.node = node{
-		invite: config.Invite, timeout: config.Timeout, formats: formats{l.settings, l.choice},
+		invite: config.Invite, timeout: config.Timeout, chat: rate.NewLimiter(1, chatBurst), formats: formats{l.settings, l.choice},
 		profile: profile{name: clean(config.Name, MaxName), spectate: config.Spectate, readyIn: notReady},
 		build: build{
 			name: game.Name, version: int64(game.Version), schema: schema.Fingerprint, catalogs: packet.Catalogs(schema.CatalogHashes),

@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 // maxFormer is how many former members are remembered.
@@ -35,7 +37,7 @@ type member struct {
 
 	namedAs       string  // what it wanted to be called when it was given its name
 	unheard       []Event // chat that it is yet to be sent
-	chat, renames limiter
+	chat, renames *rate.Limiter
 }
 
 // applicant is a guest that has asked to come in.
@@ -214,7 +216,10 @@ func (r *roster) playing(m *member) bool { return m.seat != noSeat && r.room.mat
 
 func (r *roster) add(peer uint64, w wishes, seat int) *member {
 	r.lastID++
-	m := &member{entry: entry{id: r.lastID, seat: seat, late: r.room.match.running()}, peer: peer, wishes: w}
+	m := &member{
+		entry: entry{id: r.lastID, seat: seat, late: r.room.match.running()}, peer: peer, wishes: w,
+		chat: rate.NewLimiter(1, chatBurst), renames: rate.NewLimiter(1, renameBurst),
+	}
 	r.rename(m)
 	r.members = append(r.members, m)
 	if seat != noSeat {
@@ -225,7 +230,7 @@ func (r *roster) add(peer uint64, w wishes, seat int) *member {
 
 // rename gives a member the name that it wants, or the nearest that nobody else has.
 func (r *roster) rename(m *member) {
-	if m.name != "" && m.namedAs == m.wants.name || !m.renames.allow(r.net.now, renameBurst) {
+	if m.name != "" && m.namedAs == m.wants.name || !r.net.allow(m.renames) {
 		return
 	}
 	wanted := m.wants.name

@@ -6,6 +6,7 @@ package lobby
 
 import (
 	"github.com/biota/biota/internal/link"
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/transport"
 )
 
@@ -26,20 +27,13 @@ type sharedTransport struct {
 // share is the transport of the lobby, or of one match.
 type share struct {
 	shared *sharedTransport
-	queue  []queued
-	next   int    // the first in queue that has not been received
-	data   []byte // of all in queue
-	out    []byte // scratch memory
+	queue  packet.Queue // what the other share has read for this one
+	out    []byte       // scratch memory
 
 	waiting bool // a match's session is on it, and has not got in
 }
 
 var _ link.WaitObserver = (*share)(nil)
-
-type queued struct {
-	from       transport.Addr
-	start, end int // in share.data
-}
 
 func newSharedTransport(inner transport.Transport) *sharedTransport {
 	t := &sharedTransport{inner: inner}
@@ -66,12 +60,10 @@ func (s *share) Send(to transport.Addr, packet []byte) error {
 }
 
 func (s *share) Receive() (from transport.Addr, packet []byte, ok bool) {
-	if s.next < len(s.queue) {
-		q := s.queue[s.next]
-		s.next++
-		return q.from, s.data[q.start:q.end:q.end], true
+	if from, packet, ok = s.queue.Take(); ok {
+		return from, packet, true
 	}
-	s.queue, s.data, s.next = s.queue[:0], s.data[:0], 0
+	s.queue.Reset()
 	for range maxQueued { // so that a flood cannot hold up the frame for ever
 		if from, packet, ok = s.shared.inner.Receive(); !ok {
 			break
@@ -83,9 +75,8 @@ func (s *share) Receive() (from transport.Addr, packet []byte, ok bool) {
 		if owner == s {
 			return from, packet, true
 		}
-		if owner != nil && len(owner.queue) < maxQueued && len(packet) <= transport.MaxPacket {
-			owner.queue = append(owner.queue, queued{from, len(owner.data), len(owner.data) + len(packet)})
-			owner.data = append(owner.data, packet...)
+		if owner != nil && owner.queue.Added() < maxQueued && len(packet) <= transport.MaxPacket {
+			owner.queue.Add(from, packet)
 		}
 	}
 	return "", nil, false

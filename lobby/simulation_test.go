@@ -1,27 +1,21 @@
 package lobby_test
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
+	"github.com/biota/biota/internal/seeds"
 	"github.com/biota/biota/lobby"
 	"github.com/biota/biota/transport"
 )
 
 // Members come, go, sleep, restart and are cut off at random. Once the network has
 // healed, those who are left must agree, and must have heard chat once and in order.
-func TestSimulatedLobbies(t *testing.T) {
-	for seed := range must(strconv.ParseUint(cmp.Or(os.Getenv("BIOTA_SEEDS"), "20"), 10, 64)) {
-		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { simulate(t, seed) })
-	}
-}
+func TestSimulatedLobbies(t *testing.T) { seeds.Run(t, 20, simulate) }
 
 func simulate(t *testing.T, seed uint64) {
 	rng, link := rand.New(rand.NewPCG(seed, 0)), roughLink

@@ -11,6 +11,12 @@ const (
 	MaxChat = 200
 )
 
+// A member may chat once a second, and change its name as often, after these bursts.
+const (
+	chatBurst   = 5
+	renameBurst = 2
+)
+
 // clean returns at most limit characters of text, as one line on which no terminal or
 // text renderer acts. Every receiver cleans again, since a sender may not have.
 func clean(text string, limit int) string {

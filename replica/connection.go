@@ -5,6 +5,8 @@ import (
 	"time"
 	"unsafe"
 
+	"golang.org/x/time/rate"
+
 	"github.com/biota/biota/internal/reliable"
 	"github.com/biota/biota/internal/seal"
 	"github.com/biota/biota/replica/internal/inputs"
@@ -38,8 +40,8 @@ type connection struct {
 	inputs   inputs.Queue
 	messages *reliable.Stream
 
-	packetShare, messageShare share
-	unread                    bool // it is in the seats' list of that name
+	packetRate, messageRate *rate.Limiter // each allows a second's worth at once
+	unread                  bool          // it is in the seats' list of that name
 }
 
 // path is the sealed way to a client.
@@ -64,10 +66,9 @@ func (c *connection) take(from transport.Addr, sealed []byte, size int) error {
 	if err != nil {
 		return err
 	}
-	if !c.packetShare.available(r.time.now, packetsPerSecond+2*r.config.TickRate) {
+	if !c.packetRate.AllowN(r.time.instant(), 1) {
 		return errExcess
 	}
-	c.packetShare.used++
 	reply := &r.scratch.reply
 	if err := reply.Decode(body); err != nil {
 		return err
@@ -145,14 +146,17 @@ func (c *connection) considerMove(to transport.Addr, echo uint64, size int) {
 
 // takeMessages reports whether some may be left for later.
 func (c *connection) takeMessages() bool {
-	r := c.room
-	for c.messageShare.available(r.time.now, messagesPerSecond) {
+	r, now := c.room, c.room.time.instant()
+	for c.messageRate.TokensAt(now) > 0 {
 		data, ok := c.messages.Next()
 		if !ok {
 			return false
 		}
 		m, memory, err := r.codec.decode(data)
-		c.messageShare.used += 1 + float64(memory>>10)
+		// The cost is known only now, so it is run up as a debt, in parts no larger than a limiter takes.
+		for cost := 1 + int(memory>>10); cost > 0; cost -= messagesPerSecond {
+			c.messageRate.ReserveN(now, min(cost, messagesPerSecond))
+		}
 		if err != nil {
 			r.socket.traffic.Dropped.count(err)
 			continue

@@ -141,10 +141,3 @@ func (g *gate) probe(c *connection, addr transport.Addr) uint64 {
 	mac := g.own.Derive(uint64(c.id), c.moves, "probe "+string(addr))
 	return binary.LittleEndian.Uint64(mac[:]) | 1
 }
-
-// helloCipher returns the cipher of one end's half of a handshake, so that neither can be
-// sent its own words back.
-func helloCipher(token *seal.Key, sender uint64) seal.HelloCipher {
-	key := token.Derive(sender, 0, "handshake")
-	return seal.NewHelloCipher(&key)
-}

@@ -188,6 +188,22 @@ func TestAClientThatSendsMessagesWithoutEndIsHeldUpAlone(t *testing.T) {
 	must(t, talker.err)
 }
 
+func TestEachKiBOfAMessageCountsAsAnotherMessage(t *testing.T) {
+	type lump struct { // nothing on the wire, and two seconds' worth in memory
+		Padding [2 * messagesPerSecond << 10]byte `biota:"-"`
+	}
+	r := newRig(t, func(r *rig) {
+		r.game.Schema = newSchema(tools)
+		biota.RegisterValue[lump](r.game.Schema, "Lump")
+	})
+	p := r.join("ann")
+	for range 10 {
+		must(t, p.Send(lump{}))
+	}
+	r.run(6 * time.Second)
+	equal(t, len(r.messages), 4) // at once, and after 1, 3 and 5 s
+}
+
 func TestAClientThatNeverAcknowledgesCostsBoundedMemoryAndIsRemoved(t *testing.T) {
 	r := newRig(t, func(r *rig) { r.config.Timeout = 20 * time.Second })
 	p, deaf, w := r.join("ann"), r.join("bob"), r.world()

@@ -3,6 +3,7 @@ package replica
 import (
 	"sync"
 
+	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/replica/internal/wire"
 	"github.com/biota/biota/transport"
 )
@@ -88,16 +89,17 @@ func (r *RoomConn) Send(to transport.Addr, packet []byte) error {
 
 // Receive returns the next packet that has arrived for this room.
 func (r *RoomConn) Receive() (from transport.Addr, packet []byte, ok bool) {
-	if b := &r.reading; b.next == len(b.packets) {
-		b.reset()
-		r.port.mu.Lock()
-		defer r.port.mu.Unlock()
-		if r.isOpen() {
-			r.port.sort()
-			r.reading, r.waiting = r.waiting, r.reading
-		}
+	if from, packet, ok = r.reading.Take(); ok {
+		return from, packet, true
 	}
-	return r.reading.take()
+	r.reading.empty()
+	r.port.mu.Lock()
+	defer r.port.mu.Unlock()
+	if r.isOpen() {
+		r.port.sort()
+		r.reading, r.waiting = r.waiting, r.reading
+	}
+	return r.reading.Take()
 }
 
 // Close frees the room's name. Its error is always nil.
@@ -111,16 +113,10 @@ func (r *RoomConn) Close() error {
 	return nil
 }
 
-// batch is some packets, end to end.
+// batch is a queue of at most maxRoomQueue bytes.
 type batch struct {
-	data       []byte
-	packets    []queued
-	next, cost int
-}
-
-type queued struct {
-	from       transport.Addr
-	start, end int32
+	packet.Queue
+	cost int
 }
 
 func (b *batch) add(from transport.Addr, packet []byte) bool {
@@ -128,24 +124,16 @@ func (b *batch) add(from transport.Addr, packet []byte) bool {
 	if cost > maxRoomQueue {
 		return false
 	}
-	b.packets = append(b.packets, queued{from, int32(len(b.data)), int32(len(b.data) + len(packet))})
-	b.data, b.cost = append(b.data, packet...), cost
+	b.Add(from, packet)
+	b.cost = cost
 	return true
 }
 
-func (b *batch) take() (transport.Addr, []byte, bool) {
-	if b.next == len(b.packets) {
-		return "", nil, false
-	}
-	q := b.packets[b.next]
-	b.next++
-	return q.from, b.data[q.start:q.end:q.end], true
-}
-
-// reset keeps the memory, unless a flood has made that large.
-func (b *batch) reset() {
+// empty keeps the memory, unless a flood has made that large.
+func (b *batch) empty() {
 	if b.cost > maxRoomQueue/4 {
 		*b = batch{}
 	}
-	*b = batch{data: b.data[:0], packets: b.packets[:0]}
+	b.Reset()
+	b.cost = 0
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"golang.org/x/time/rate"
+
 	"github.com/biota/biota/replica/internal/inputs"
 	"github.com/biota/biota/replica/internal/wire"
 	"github.com/biota/biota/transport"
@@ -76,7 +78,9 @@ func (s *seats) admit(addr transport.Addr, token *claims, nonce wire.Nonce) *con
 
 func (s *seats) connect(addr transport.Addr, token *claims, nonce wire.Nonce) *connection {
 	r := s.room
+	packets := packetsPerSecond + 2*r.config.TickRate
 	c := &connection{
+		packetRate: rate.NewLimiter(rate.Limit(packets), packets), messageRate: rate.NewLimiter(messagesPerSecond, messagesPerSecond),
 		room: r, user: token.user, inputs: inputs.NewQueue(r.rules.inputSize, r.config.TickRate), messages: newMessageStream(),
 		path: path{addr: addr, clientNonce: nonce, serverNonce: newNonce(), heardAt: r.time.now},
 	}

@@ -44,7 +44,7 @@ const minBudget = 64
 
 // complete fills in the defaults, and checks the rest.
 func (c *ServerConfig) complete() error {
-	c.TickRate, c.Budget, c.Timeout = cmp.Or(c.TickRate, 30), cmp.Or(c.Budget, 64_000), cmp.Or(c.Timeout, 5*time.Second)
+	c.TickRate, c.Budget, c.Timeout = cmp.Or(c.TickRate, wire.DefaultTickRate), cmp.Or(c.Budget, 64_000), cmp.Or(c.Timeout, 5*time.Second)
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	switch {
 	case c.Seats < 1 || c.Seats > wire.MaxSeats:

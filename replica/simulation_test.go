@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -15,32 +13,16 @@ import (
 	"github.com/biota/biota"
 	"github.com/biota/biota/fixed"
 	"github.com/biota/biota/internal/bridge"
+	"github.com/biota/biota/internal/seeds"
 	"github.com/biota/biota/transport"
 	"github.com/biota/biota/transport/simnet"
 )
 
-func fromEnv(t *testing.T, name string, otherwise uint64) uint64 {
-	text := os.Getenv(name)
-	if text == "" {
-		return otherwise
-	}
-	n, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		t.Fatalf("%s is %q: give a whole number", name, text)
-	}
-	return n
-}
-
 // One seed decides the room's shape, the network, every change to the world and every fault. Then the
 // world stands still, though the network stays as bad, and each client must come to hold its view.
 func TestSimulatedClientsEndWithTheirViews(t *testing.T) {
-	first, count := fromEnv(t, "BIOTA_FIRST_SEED", 1), fromEnv(t, "BIOTA_SEEDS", 30)
 	seen := map[string]int{}
-	for seed := first; seed < first+count; seed++ {
-		if !t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { simulate(t, seed, seen) }) {
-			t.Fatalf("seed %d failed: run it alone with BIOTA_FIRST_SEED=%[1]d BIOTA_SEEDS=1", seed)
-		}
-	}
+	count := seeds.Run(t, 30, func(t *testing.T, seed uint64) { simulate(t, seed, seen) })
 	t.Logf("%d seeds: %v", count, seen)
 	for _, what := range []string{"partitions", "restarts", "reconnects", "time-outs", "moves", "transfers", "late packets", "rewinds", "messages"} {
 		if count >= 30 && seen[what] == 0 {

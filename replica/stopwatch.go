@@ -16,6 +16,9 @@ func (s *stopwatch) advance(to time.Time) (elapsed time.Duration) {
 	return elapsed
 }
 
+// instant returns now as a rate limiter takes it.
+func (s *stopwatch) instant() time.Time { return time.Time{}.Add(s.now) }
+
 // since is advance for a time that is only looked at.
 func (s *stopwatch) since(to time.Time) time.Duration {
 	if !s.started {

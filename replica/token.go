@@ -123,20 +123,3 @@ func (k *roomKeys) open(ticket []byte) (claims, error) {
 	}
 	return claims{string(body[8:]), int64(binary.LittleEndian.Uint64(body)), k.keyOf(string(ticket))}, nil
 }
-
-// The two ends, as a channel names them.
-const (
-	serverEnd = 1
-	clientEnd = 2
-)
-
-// newChannel returns one end of a connection, whose keys depend on a token's and on both ends' nonces.
-func newChannel(token *seal.Key, client, server wire.Nonce, self uint64) *seal.Channel {
-	key := token.Derive(0, 0, "connection "+string(client[:])+string(server[:]))
-	return seal.NewChannel(&key, self, serverEnd+clientEnd-self, 0, 0)
-}
-
-func newNonce() wire.Nonce {
-	key := seal.RandomKey()
-	return wire.Nonce(key[:])
-}

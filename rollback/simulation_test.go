@@ -4,44 +4,26 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
-	"os"
 	"runtime/debug"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
 	"github.com/biota/biota"
+	"github.com/biota/biota/internal/seeds"
 	"github.com/biota/biota/rollback"
 	"github.com/biota/biota/sim"
 	"github.com/biota/biota/transport"
 	"github.com/biota/biota/transport/simnet"
 )
 
-func fromEnv(t *testing.T, name string, otherwise uint64) uint64 {
-	text := os.Getenv(name)
-	if text == "" {
-		return otherwise
-	}
-	n, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		t.Fatalf("%s is %q: give a whole number", name, text)
-	}
-	return n
-}
-
 // One seed decides the match's shape, the network and every fault. A phase
 // of faults is followed by one without, in which everybody must get back in and
 // end where an offline run of the confirmed inputs does.
 func TestSimulatedMatchesEndAsTheOfflineRunDoes(t *testing.T) {
-	first, count := fromEnv(t, "BIOTA_FIRST_SEED", 1), fromEnv(t, "BIOTA_SEEDS", 40)
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // little stays live, so it would collect all the time
 	seen := map[string]int{}
-	for seed := first; seed < first+count; seed++ {
-		if !t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) { simulate(t, seed, rand.New(rand.NewPCG(seed, 1)), seen) }) {
-			t.Fatalf("seed %d failed: run it alone with BIOTA_FIRST_SEED=%[1]d BIOTA_SEEDS=1", seed)
-		}
-	}
+	count := seeds.Run(t, 40, func(t *testing.T, seed uint64) { simulate(t, seed, rand.New(rand.NewPCG(seed, 1)), seen) })
 	t.Logf("%d seeds: %v", count, seen)
 	for _, what := range []string{
 		"rollbacks", "cancelled events", "players left", "players rejoined", "cut off", "states loaded", "faults in a vote",

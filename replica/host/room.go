@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/biota/biota/replica"
+	"github.com/biota/biota/replica/internal/wire"
 	"github.com/biota/biota/save"
 )
 
@@ -110,7 +111,7 @@ func (r *Room[I]) Run(ctx context.Context, afterUpdate func() error) (err error)
 func (r *Room[I]) play(ctx context.Context, afterUpdate func() error, saver *saver) (whole bool, err error) {
 	defer catchPanic(&err, r.logger)
 	now := time.Now()
-	ticks := schedule{second: now, rate: time.Duration(cmp.Or(r.config.Server.TickRate, 30))}
+	ticks := schedule{second: now, rate: time.Duration(cmp.Or(r.config.Server.TickRate, wire.DefaultTickRate))}
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for savedAt, sampledAt := now, now; ctx.Err() == nil; now = time.Now() {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"net"
 	"net/http"
 	"net/netip"
@@ -62,7 +63,7 @@ type Stats struct {
 
 // Listen opens the UDP socket. It opens no TCP port: serve the result with package net/http.
 func Listen(config ListenConfig) (*Listener, error) {
-	packetRate := cmp.Or(config.PacketRate, 1000)
+	packetRate := min(cmp.Or(config.PacketRate, 1000), math.MaxInt/transport.MaxPacket) // or its bytes would overflow
 	r, err := relay.New(relay.Config{
 		Connections: config.Connections, PerAddress: config.PerAddress, Origins: config.Origins,
 		PacketRate: packetRate, ByteRate: packetRate * transport.MaxPacket,

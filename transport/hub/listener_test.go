@@ -4,6 +4,7 @@ package hub
 
 import (
 	"errors"
+	"math"
 	"net/http/httptest"
 	"strings"
 	"sync/atomic"
@@ -181,6 +182,11 @@ func TestPublicAddrSaysWhatClientsAreTold(t *testing.T) {
 			t.Errorf("%s: got %v, %d, %v", public, ip, port, err)
 		}
 	}
+}
+
+func TestAPacketRateMayBeAsHighAsAnIntGoes(t *testing.T) {
+	l, url := serve(t, ListenConfig{PacketRate: math.MaxInt})
+	introduce(t, l, dial(t, DialConfig{URL: url}))
 }
 
 func TestErrorsSayWhatToDo(t *testing.T) {

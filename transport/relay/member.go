@@ -53,8 +53,6 @@ type member struct {
 var lastMemberID atomic.Uint64
 
 func newMember(r *Relay, conn *websocket.Conn, s *socket, remote string) *member {
-	// The member's frames have headers, which ByteRate does not count.
-	s.flood.rate = floodFactor * (float64(r.config.ByteRate) + float64(r.config.PacketRate)*(frame.MaxName+16))
 	return &member{
 		relay: r, conn: conn, socket: s, outbox: queue.New(queueBytes),
 		id: lastMemberID.Add(1), remote: remote, from: addressGroup(remote), ended: make(chan struct{}),
@@ -118,9 +116,9 @@ func (m *member) handshake(in *frame.Reader) *frame.Frame {
 // send, or nil if the member left.
 func (m *member) read(in *frame.Reader) *frame.Frame {
 	config := &m.relay.config
-	packets := tokenBucket{rate: float64(config.PacketRate)}
-	bytes := tokenBucket{rate: float64(config.ByteRate)}
-	frames := tokenBucket{rate: floodFactor * (float64(config.PacketRate) + 4)} // heartbeats count too
+	packets := newLimiter(float64(config.PacketRate))
+	bytes := newLimiter(float64(config.ByteRate))
+	frames := newLimiter(floodFactor * (float64(config.PacketRate) + 4)) // heartbeats count too
 	for now := time.Now(); ; {
 		f, err := m.next(in, now)
 		now = time.Now()
@@ -129,14 +127,14 @@ func (m *member) read(in *frame.Reader) *frame.Frame {
 			return m.refusalFor(err)
 		case f.Kind == frame.Bye:
 			return nil
-		case !frames.take(1, now):
+		case !frames.AllowN(now, 1):
 			return m.refusalFor(errFlood)
 		case f.Kind == frame.Heartbeat:
 		case f.Kind != frame.Packet:
 			return refusal(frame.Invalid, "a member cannot send a frame of kind %d", f.Kind)
 		case len(f.Data) > config.PacketSize:
 			return refusal(frame.Retry, "a packet of %d bytes is over the relay's limit of %d", len(f.Data), config.PacketSize)
-		case !packets.take(1, now) || !bytes.take(len(f.Data), now):
+		case !packets.AllowN(now, 1) || !bytes.AllowN(now, len(f.Data)):
 			m.throttled.Add(1)
 			m.relay.throttled.Add(1)
 		case m.guest != nil:

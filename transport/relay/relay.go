@@ -104,7 +104,7 @@ func (r *Relay) health(w http.ResponseWriter) {
 }
 
 func (r *Relay) accept(w http.ResponseWriter, req *http.Request) {
-	s := &socket{}
+	s := newSocket(&r.config)
 	conn, err := websocket.Accept(hijacker{w, s}, req, &websocket.AcceptOptions{
 		InsecureSkipVerify: len(r.config.Origins) == 0,
 		OriginPatterns:     originPatterns(r.config.Origins),

@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"crypto/tls"
 	"errors"
+	"math"
 	"net"
 	"net/http"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/biota/biota/transport/internal/frame"
 )
@@ -17,12 +20,23 @@ var errFlood = errors.New("flood")
 // which the WebSocket library handles internally, count towards a flood too.
 type socket struct {
 	net.Conn
-	flood tokenBucket
+	flood *rate.Limiter
+}
+
+// newSocket returns a socket that a hijacker has yet to give its connection.
+func newSocket(c *Config) *socket {
+	// Frames have headers, which ByteRate does not count.
+	return &socket{flood: newLimiter(floodFactor * (float64(c.ByteRate) + float64(c.PacketRate)*(frame.MaxName+16)))}
+}
+
+// newLimiter returns a limiter that allows a second's worth at once.
+func newLimiter(perSecond float64) *rate.Limiter {
+	return rate.NewLimiter(rate.Limit(perSecond), int(min(perSecond, math.MaxInt32)))
 }
 
 func (s *socket) Read(p []byte) (int, error) {
 	n, err := s.Conn.Read(p)
-	if !s.flood.take(n, time.Now()) {
+	if !s.flood.AllowN(time.Now(), n) {
 		return 0, errFlood
 	}
 	return n, err

@@ -14,6 +14,9 @@ import (
 // Protocol is the version of this format.
 const Protocol = 1
 
+// DefaultTickRate is that of a server whose config gives none.
+const DefaultTickRate = 30
+
 // The limits on what a handshake carries.
 const (
 	MaxUser     = 256          // in bytes
