@@ -40,11 +40,11 @@ type Config[S, C comparable] struct {
 	Settings     S
 	NoLatecomers bool // during a match, let in no player but those who return
 
-	// ConnectTimeout is how long a guest tries to get in; 10 s if zero.
+	// ConnectTimeout is how long a guest tries to get in; 10 s if zero, and at least 1 s.
 	ConnectTimeout time.Duration
 
 	// Timeout is the silence after which a guest gives up on the host, and the host on
-	// a guest who has no seat in a running match; 30 s if zero.
+	// a guest who has no seat in a running match; 30 s if zero, and at least 1 s.
 	Timeout time.Duration
 }
 

@@ -41,7 +41,7 @@ func Window(ticks int) Option { return Option{func(s *settings) { s.window = tic
 func TickRate(perSecond int) Option { return Option{func(s *settings) { s.tickRate = perSecond }} }
 
 // Timeout is how long a peer may be out of reach before it is dropped, 5
-// seconds unless given. It should be several round trips.
+// seconds unless given. It should be several round trips, and must be at least 500 ms.
 func Timeout(d time.Duration) Option { return Option{func(s *settings) { s.timeout = d }} }
 
 // ConnectTimeout is how long to wait to get into the match before Update returns
@@ -54,7 +54,7 @@ func ConnectTimeout(d time.Duration) Option {
 // given. With 1, a Desync names the very tick that went wrong.
 func ChecksumEvery(ticks int) Option { return Option{func(s *settings) { s.checksumEvery = ticks }} }
 
-// MaxSpectators is how many spectators this peer serves, 16 unless given.
+// MaxSpectators is how many spectators this peer serves, from 0 to 256; 16 unless given.
 func MaxSpectators(n int) Option { return Option{func(s *settings) { s.maxSpectators = n }} }
 
 // StopAt keeps the world from running past a tick. Once Confirmed returns that
