@@ -33,7 +33,7 @@ type guest struct {
 	stop     context.CancelFunc
 
 	link    atomic.Pointer[channel.Link] // nil between channels
-	unread  atomic.Int64                 // bytes in the inbox
+	unread  queue.Share                  // of the inbox
 	welcome atomic.Bool                  // the game has sent to it
 	used    atomic.Bool                  // and has since the last look for idleness
 }
@@ -69,17 +69,12 @@ func (g *guest) Take(name, packet []byte) {
 }
 
 func (g *guest) deliver(packet []byte) {
-	l, cost := g.listener, g.cost(packet)
-	if g.unread.Add(cost) <= maxUnread && len(packet) <= transport.MaxPacket && queue.Push(l.inbox, g.addr, packet) {
+	if l := g.listener; g.unread.Push(l.inbox, maxUnread, g.addr, packet) {
 		l.counts.received.Add(1)
-		return
+	} else {
+		l.counts.dropped.Add(1)
 	}
-	g.unread.Add(-cost)
-	l.counts.dropped.Add(1)
 }
-
-// cost is at least what a packet takes up in the inbox.
-func (g *guest) cost(packet []byte) int64 { return int64(8 + len(g.addr) + len(packet)) }
 
 // send reports whether the packet was queued.
 func (g *guest) send(packet []byte) bool {

@@ -135,7 +135,7 @@ func (l *Listener) Receive() (from transport.Addr, packet []byte, ok bool) {
 			from, packet, ok = l.udp.Receive()
 		} else if from, packet, ok = l.inbox.Pop(); ok {
 			if g := l.guest(from); g != nil {
-				g.unread.Add(-g.cost(packet))
+				g.unread.Release(from, packet)
 			}
 		}
 		if ok {

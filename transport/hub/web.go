@@ -21,13 +21,8 @@ import (
 	"github.com/biota/biota/transport/ws"
 )
 
-const (
-	// The pauses between attempts double from minPause to maxPause.
-	minPause = 500 * time.Millisecond
-	maxPause = 30 * time.Second
-
-	resendInterval = 500 * time.Millisecond // of an offer, until it is answered
-)
+// resendInterval is how often an offer is repeated, until it is answered.
+const resendInterval = 500 * time.Millisecond
 
 // webConn is a client's WebSocket, and the WebRTC channel beside it.
 type webConn struct {
@@ -99,14 +94,14 @@ func (c *webConn) close() error {
 }
 
 func (c *webConn) run(ctx context.Context) {
-	for pause := minPause; ; pause = min(2*pause, maxPause) {
+	for pause := channel.MinPause; ; pause = min(2*pause, channel.MaxPause) {
 		select {
 		case <-c.heard:
 		case <-ctx.Done():
 			return
 		}
 		if cameUp := c.connect(ctx); cameUp {
-			pause = minPause
+			pause = channel.MinPause
 		}
 		select {
 		case <-time.After(pause):

@@ -142,7 +142,7 @@ func (c *Conn) Receive() (from transport.Addr, packet []byte, ok bool) {
 func (c *Conn) receiveDirect() (from transport.Addr, packet []byte, ok bool) {
 	if from, packet, ok = c.inbox.Pop(); ok {
 		if p := c.peer(from); p != nil {
-			p.unread.Add(-cost(from, packet))
+			p.unread.Release(from, packet)
 		}
 	}
 	return from, packet, ok

@@ -60,7 +60,7 @@ func TestAPathThatFailsOneWayIsLeftByBothAndTriedAgain(t *testing.T) {
 				t.Errorf("%d channels were made in %v", made, outage)
 			}
 			r.mute("b", false)
-			play(min(outage, maxPause)+2*time.Second, a, b)
+			play(min(outage, channel.MaxPause)+2*time.Second, a, b)
 			expectPath(t, a, b, Direct)
 		})
 	}

@@ -21,15 +21,8 @@ import (
 	"github.com/biota/biota/transport/internal/signal"
 )
 
-const (
-	// The pauses between greetings, and between attempts, double from minPause to maxPause.
-	minPause = 500 * time.Millisecond
-	maxPause = 30 * time.Second
-
-	// maxUnread is each peer's share of the inbox in bytes, so that one who floods loses
-	// only its own packets.
-	maxUnread = 256 << 10
-)
+// maxUnread is each peer's share of the inbox, in bytes.
+const maxUnread = 256 << 10
 
 // peer is a member that the game sends to.
 type peer struct {
@@ -41,7 +34,7 @@ type peer struct {
 
 	link   atomic.Pointer[channel.Link] // nil between attempts
 	idle   atomic.Int32                 // sweeps since the last Send
-	unread atomic.Int64                 // bytes in the inbox
+	unread queue.Share                  // of the inbox
 }
 
 func startPeer(c *Conn, name transport.Addr) *peer {
@@ -53,13 +46,13 @@ func startPeer(c *Conn, name transport.Addr) *peer {
 
 func (p *peer) run(ctx context.Context) {
 	p.cipher = p.conn.signaller.cipher(p.name)
-	for pause := minPause; ; pause = min(2*pause, maxPause) {
+	for pause := channel.MinPause; ; pause = min(2*pause, channel.MaxPause) {
 		reply, ok := p.greet(ctx)
 		if !ok {
 			return
 		}
 		if cameUp := runAttempt(ctx, p, reply); cameUp {
-			pause = minPause
+			pause = channel.MinPause
 		}
 		if !sleep(ctx, pause) {
 			return
@@ -75,7 +68,7 @@ func (p *peer) greet(ctx context.Context) (signal.Message, bool) {
 	token := binary.LittleEndian.Uint64(random[:]) | 1
 	again := time.NewTimer(0)
 	defer again.Stop()
-	for pause := minPause; ; {
+	for pause := channel.MinPause; ; {
 		select {
 		case <-ctx.Done():
 			return signal.Message{}, false
@@ -85,7 +78,7 @@ func (p *peer) greet(ctx context.Context) (signal.Message, bool) {
 				continue
 			}
 			again.Reset(pause)
-			pause = min(2*pause, maxPause)
+			pause = min(2*pause, channel.MaxPause)
 		case packet := <-p.signals:
 			switch m, ok := p.open(packet); {
 			case ok && m.Echo == token:
@@ -111,14 +104,9 @@ func (p *peer) open(packet []byte) (signal.Message, bool) {
 
 // deliver queues a packet that came over WebRTC.
 func (p *peer) deliver(packet []byte) {
-	n := cost(p.name, packet)
-	if p.unread.Add(n) <= maxUnread && len(packet) <= transport.MaxPacket && queue.Push(p.conn.inbox, p.name, packet) {
+	if p.unread.Push(p.conn.inbox, maxUnread, p.name, packet) {
 		p.conn.counts.received.Add(1)
-		return
+	} else {
+		p.conn.counts.dropped.Add(1)
 	}
-	p.unread.Add(-n)
-	p.conn.counts.dropped.Add(1)
 }
-
-// cost is at least what a packet takes up in the inbox.
-func cost(from transport.Addr, packet []byte) int64 { return int64(8 + len(from) + len(packet)) }

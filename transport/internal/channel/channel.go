@@ -14,6 +14,10 @@ const (
 	// RecoverTimeout is how long a link that went down is given to come back.
 	RecoverTimeout = 3 * time.Second
 
+	// The pauses between attempts to connect double from MinPause to MaxPause.
+	MinPause = 500 * time.Millisecond
+	MaxPause = 30 * time.Second
+
 	// CheckInterval is how often [Link.Check] is to be called.
 	CheckInterval = 100 * time.Millisecond
 )
