@@ -17,12 +17,12 @@ import (
 
 // desyncDetector compares checksums with the peers. It stops at the first mismatch.
 type desyncDetector struct {
-	cfg      *config
-	net      *network
-	replica  *replica
-	members  *membership
-	shutdown *shutdown
-	follower *follower
+	cfg       *config
+	net       *network
+	matchCopy *matchCopy
+	members   *membership
+	shutdown  *shutdown
+	follower  *follower
 
 	desync *desyncExchange // nil until a mismatch is found, and never nil again
 }
@@ -48,17 +48,17 @@ func (d *desyncDetector) bothMembers(l *peer) bool {
 // sendsTo reports whether a peer compares our checksums with its own.
 func (d *desyncDetector) sendsTo(l *peer) bool {
 	s := &l.Peer.status
-	return d.replica.valid && d.members.sameBranch(s) && (d.bothMembers(l) || s.WantsRows)
+	return d.matchCopy.valid && d.members.sameBranch(s) && (d.bothMembers(l) || s.WantsRows)
 }
 
 // comparesWith reports whether we compare a peer's checksums with our own.
 func (d *desyncDetector) comparesWith(l *peer) bool {
-	return d.replica.valid && d.members.sameBranch(&l.Peer.status) && (d.bothMembers(l) || d.follower.isUpstream(l))
+	return d.matchCopy.valid && d.members.sameBranch(&l.Peer.status) && (d.bothMembers(l) || d.follower.isUpstream(l))
 }
 
 // checksumsFor returns the checksums for a status to a peer, in buf's memory.
 func (d *desyncDetector) checksumsFor(l *peer, buf []uint64) wire.Checksums {
-	timeline, theirs := d.replica.timeline, &l.Peer.status
+	timeline, theirs := d.matchCopy.timeline, &l.Peer.status
 	sums := wire.Checksums{Next: timeline.NextCheckpoint(l.Peer.compared), Values: buf[:0]}
 	if !d.sendsTo(l) {
 		return sums
@@ -105,7 +105,7 @@ func (d *desyncDetector) check() error {
 }
 
 func (d *desyncDetector) compare() {
-	timeline := d.replica.timeline
+	timeline := d.matchCopy.timeline
 	for _, l := range d.net.peers() {
 		sums := &l.Peer.status.Checksums
 		if len(sums.Values) == 0 || !d.comparesWith(l) {
@@ -118,7 +118,7 @@ func (d *desyncDetector) compare() {
 				continue
 			}
 			if ours != theirs {
-				d.desync = newDesyncExchange(d.net, d.replica, l, &Desync{Tick: tick, Ours: ours, Theirs: theirs})
+				d.desync = newDesyncExchange(d.net, d.matchCopy, l, &Desync{Tick: tick, Ours: ours, Theirs: theirs})
 				return
 			}
 			l.Peer.compared = tick + 1

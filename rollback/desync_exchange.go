@@ -21,8 +21,8 @@ const (
 // from ours, so that the Desync can name fields. The peer does the same, and
 // saveServer sends it ours.
 type desyncExchange struct {
-	net     *network
-	replica *replica
+	net       *network
+	matchCopy *matchCopy
 
 	report     *Desync
 	peer       uint64
@@ -32,13 +32,13 @@ type desyncExchange struct {
 	progressAt time.Duration // when the last new chunk arrived
 }
 
-func newDesyncExchange(net *network, replica *replica, l *peer, report *Desync) *desyncExchange {
+func newDesyncExchange(net *network, matchCopy *matchCopy, l *peer, report *Desync) *desyncExchange {
 	report.Peer, report.Players = l.Addr, slices.Collect(l.Peer.players.All())
 	e := &desyncExchange{
-		net: net, replica: replica, report: report, peer: l.ID,
+		net: net, matchCopy: matchCopy, report: report, peer: l.ID,
 		theirs: transfer.Exactly(report.Tick), beganAt: net.now, progressAt: net.now,
 	}
-	e.ours, report.diffErr = replica.save(report.Tick)
+	e.ours, report.diffErr = matchCopy.save(report.Tick)
 	report.ours = e.ours.Data
 	return e
 }
@@ -87,7 +87,7 @@ func (e *desyncExchange) finish() *Desync {
 		r.diffErr = fmt.Errorf("%s did not send its world", r.Peer)
 	}
 	if r.diffErr == nil {
-		r.Differences, r.diffErr = e.replica.diff(r.ours, r.theirs)
+		r.Differences, r.diffErr = e.matchCopy.diff(r.ours, r.theirs)
 	}
 	return r
 }

@@ -45,7 +45,7 @@ type Event[E comparable] struct {
 // of biota.Events, which knows nothing of rollbacks.
 func Events[E, I comparable](s *Session[I]) iter.Seq[Event[E]] {
 	return func(yield func(Event[E]) bool) {
-		for _, e := range s.node.replica.timeline.Events {
+		for _, e := range s.node.matchCopy.timeline.Events {
 			if value, ok := e.Value.(E); ok && !yield(Event[E]{value, Status(e.Status), e.Tick, e.ID}) {
 				return
 			}

@@ -18,15 +18,15 @@ func (s *Session[I]) Validate() error {
 		text  string
 	}{
 		{(m.role == roleWaiting) == (m.view.Epoch == 0), "it is waiting exactly when it has no view"},
-		{m.role != roleWaiting || !n.replica.valid, "a waiting node has no valid world"},
+		{m.role != roleWaiting || !n.matchCopy.valid, "a waiting node has no valid world"},
 		{!m.isMember() || m.ownSeats() == n.cfg.local && m.ownSeats() != 0, "a member's seats are its local players"},
-		{!m.isMember() || n.replica.valid || n.shutdown.err != nil, "a member has a valid world"},
+		{!m.isMember() || n.matchCopy.valid || n.shutdown.err != nil, "a member has a valid world"},
 		{m.isMember() || !m.quorum && !m.vote.Cast(), "only a member votes or has a quorum"},
 		{m.role == roleFollower || f.upstream == 0, "only a follower has an upstream"},
 		{!f.downloading() || f.upstream != 0, "a download has an upstream"},
 		{n.shutdown.err == nil || !n.shutdown.running(), "a node that failed is not running"},
-		{n.replica.start == nil || m.role != roleWaiting, "a waiting node has its starting world in place"},
-		{confirmed <= n.replica.log.Final(), "only final ticks are confirmed"},
+		{n.matchCopy.start == nil || m.role != roleWaiting, "a waiting node has its starting world in place"},
+		{confirmed <= n.matchCopy.log.Final(), "only final ticks are confirmed"},
 	} {
 		if !rule.holds {
 			return fmt.Errorf("with role %d in epoch %d, this does not hold: %s", m.role, m.view.Epoch, rule.text)
@@ -66,7 +66,7 @@ func (s *Session[I]) Forge(body []byte) {
 func (s *Session[I]) NextInput(input []byte) []byte {
 	n := &s.node
 	status := n.sender.buildStatus(n.net.peers()[0], n.members.reachable())
-	status.Batch = wire.Batch{First: n.replica.log.NextMissing(n.cfg.local.Lowest()), Count: 1, Packed: packet.Pack(nil, input, len(input))}
+	status.Batch = wire.Batch{First: n.matchCopy.log.NextMissing(n.cfg.local.Lowest()), Count: 1, Packed: packet.Pack(nil, input, len(input))}
 	return status.Append(nil)
 }
 

@@ -33,10 +33,10 @@ const (
 // follower is the state of a node in that role. In other roles it has no upstream.
 // A download belongs to one upstream, and is dropped when that changes.
 type follower struct {
-	cfg     *config
-	net     *network
-	replica *replica
-	members *membership
+	cfg       *config
+	net       *network
+	matchCopy *matchCopy
+	members   *membership
 
 	upstream   uint64             // the id of the member that we follow, or 0
 	progressAt time.Duration      // when it last sent a new row or chunk
@@ -59,10 +59,10 @@ func (f *follower) stop() { f.upstream, f.download, f.caughtUp = 0, nil, false }
 
 // reset is called when the node goes back to waiting.
 func (f *follower) reset() {
-	*f = follower{cfg: f.cfg, net: f.net, replica: f.replica, members: f.members}
+	*f = follower{cfg: f.cfg, net: f.net, matchCopy: f.matchCopy, members: f.members}
 }
 
-func (f *follower) worldLoaded() { f.justLoaded, f.loadedAt = true, f.replica.log.Final() }
+func (f *follower) worldLoaded() { f.justLoaded, f.loadedAt = true, f.matchCopy.log.Final() }
 
 func (f *follower) noteProgress() { f.progressAt = f.net.now }
 
@@ -73,7 +73,7 @@ func (f *follower) downloading() bool { return f.download != nil }
 // takesRowsFrom reports whether we can use a peer's rows. During a download we
 // cannot: late rows could carry the world past the save that is on its way.
 func (f *follower) takesRowsFrom(l *peer) bool {
-	return f.isUpstream(l) && f.replica.valid && !f.downloading()
+	return f.isUpstream(l) && f.matchCopy.valid && !f.downloading()
 }
 
 // request returns the save that we ask of a peer, if any.
@@ -138,7 +138,7 @@ func (f *follower) step(upstream *peer) (save transfer.Save, done bool) {
 		}
 		return save, done
 	}
-	theirs, final := &upstream.Peer.status, f.replica.log.Final()
+	theirs, final := &upstream.Peer.status, f.matchCopy.log.Final()
 	lag := func(tick uint64) uint64 { return max(theirs.Final, tick) - tick }
 	rowsAreGone := theirs.OldestRow > final
 	farBehind := lag(final) > f.cfg.ticks(downloadLag) && !f.justLoaded && theirs.Final <= f.cfg.stopAt
@@ -148,16 +148,16 @@ func (f *follower) step(upstream *peer) (save transfer.Save, done bool) {
 	}
 	f.caughtUp = false
 	switch {
-	case !f.replica.valid:
+	case !f.matchCopy.valid:
 		f.download = transfer.AtLeast(0)
 	case final >= f.cfg.stopAt:
 	case rowsAreGone || farBehind:
 		// A slow spectator still sees some of the match between downloads.
-		if f.justLoaded && lag(final) > f.replica.log.MaxBehind() && (final == f.loadedAt || !f.cfg.spectator()) {
+		if f.justLoaded && lag(final) > f.matchCopy.log.MaxBehind() && (final == f.loadedAt || !f.cfg.spectator()) {
 			f.restarts++
 		}
 		f.download = transfer.AtLeast(final + 1)
-	case lag(f.replica.timeline.Confirmed()) <= f.cfg.ticks(allowedLag)+1:
+	case lag(f.matchCopy.timeline.Confirmed()) <= f.cfg.ticks(allowedLag)+1:
 		f.caughtUp = true
 		f.justLoaded, f.restarts, f.wantsSeat = false, 0, !f.cfg.spectator()
 	}
@@ -170,10 +170,10 @@ func (f *follower) checkRestarts() error {
 		return nil
 	}
 	cause := "the state takes longer than that to arrive: use a faster connection, or make the state smaller"
-	if f.replica.log.Final() > f.loadedAt {
+	if f.matchCopy.log.Final() > f.loadedAt {
 		cause = "this machine fell further behind than that: it must run or receive ticks faster than the match plays them"
 	}
-	kept := time.Duration(f.replica.log.MaxBehind()) * f.cfg.period
+	kept := time.Duration(f.matchCopy.log.MaxBehind()) * f.cfg.period
 	return fmt.Errorf("%w: the match's state was loaded %d times, and each time the inputs that follow it were gone: "+
 		"they are kept for %v, and %s", ErrTimeout, f.restarts, kept.Round(time.Second), cause)
 }
@@ -184,7 +184,7 @@ func (f *follower) obstacle() string {
 	if !f.net.responsive(upstream) {
 		return ""
 	}
-	theirs, ours := upstream.Peer.status.Final, f.replica.timeline.Confirmed()
+	theirs, ours := upstream.Peer.status.Final, f.matchCopy.timeline.Confirmed()
 	switch {
 	case f.downloading() && f.saveError != "":
 		return "the match's state did not arrive: " + f.saveError
@@ -203,12 +203,12 @@ func (f *follower) watchedToTheEnd() bool {
 	if !f.cfg.spectator() {
 		return false
 	}
-	final := f.replica.log.Final()
+	final := f.matchCopy.log.Final()
 	for p := range f.members.view.Taken().All() {
 		l := f.members.peerOf(p)
 		if l == nil || !l.Peer.status.Leaving || f.net.responsive(l) && l.Peer.status.Final > final {
 			return false
 		}
 	}
-	return !f.replica.valid || f.replica.timeline.Confirmed() >= min(f.cfg.stopAt, final)
+	return !f.matchCopy.valid || f.matchCopy.timeline.Confirmed() >= min(f.cfg.stopAt, final)
 }

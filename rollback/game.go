@@ -20,11 +20,11 @@ type gameAdapter interface {
 
 // typedGame is the gameAdapter for inputs of type I.
 type typedGame[I comparable] struct {
-	rules    sim.Game[I]
-	codec    plan.Codec[I]
-	replica  *replica
-	recorder recorder[I]
-	handles  *handleFilter[I] // nil without SafeHandles
+	rules     sim.Game[I]
+	codec     plan.Codec[I]
+	matchCopy *matchCopy
+	recorder  recorder[I]
+	handles   *handleFilter[I] // nil without SafeHandles
 
 	input     func(player int) I                    // set during Update
 	guess     func(player int, last I, ahead int) I // or nil
@@ -45,7 +45,7 @@ func (g *typedGame[I]) readInput(dst []byte, player int) []byte {
 }
 
 func (g *typedGame[I]) guessInput(dst []byte, player int, tick uint64) {
-	log := g.replica.log
+	log := g.matchCopy.log
 	last := log.Last(player)
 	if g.guess == nil {
 		copy(dst, last)
@@ -58,7 +58,7 @@ func (g *typedGame[I]) validateInput(input []byte) error {
 	return g.codec.DecodeInto(&g.value, input, &g.decoder)
 }
 
-func (g *typedGame[I]) step(row []byte) { g.rules.Advance(g.replica.world, g.decodeRow(row)) }
+func (g *typedGame[I]) step(row []byte) { g.rules.Advance(g.matchCopy.world, g.decodeRow(row)) }
 
 func (g *typedGame[I]) tickConfirmed(tick uint64, row []byte) {
 	if g.recorder.active() {
@@ -94,7 +94,7 @@ func (g *typedGame[I]) decode(input []byte) (v I) {
 func (g *typedGame[I]) decodeRow(row []byte) []sim.Input[I] {
 	clear(g.decoded)
 	for p := range member.Set(row[0]).All() {
-		g.decoded[p] = sim.Input[I]{Value: g.decode(g.replica.log.Input(row, p)), Present: true}
+		g.decoded[p] = sim.Input[I]{Value: g.decode(g.matchCopy.log.Input(row, p)), Present: true}
 	}
 	return g.decoded
 }

@@ -18,12 +18,12 @@ const maxBatchBytes = 560
 // inputExchange moves inputs between the log and batches. Nothing enters the log
 // from the network without being validated here.
 type inputExchange struct {
-	cfg      *config
-	game     gameAdapter
-	net      *network
-	replica  *replica
-	members  *membership
-	follower *follower
+	cfg       *config
+	game      gameAdapter
+	net       *network
+	matchCopy *matchCopy
+	members   *membership
+	follower  *follower
 
 	batchBytes int // maxBatchBytes, or less in tests
 
@@ -33,9 +33,9 @@ type inputExchange struct {
 // pending returns the ticks whose inputs a peer lacks. It sets the kind of batch
 // in s, or says there that the rows are gone.
 func (x *inputExchange) pending(l *peer, s *wire.Status) (first, end uint64) {
-	m, log, theirs := x.members, x.replica.log, &l.Peer.status
+	m, log, theirs := x.members, x.matchCopy.log, &l.Peer.status
 	switch {
-	case !x.replica.valid || x.net.silent(l):
+	case !x.matchCopy.valid || x.net.silent(l):
 	case theirs.WantsRows && m.sameBranch(theirs):
 		if s.Batch.Rows = true; theirs.Final >= log.Oldest() {
 			return theirs.Final, min(log.Final(), theirs.Final+maxUnacked)
@@ -78,7 +78,7 @@ func (x *inputExchange) fill(batch *wire.Batch, first, end uint64) {
 }
 
 func (x *inputExchange) appendRecord(tick uint64, wholeRow bool) {
-	log := x.replica.log
+	log := x.matchCopy.log
 	row := log.Row(tick)
 	if wholeRow {
 		x.records = append(x.records, row...)
@@ -92,7 +92,7 @@ func (x *inputExchange) appendRecord(tick uint64, wholeRow bool) {
 // width returns the length of a record, which is a row or some players' inputs.
 func (x *inputExchange) width(rows bool, players member.Set) int {
 	if rows {
-		return x.replica.log.Width()
+		return x.matchCopy.log.Width()
 	}
 	return players.Len() * x.cfg.inputSize
 }
@@ -107,7 +107,7 @@ func (x *inputExchange) early(l *peer) *earlyRecords {
 // wanted returns the ticks for which we can take a peer's records. The first is the
 // one that the log needs next.
 func (x *inputExchange) wanted(l *peer) (next, end uint64) {
-	log, timeline := x.replica.log, x.replica.timeline
+	log, timeline := x.matchCopy.log, x.matchCopy.timeline
 	if x.members.isMember() {
 		return log.NextMissing(x.members.seatsOf(l).Lowest()), log.Final() + inputs.MaxAhead
 	}
@@ -149,7 +149,7 @@ func (x *inputExchange) receive(l *peer, s *wire.Status) (err error) {
 
 // add logs the record that comes next.
 func (x *inputExchange) add(tick uint64, record []byte, isRow bool, players member.Set) {
-	log, size := x.replica.log, x.cfg.inputSize
+	log, size := x.matchCopy.log, x.cfg.inputSize
 	if isRow {
 		log.AddRow(tick, record)
 		x.follower.noteProgress()

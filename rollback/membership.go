@@ -24,9 +24,9 @@ const joinLead = 1250 * time.Millisecond
 // The node is waiting exactly when the view's epoch is 0. A member's seats in the
 // view are its local players, and only a member votes or has a quorum.
 type membership struct {
-	cfg     *config
-	net     *network
-	replica *replica
+	cfg       *config
+	net       *network
+	matchCopy *matchCopy
 
 	role   role // changed only in role.go
 	view   member.View
@@ -138,12 +138,12 @@ func (m *membership) countsAsUp(l *peer) bool {
 // only members that voted for it, so those have every input before it.
 func (m *membership) staysMemberIn(v *member.View) bool {
 	return m.isMember() && v.Branch == m.view.Branch && v.Epoch == m.view.Epoch+1 &&
-		v.PlayersOf(m.net.id()) != 0 && v.FirstTick <= m.replica.log.Complete()
+		v.PlayersOf(m.net.id()) != 0 && v.FirstTick <= m.matchCopy.log.Complete()
 }
 
 // carryLogInto finalizes the ticks before view v, and gives the log v's players.
 func (m *membership) carryLogInto(v *member.View) {
-	log := m.replica.log
+	log := m.matchCopy.log
 	log.Finalize(v.FirstTick)
 	log.KeepOnly(v.Taken())
 	for p := range v.Taken().All() {
@@ -156,14 +156,14 @@ func (m *membership) carryLogInto(v *member.View) {
 // startContributing prepares a new member's log to take the inputs of the view's players.
 func (m *membership) startContributing() {
 	for p := range m.view.Taken().All() {
-		m.replica.log.AddPlayer(p, m.view.Seats[p].FromTick)
+		m.matchCopy.log.AddPlayer(p, m.view.Seats[p].FromTick)
 	}
 	m.quorum, m.side, m.viewAt, m.settledAt = true, m.view.Taken(), m.net.now, m.net.now
 }
 
 // stopContributing discards the inputs that are not final, so that the log takes rows.
 func (m *membership) stopContributing() {
-	m.replica.log.KeepOnly(0)
+	m.matchCopy.log.KeepOnly(0)
 	m.quorum = false
 }
 
@@ -180,7 +180,7 @@ func (m *membership) setView(v member.View) {
 // fork finalizes every complete tick, and returns the first view of a new branch
 // that starts there and keeps only our own seats.
 func (m *membership) fork() member.View {
-	log := m.replica.log
+	log := m.matchCopy.log
 	log.Finalize(log.Complete())
 	v := m.view.Next(m.ownSeats(), log.Final())
 	v.Branch.Fork = max(1, uint32(m.net.id())+uint32(v.Epoch))
@@ -189,7 +189,7 @@ func (m *membership) fork() member.View {
 
 // continueAlone moves a member into the view that fork returned.
 func (m *membership) continueAlone(v member.View) {
-	m.replica.log.KeepOnly(m.cfg.local)
+	m.matchCopy.log.KeepOnly(m.cfg.local)
 	m.view, m.vote, m.quorum, m.side, m.departed = v, member.Vote{}, true, m.cfg.local, 0
 }
 
@@ -199,7 +199,7 @@ func (m *membership) acknowledged() uint64 {
 	if m.vote.Cast() {
 		return m.vote.Complete
 	}
-	return m.replica.log.Complete()
+	return m.matchCopy.log.Complete()
 }
 
 // finalize makes final the ticks that every member has acknowledged, or that any
@@ -219,7 +219,7 @@ func (m *membership) finalize() {
 	if reported == m.view.Taken() {
 		final = max(final, acknowledged)
 	}
-	m.replica.log.Finalize(final)
+	m.matchCopy.log.Finalize(final)
 }
 
 // stepVote updates a member's side and quorum and advances its vote. It reports
@@ -237,11 +237,11 @@ func (m *membership) stepVote() (chosen bool) {
 		m.settledAt = m.net.now
 	}
 	grace := m.net.now < m.graceUntil || unsettled && m.net.since(m.settledAt) < m.cfg.timeout
-	complete := m.replica.log.Complete()
+	complete := m.matchCopy.log.Complete()
 	seen := member.Observation{
 		View: &m.view, Self: m.cfg.local, Others: m.others, GracePeriod: grace,
 		Complete:     complete,
-		EarliestJoin: max(complete, m.replica.world.Tick()+uint64(m.cfg.delay)) + m.cfg.ticks(joinLead),
+		EarliestJoin: max(complete, m.matchCopy.world.Tick()+uint64(m.cfg.delay)) + m.cfg.ticks(joinLead),
 	}
 	if l := m.findJoiner(); l != nil {
 		seen.Joiner, seen.JoinerPlayers = l.ID, l.Peer.players

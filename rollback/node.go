@@ -18,10 +18,10 @@ import (
 //
 // The parts point to each other, so a node must not be copied.
 type node struct {
-	cfg     config
-	game    gameAdapter
-	net     network
-	replica replica
+	cfg       config
+	game      gameAdapter
+	net       network
+	matchCopy matchCopy
 
 	members        membership
 	greeter        greeter
@@ -44,29 +44,29 @@ func (n *node) init(c config, game gameAdapter, via transport.Transport, key sea
 	log := inputs.NewLog(c.players, c.inputSize, c.tickRate)
 	n.cfg, n.game = c, game
 	n.net = network{mesh: link.NewMesh(via, key, wire.Protocol, &n.greeter), timeout: c.timeout}
-	n.replica = replica{world: c.world, log: log, timeline: timeline.New(timeline.Config{
+	n.matchCopy = matchCopy{world: c.world, log: log, timeline: timeline.New(timeline.Config{
 		World: c.world, Log: log, Guess: game.guessInput, Step: game.step,
 		ChecksumEvery: uint64(c.checksumEvery), MaxUnconfirmed: c.maxUnconfirmed(),
 		CheckpointLife: min(256, c.ticks(4*time.Second)),
 	})}
 
-	cfg, net, rep, members := &n.cfg, &n.net, &n.replica, &n.members
-	n.members = membership{cfg: cfg, net: net, replica: rep}
+	cfg, net, ours, members := &n.cfg, &n.net, &n.matchCopy, &n.members
+	n.members = membership{cfg: cfg, net: net, matchCopy: ours}
 	n.greeter = greeter{cfg: cfg, net: net, members: members, self: self, onRefusal: func(r refusal) { n.failOn(n.connector.refused(r)) }}
-	n.shutdown = shutdown{net: net, replica: rep, members: members}
-	n.notifier = notifier{cfg: cfg, replica: rep, members: members}
-	n.follower = follower{cfg: cfg, net: net, replica: rep, members: members}
+	n.shutdown = shutdown{net: net, matchCopy: ours, members: members}
+	n.notifier = notifier{cfg: cfg, matchCopy: ours, members: members}
+	n.follower = follower{cfg: cfg, net: net, matchCopy: ours, members: members}
 	n.connector = connector{cfg: cfg, net: net, members: members, greeter: &n.greeter, notifier: &n.notifier, follower: &n.follower}
 	n.runner = runner{
-		cfg: cfg, game: game, net: net, replica: rep, members: members,
+		cfg: cfg, game: game, net: net, matchCopy: ours, members: members,
 		shutdown: &n.shutdown, notifier: &n.notifier, speed: 1,
 	}
-	n.desyncDetector = desyncDetector{cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown, follower: &n.follower}
-	n.saves = saveServer{net: net, replica: rep, members: members, shutdown: &n.shutdown, notifier: &n.notifier, desyncDetector: &n.desyncDetector}
-	n.inputs = inputExchange{cfg: cfg, game: game, net: net, replica: rep, members: members, follower: &n.follower, batchBytes: maxBatchBytes}
+	n.desyncDetector = desyncDetector{cfg: cfg, net: net, matchCopy: ours, members: members, shutdown: &n.shutdown, follower: &n.follower}
+	n.saves = saveServer{net: net, matchCopy: ours, members: members, shutdown: &n.shutdown, notifier: &n.notifier, desyncDetector: &n.desyncDetector}
+	n.inputs = inputExchange{cfg: cfg, game: game, net: net, matchCopy: ours, members: members, follower: &n.follower, batchBytes: maxBatchBytes}
 	n.messenger = messenger{cfg: cfg, net: net, members: members}
 	n.sender = sender{
-		cfg: cfg, net: net, replica: rep, members: members, shutdown: &n.shutdown,
+		cfg: cfg, net: net, matchCopy: ours, members: members, shutdown: &n.shutdown,
 		connector: &n.connector, follower: &n.follower, runner: &n.runner, desyncDetector: &n.desyncDetector, inputs: &n.inputs,
 		saves: &n.saves, messenger: &n.messenger,
 	}
@@ -76,7 +76,7 @@ func (n *node) init(c config, game gameAdapter, via transport.Transport, key sea
 // ones check for that again.
 func (n *node) update(wall time.Time) {
 	defer n.failOnPanic()
-	timeline := n.replica.timeline
+	timeline := n.matchCopy.timeline
 	clear(timeline.Events)
 	timeline.Events = timeline.Events[:0]
 	n.notifier.reset()
@@ -88,7 +88,7 @@ func (n *node) update(wall time.Time) {
 	elapsed := n.net.advanceClock(wall)
 
 	if err := timeline.CheckTick(); err != nil && n.shutdown.running() {
-		n.replica.valid = false
+		n.matchCopy.valid = false
 		n.failOn(fmt.Errorf("rollback: %w", err))
 	}
 	n.net.mesh.Receive(n.net.now, n.receive)
@@ -114,7 +114,7 @@ func (n *node) connect() {
 	n.connector.dropUnusedLinks()
 	n.waitAgainIfStranded()
 	if n.members.role == roleWaiting && !n.cfg.spectator() && n.shutdown.running() {
-		first, ready, err := n.connector.firstView(n.replica.world.Tick())
+		first, ready, err := n.connector.firstView(n.matchCopy.world.Tick())
 		if n.failOn(err); ready {
 			n.enterMatch(first)
 		}
@@ -146,9 +146,9 @@ func (n *node) follow() {
 // loadSave replaces the world with a downloaded one.
 func (n *node) loadSave(from *peer, save transfer.Save) {
 	if !n.members.tookPart && !n.cfg.spectator() {
-		n.replica.keepStart()
+		n.matchCopy.keepStart()
 	}
-	if err := n.replica.load(save.Data); err != nil {
+	if err := n.matchCopy.load(save.Data); err != nil {
 		n.failOn(fmt.Errorf("rollback: cannot load the state that %s sent: %w", from.Addr, err))
 		return
 	}
@@ -162,7 +162,7 @@ func (n *node) worldReplaced() {
 	n.runner.worldLoaded()
 	n.desyncDetector.worldLoaded()
 	n.saves.worldLoaded()
-	n.notifier.add(Notice{Kind: StateLoaded, Tick: n.replica.world.Tick()})
+	n.notifier.add(Notice{Kind: StateLoaded, Tick: n.matchCopy.world.Tick()})
 }
 
 // vote does a member's part in choosing the next view.
@@ -174,7 +174,7 @@ func (n *node) vote() {
 
 // play runs the ticks that are due, and reports whether the peers should hear of it at once.
 func (n *node) play(elapsed time.Duration) (progressed bool) {
-	if !n.replica.valid || n.desyncDetector.foundDesync() || !n.shutdown.running() {
+	if !n.matchCopy.valid || n.desyncDetector.foundDesync() || !n.shutdown.running() {
 		return false
 	}
 	progressed, err := n.runner.run(elapsed)

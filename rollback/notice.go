@@ -55,9 +55,9 @@ func (s *Session[I]) Notices() []Notice { return s.node.notifier.notices }
 // notifier collects the notices of one Update. It remembers what the game has
 // been told, so that each change is reported once.
 type notifier struct {
-	cfg     *config
-	replica *replica
-	members *membership
+	cfg       *config
+	matchCopy *matchCopy
+	members   *membership
 
 	notices []Notice
 	present member.Set // at the last confirmed tick; empty before the first
@@ -79,7 +79,7 @@ func (n *notifier) matchAbandoned() { n.present, n.entered = 0, false }
 
 // observe takes the session's state at the end of an Update, and reports how it changed.
 func (n *notifier) observe(state State) {
-	tick := n.replica.timeline.Confirmed()
+	tick := n.matchCopy.timeline.Confirmed()
 	switch inMatch := state == Playing || state == Watching; {
 	case inMatch && n.cutOff:
 		n.add(Notice{Kind: Resumed, Tick: tick})

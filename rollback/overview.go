@@ -30,7 +30,7 @@ package rollback
 //
 //	config          config.go      the options and the Match
 //	network         network.go     the links to other peers, and the clock
-//	replica         replica.go     the world, its input log and its timeline
+//	matchCopy       matchcopy.go   the world, its input log and its timeline
 //	membership      membership.go  the role, the view, and the vote on the next view
 //	greeter         greet.go       what a handshake says, and who gets a link
 //	shutdown        shutdown.go    whether the node is leaving, and why

@@ -20,13 +20,13 @@ const maxTicksPerUpdate = 32
 
 // runner decides when ticks run, and takes the local players' inputs for them.
 type runner struct {
-	cfg      *config
-	game     gameAdapter
-	net      *network
-	replica  *replica
-	members  *membership
-	shutdown *shutdown
-	notifier *notifier
+	cfg       *config
+	game      gameAdapter
+	net       *network
+	matchCopy *matchCopy
+	members   *membership
+	shutdown  *shutdown
+	notifier  *notifier
 
 	accumulator time.Duration // game time that is due and not yet run
 	speed       float64       // of game time, relative to the clock
@@ -41,7 +41,7 @@ func (r *runner) fraction() uint8 { return uint8(min(255, 256*r.accumulator/r.cf
 
 // tickLimit returns the tick that the world may not pass.
 func (r *runner) tickLimit() uint64 {
-	log := r.replica.log
+	log := r.matchCopy.log
 	if !r.members.isMember() {
 		return min(r.cfg.stopAt, log.Final())
 	}
@@ -50,12 +50,12 @@ func (r *runner) tickLimit() uint64 {
 		complete = min(complete, vote.EarliestJoin)
 	}
 	ahead := r.cfg.maxUnconfirmed()
-	return min(r.cfg.stopAt, complete+uint64(r.cfg.window), log.Final()+ahead-1, r.replica.timeline.Confirmed()+ahead)
+	return min(r.cfg.stopAt, complete+uint64(r.cfg.window), log.Final()+ahead-1, r.matchCopy.timeline.Confirmed()+ahead)
 }
 
 // run does one frame, and reports whether there is progress to tell the peers of.
 func (r *runner) run(elapsed time.Duration) (progressed bool, err error) {
-	timeline, finalBefore := r.replica.timeline, r.replica.log.Final()
+	timeline, finalBefore := r.matchCopy.timeline, r.matchCopy.log.Final()
 	if r.cfg.safeHandles {
 		timeline.Pin()
 		defer timeline.Unpin()
@@ -72,7 +72,7 @@ func (r *runner) run(elapsed time.Duration) (progressed bool, err error) {
 	// The game's callbacks may call Leave.
 	for ran := 0; r.accumulator >= r.cfg.period && r.shutdown.running(); ran++ {
 		progressed = r.submitInputs() || progressed
-		if tick := r.replica.world.Tick(); tick >= r.tickLimit() || ran == maxTicksPerUpdate {
+		if tick := r.matchCopy.world.Tick(); tick >= r.tickLimit() || ran == maxTicksPerUpdate {
 			if tick < r.cfg.stopAt && ran < maxTicksPerUpdate {
 				r.stats.Stalls++
 			}
@@ -84,7 +84,7 @@ func (r *runner) run(elapsed time.Duration) (progressed bool, err error) {
 		r.accumulator -= r.cfg.period
 		progressed = true
 	}
-	return progressed || !r.members.isMember() && r.replica.log.Final() > finalBefore, nil
+	return progressed || !r.members.isMember() && r.matchCopy.log.Final() > finalBefore, nil
 }
 
 // submitInputs logs a member's local inputs up to Delay ticks ahead of the world,
@@ -93,7 +93,7 @@ func (r *runner) submitInputs() (added bool) {
 	if !r.members.isMember() {
 		return false
 	}
-	log, due := r.replica.log, r.replica.world.Tick()+uint64(r.cfg.delay)
+	log, due := r.matchCopy.log, r.matchCopy.world.Tick()+uint64(r.cfg.delay)
 	for tick := log.NextMissing(r.cfg.local.Lowest()); tick <= due && tick < r.cfg.stopAt; tick++ {
 		for p := range r.cfg.local.All() {
 			if tick == due {
@@ -113,7 +113,7 @@ func (r *runner) submitInputs() (added bool) {
 // confirm tells the game of each tick that has now run with its final inputs.
 func (r *runner) confirm() {
 	r.members.finalize()
-	r.replica.timeline.Confirm(func(tick uint64, row []byte) {
+	r.matchCopy.timeline.Confirm(func(tick uint64, row []byte) {
 		r.notifier.tickConfirmed(tick, member.Set(row[0]))
 		r.game.tickConfirmed(tick, row)
 	})
@@ -123,16 +123,16 @@ func (r *runner) confirm() {
 // to our game time, and false if the peer's position is not known.
 func (r *runner) lead(l *peer, elapsed time.Duration) (float64, bool) {
 	theirs, ok := l.Peer.clock.Position(r.net.now.Seconds())
-	return r.cfg.seconds(r.replica.world.Tick(), 0) + (r.accumulator + elapsed).Seconds() - theirs, ok
+	return r.cfg.seconds(r.matchCopy.world.Tick(), 0) + (r.accumulator + elapsed).Seconds() - theirs, ok
 }
 
 // chooseSpeed paces a follower by the rows that it has buffered, and a member by
 // its lead over the slowest other member.
 func (r *runner) chooseSpeed(elapsed time.Duration) float64 {
-	m, tick := r.members, r.replica.world.Tick()
+	m, tick := r.members, r.matchCopy.world.Tick()
 	if !m.isMember() {
 		// The current tick does not count as backlog, however long a tick is.
-		return pace.Follower(r.cfg.seconds(max(r.replica.log.Final(), tick+1)-tick-1, 0))
+		return pace.Follower(r.cfg.seconds(max(r.matchCopy.log.Final(), tick+1)-tick-1, 0))
 	}
 	greatest, found := 0.0, false
 	for _, l := range r.net.peers() {

@@ -66,7 +66,7 @@ func (n *node) receiveView(s *wire.Status) {
 		}
 	case n.cfg.spectator() && v.Branch.Match == ours.Branch.Match && senderIsPlaying && n.follower.upstream == 0:
 		// With nobody left on its own branch, a spectator follows whoever played on.
-		n.replica.valid = false
+		n.matchCopy.valid = false
 		n.adoptView(*v)
 	}
 }

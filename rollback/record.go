@@ -19,9 +19,9 @@ func Record[I comparable](w *replay.Writer[I]) Option {
 
 // recorder writes confirmed ticks to a replay, until the first error.
 type recorder[I comparable] struct {
-	cfg      *config
-	replica  *replica
-	notifier *notifier
+	cfg       *config
+	matchCopy *matchCopy
+	notifier  *notifier
 
 	writer      *replay.Writer[I] // nil if there is none, or once it has failed
 	keyframeDue bool
@@ -34,7 +34,7 @@ func (r *recorder[I]) tick(tick uint64, inputs []sim.Input[I]) {
 	_, due := r.writer.Due(tick + 1)
 	r.keyframeDue = r.keyframeDue || due || tick+1 == r.cfg.stopAt
 	err := r.writer.Inputs(inputs)
-	if sum, ok := r.replica.timeline.Checksum(tick + 1); ok && err == nil {
+	if sum, ok := r.matchCopy.timeline.Checksum(tick + 1); ok && err == nil {
 		err = r.writer.Checksum(sum)
 	}
 	r.stopOn(err)
@@ -58,9 +58,9 @@ func (r *recorder[I]) keyframe() {
 // capture hands the confirmed state to one of the writer's methods.
 func (r *recorder[I]) capture(write func(replay.State) error) {
 	r.keyframeDue = false
-	timeline := r.replica.timeline
+	timeline := r.matchCopy.timeline
 	timeline.Visit(timeline.Confirmed(), func() {
-		state, err := replay.Capture(r.replica.world)
+		state, err := replay.Capture(r.matchCopy.world)
 		if err == nil {
 			err = write(state)
 		}
@@ -71,6 +71,6 @@ func (r *recorder[I]) capture(write func(replay.State) error) {
 func (r *recorder[I]) stopOn(err error) {
 	if err != nil {
 		r.writer = nil
-		r.notifier.add(Notice{Kind: RecordFailed, Tick: r.replica.timeline.Confirmed(), Err: fmt.Errorf("rollback: %w", err)})
+		r.notifier.add(Notice{Kind: RecordFailed, Tick: r.matchCopy.timeline.Confirmed(), Err: fmt.Errorf("rollback: %w", err)})
 	}
 }

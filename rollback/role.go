@@ -32,8 +32,8 @@ const (
 // enterMatch adopts a waiting node's first view. Its own world is the match's
 // only if it is among those who start the match.
 func (n *node) enterMatch(v member.View) {
-	n.replica.valid = v.Epoch == 1 && v.PlayersOf(n.net.id()) != 0 && v.FirstTick == n.replica.world.Tick()
-	if n.replica.valid {
+	n.matchCopy.valid = v.Epoch == 1 && v.PlayersOf(n.net.id()) != 0 && v.FirstTick == n.matchCopy.world.Tick()
+	if n.matchCopy.valid {
 		n.notifier.matchStarted(v.Taken())
 		n.game.recordJump()
 	}
@@ -57,8 +57,8 @@ func (n *node) adoptView(v member.View) {
 // every row from before the view.
 func (n *node) takeSeats() {
 	m := &n.members
-	if m.role != roleFollower || !n.replica.valid || !n.shutdown.running() ||
-		m.ownSeats() == 0 || n.replica.log.Final() < m.view.FirstTick {
+	if m.role != roleFollower || !n.matchCopy.valid || !n.shutdown.running() ||
+		m.ownSeats() == 0 || n.matchCopy.log.Final() < m.view.FirstTick {
 		return
 	}
 	m.role = roleMember
@@ -71,8 +71,8 @@ func (n *node) takeSeats() {
 // match still running on a slower peer, and set out to join it.
 func (n *node) waitAgainIfStranded() {
 	m := &n.members
-	if n.cfg.spectator() && n.notifier.entered || m.isMember() && n.replica.timeline.Confirmed() >= m.seat(n.net.id()).FromTick {
-		m.tookPart, n.replica.start = true, nil
+	if n.cfg.spectator() && n.notifier.entered || m.isMember() && n.matchCopy.timeline.Confirmed() >= m.seat(n.net.id()).FromTick {
+		m.tookPart, n.matchCopy.start = true, nil
 	}
 	if m.tookPart || m.role == roleWaiting || m.quorum || !m.replaced() {
 		return
@@ -83,7 +83,7 @@ func (n *node) waitAgainIfStranded() {
 	n.follower.reset()
 	n.notifier.matchAbandoned()
 	n.connector.noteProgress()
-	if restored, err := n.replica.returnToStart(); err != nil {
+	if restored, err := n.matchCopy.returnToStart(); err != nil {
 		n.failOn(fmt.Errorf("rollback: the match ended while this session was joining it, "+
 			"and its own world cannot be put back for the next (%w): call New again", err))
 	} else if restored {
@@ -93,7 +93,7 @@ func (n *node) waitAgainIfStranded() {
 
 // playOn starts a branch of the match whose only member is this node.
 func (n *node) playOn() {
-	if n.state() != CutOff || n.cfg.spectator() || !n.replica.valid {
+	if n.state() != CutOff || n.cfg.spectator() || !n.matchCopy.valid {
 		return
 	}
 	v := n.members.fork()
@@ -123,7 +123,7 @@ func (n *node) state() State {
 		if n.notifier.entered && !n.follower.upstreamHasQuorum {
 			return CutOff
 		}
-		if n.cfg.spectator() && n.replica.valid && !n.follower.downloading() {
+		if n.cfg.spectator() && n.matchCopy.valid && !n.follower.downloading() {
 			return Watching
 		}
 		return Joining

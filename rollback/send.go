@@ -42,7 +42,7 @@ const (
 type sender struct {
 	cfg            *config
 	net            *network
-	replica        *replica
+	matchCopy      *matchCopy
 	members        *membership
 	shutdown       *shutdown
 	connector      *connector
@@ -206,18 +206,18 @@ func (s *sender) buildStatus(l *peer, reachable member.Set) *wire.Status {
 		WantsSeat: running && s.follower.wantsSeat && !s.desyncDetector.foundDesync(),
 		WantsRows: running && s.follower.takesRowsFrom(l),
 		Complete:  m.acknowledged(),
-		Position:  wire.Position{Tick: s.replica.world.Tick(), Fraction: s.runner.fraction()},
+		Position:  wire.Position{Tick: s.matchCopy.world.Tick(), Fraction: s.runner.fraction()},
 		Request:   s.saveRequest(l),
 		Checksums: s.desyncDetector.checksumsFor(l, status.Checksums.Values),
 		SaveError: s.saves.errorFor(l),
 		Contact:   s.connector.contactFor(l),
 	}
-	if s.replica.valid {
-		status.Final = s.replica.log.Final()
+	if s.matchCopy.valid {
+		status.Final = s.matchCopy.log.Final()
 	}
 	status.Ack = status.Final
 	if players := m.seatsOf(l); m.isMember() && players != 0 {
-		status.Ack = s.replica.log.NextMissing(players.Lowest())
+		status.Ack = s.matchCopy.log.NextMissing(players.Lowest())
 	}
 	if !s.cfg.spectator() && s.needsView(l) {
 		status.View = m.view

@@ -23,7 +23,7 @@ const (
 // is asking.
 type saveServer struct {
 	net            *network
-	replica        *replica
+	matchCopy      *matchCopy
 	members        *membership
 	shutdown       *shutdown
 	notifier       *notifier
@@ -46,7 +46,7 @@ func (s *saveServer) worldLoaded() {
 func (s *saveServer) serve() {
 	for _, l := range s.net.peers() {
 		p, request := &l.Peer, &l.Peer.status.Request
-		if !request.Active || s.shutdown.ended() || !s.replica.valid || !s.members.sameBranch(&p.status) || !s.net.up(l) {
+		if !request.Active || s.shutdown.ended() || !s.matchCopy.valid || !s.members.sameBranch(&p.status) || !s.net.up(l) {
 			p.upload = nil
 			continue
 		}
@@ -83,7 +83,7 @@ func (s *saveServer) saveFor(request *wire.SaveRequest) (transfer.Save, bool) {
 	if satisfies(s.cached, request) {
 		return s.cached, true
 	}
-	tick := s.replica.timeline.Confirmed()
+	tick := s.matchCopy.timeline.Confirmed()
 	if request.Exact {
 		tick = request.Tick
 	}
@@ -91,7 +91,7 @@ func (s *saveServer) saveFor(request *wire.SaveRequest) (transfer.Save, bool) {
 		return transfer.Save{}, false
 	}
 	s.nextSaveAt = s.net.now + saveInterval
-	save, err := s.replica.save(tick)
+	save, err := s.matchCopy.save(tick)
 	if err != nil {
 		s.nextSaveAt = s.net.now + s.net.timeout
 		s.notifier.add(Notice{Kind: SaveFailed, Tick: tick, Err: fmt.Errorf("rollback: %w", err)})

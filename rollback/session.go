@@ -54,10 +54,10 @@ func New[I comparable](game sim.Game[I], match Match, opts ...Option) (*Session[
 			Catalogs: packet.Catalogs(bridge.Store(cfg.world).Schema().CatalogHashes),
 		},
 	})
-	g.rules, g.replica, g.decoded = game, &n.replica, make([]sim.Input[I], cfg.players)
-	g.recorder.cfg, g.recorder.replica, g.recorder.notifier = &n.cfg, &n.replica, &n.notifier
+	g.rules, g.matchCopy, g.decoded = game, &n.matchCopy, make([]sim.Input[I], cfg.players)
+	g.recorder.cfg, g.recorder.matchCopy, g.recorder.notifier = &n.cfg, &n.matchCopy, &n.notifier
 	if cfg.safeHandles {
-		g.handles = newHandleFilter[I](n.replica.timeline)
+		g.handles = newHandleFilter[I](n.matchCopy.timeline)
 	}
 	return s, nil
 }
@@ -137,19 +137,19 @@ func (s *Session[I]) Update(now time.Time, input func(player int) I) error {
 
 // World returns the world, which is the same one for the session's whole life.
 // Read it between updates; only the game's Step may change it.
-func (s *Session[I]) World() *biota.World { return s.node.replica.world }
+func (s *Session[I]) World() *biota.World { return s.node.matchCopy.world }
 
 // Blend returns the arguments of World.Interpolate for a frame drawn at now.
 // After a rollback both ends of the blend are from the corrected run.
 func (s *Session[I]) Blend(now time.Time) (from biota.Snapshot, alpha float64) {
 	n := &s.node
 	since := max(0, now.Sub(n.net.wall)).Seconds() * n.runner.speed
-	return n.replica.timeline.Previous(), min(1, (n.runner.accumulator.Seconds()+since)/n.cfg.period.Seconds())
+	return n.matchCopy.timeline.Previous(), min(1, (n.runner.accumulator.Seconds()+since)/n.cfg.period.Seconds())
 }
 
 // Confirmed returns the tick up to which the world's past can no longer change,
 // on this peer or any other in the match.
-func (s *Session[I]) Confirmed() uint64 { return s.node.replica.timeline.Confirmed() }
+func (s *Session[I]) Confirmed() uint64 { return s.node.matchCopy.timeline.Confirmed() }
 
 // SetDelay changes this peer's [Delay], from 0 to 32 ticks. The others need not agree.
 //

@@ -21,9 +21,9 @@ const (
 
 // shutdown records whether a node is leaving, and decides when it may end.
 type shutdown struct {
-	net     *network
-	replica *replica
-	members *membership
+	net       *network
+	matchCopy *matchCopy
+	members   *membership
 
 	stage     stage
 	beganAt   time.Duration
@@ -52,7 +52,7 @@ func (s *shutdown) stillNeeded() bool {
 			continue
 		}
 		unaware := theirs.Member && m.sameView(theirs) && theirs.Reachable&m.ownSeats() != 0
-		if unaware || l.Peer.mail.pending() > 0 || theirs.Request.Active || m.isMember() && theirs.Final < s.replica.log.Final() {
+		if unaware || l.Peer.mail.pending() > 0 || theirs.Request.Active || m.isMember() && theirs.Final < s.matchCopy.log.Final() {
 			return true
 		}
 	}
@@ -82,9 +82,9 @@ func (n *node) failOnPanic() {
 	if !ok {
 		cause = fmt.Errorf("%v", value)
 	}
-	n.replica.valid = false
-	n.replica.timeline.UndoPartialTick()
-	n.failOn(fmt.Errorf("rollback: the session ended at tick %d, since a call from Update panicked: %w", n.replica.world.Tick(), cause))
+	n.matchCopy.valid = false
+	n.matchCopy.timeline.UndoPartialTick()
+	n.failOn(fmt.Errorf("rollback: the session ended at tick %d, since a call from Update panicked: %w", n.matchCopy.world.Tick(), cause))
 }
 
 // leave starts the shutdown. Nobody depends on a spectator or a waiting node, so
@@ -111,5 +111,5 @@ func (n *node) finishLeaving() {
 // end releases the world's snapshots, since the game may go on using the world.
 func (n *node) end() {
 	n.shutdown.stage = stageEnded
-	n.replica.timeline.Release()
+	n.matchCopy.timeline.Release()
 }

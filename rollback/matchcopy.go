@@ -13,9 +13,9 @@ import (
 	"github.com/biota/biota/save"
 )
 
-// replica is this node's copy of the match: the world, the inputs, and the
+// matchCopy is this node's copy of the match: the world, the inputs, and the
 // timeline that runs the one on the other.
-type replica struct {
+type matchCopy struct {
 	world    *biota.World
 	log      *inputs.Log
 	timeline *timeline.Timeline
@@ -37,16 +37,16 @@ type startingWorld struct {
 }
 
 // keepStart saves the world for returnToStart, unless an earlier one is kept.
-func (r *replica) keepStart() {
+func (r *matchCopy) keepStart() {
 	if r.start == nil {
 		r.start = &startingWorld{}
 		r.start.err = save.Write(&r.start.data, r.world)
 	}
 }
 
-// returnToStart takes the replica out of its match, and reports whether it had to
+// returnToStart takes the copy out of its match, and reports whether it had to
 // put the starting world back.
-func (r *replica) returnToStart() (restored bool, err error) {
+func (r *matchCopy) returnToStart() (restored bool, err error) {
 	start := r.start
 	if start != nil {
 		if err = start.err; err == nil {
@@ -58,7 +58,7 @@ func (r *replica) returnToStart() (restored bool, err error) {
 }
 
 // save returns the world as it was at a confirmed tick.
-func (r *replica) save(tick uint64) (transfer.Save, error) {
+func (r *matchCopy) save(tick uint64) (transfer.Save, error) {
 	var buf bytes.Buffer
 	var err error
 	switch {
@@ -74,7 +74,7 @@ func (r *replica) save(tick uint64) (transfer.Save, error) {
 }
 
 // load replaces the world, and restarts the timeline and the log at its tick.
-func (r *replica) load(data []byte) error {
+func (r *matchCopy) load(data []byte) error {
 	if _, err := save.Read(bytes.NewReader(data), r.world); err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (r *replica) load(data []byte) error {
 }
 
 // diff compares two saves of this game, and leaves the world as it is.
-func (r *replica) diff(ours, theirs []byte) ([]biota.Difference, error) {
+func (r *matchCopy) diff(ours, theirs []byte) ([]biota.Difference, error) {
 	var worlds [2]*biota.World
 	for i, data := range [][]byte{ours, theirs} {
 		worlds[i] = bridge.World(bridge.Store(r.world).BlankForDiff())
