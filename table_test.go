@@ -2,6 +2,7 @@ package biota_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/biota/biota"
@@ -57,6 +58,42 @@ func TestLoopVisitsEachSurvivorOnceAndNoDeadOrNewObject(t *testing.T) {
 		})
 		for i := range 300 {
 			if i != 6 && i != 7 && i != 9 && i != 100 && i != 200 && i != 250 && i != 290 {
+				want = append(want, i)
+			}
+		}
+		equalSlices(t, got, want...)
+	})
+}
+
+// A loop takes several pages of a large table at a time, whatever their holes.
+func TestLoopOverManyPagesWithHolesSeesEachChange(t *testing.T) {
+	eachLoop(t, func(t *testing.T, w *biota.World, loop func(func(*Item))) {
+		random := rand.New(rand.NewPCG(1, 2))
+		refs := items(w, 40_000)
+		gone := make([]bool, len(refs))
+		for first := 0; first < len(refs); first += 200 {
+			share := []float64{0, 0.02, 0.5, 0.98, 1}[random.IntN(5)]
+			for i := first; i < first+200; i++ {
+				if gone[i] = random.Float64() < share; gone[i] {
+					refs[i].Destroy(w)
+				}
+			}
+		}
+		w.Sweep()
+		var got, want []int
+		loop(func(it *Item) {
+			got = append(got, it.N)
+			biota.Create(w, Item{N: -1})
+			if ahead := it.N + 1 + random.IntN(300); ahead < len(refs) && random.IntN(200) == 0 {
+				if gone[ahead] = true; ahead%2 == 0 {
+					refs[ahead].Destroy(w)
+				} else {
+					refs[ahead].Recycle(w)
+				}
+			}
+		})
+		for i := range refs {
+			if !gone[i] {
 				want = append(want, i)
 			}
 		}

@@ -95,6 +95,7 @@ var sections = []section{
 	{"Holes and many types", []row{
 		versus("SpansHoles", "Holes: `WriteSpans`", "a full slice"),
 		versus("WriteLoopHoles", "Holes: `Write` loop", "a full slice"),
+		{"The same", "that loop with no holes", "WriteLoopHoles/biota", "WriteLoop/biota", false},
 		versus("ReadHoles", "Holes: `Read` by shuffled handles", "an unchecked index"),
 		versus("ChurnHoles", "Holes: create, destroy, sweep", "a map"),
 		asSpeedUp(versus("RollbackHoles", "Holes: rollback, 1% written", "`copy()`")),

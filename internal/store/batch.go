@@ -6,12 +6,15 @@ import (
 	"unsafe"
 )
 
+// maxListed is how many slots a batch can list.
+const maxListed = 4 * pageSlots
+
 // Batch is the next objects for a loop to visit: those of one page, or of several
-// full ones. It is good while *LoopVersion equals SeenVersion.
+// in one block. It is good while *LoopVersion equals SeenVersion.
 type Batch struct {
 	// Order lists Len slots, counted from the batch's first. For spans they are
 	// in turn the start and the end of a run.
-	Order [pageSlots + 8]uint16
+	Order [maxListed + 8]uint16
 	Len   int
 	Full  bool // it is all of the Len slots, and Order is not set: see Counting
 
@@ -38,17 +41,19 @@ var bitsOfByte, Counting = func() (table [256][8]uint16, all [maxBlockPages * pa
 	return table, all
 }()
 
-// list sets Order to the set bits of mask. It goes a byte at a time, with no
-// branch that the pattern of holes could make the processor mispredict.
-func (b *Batch) list(mask uint64) {
+// list adds to Order the set bits of mask, each plus first. It goes a byte at a time,
+// with no branch that the pattern of holes could make the processor mispredict.
+// Order must have room for a page.
+func (b *Batch) list(first uint32, mask uint64) {
 	const ones = 0x0001000100010001
-	n := 0
-	for base := uint64(0); base < pageSlots*ones; base += 8 * ones {
-		from, to := (*[16]byte)(unsafe.Pointer(&bitsOfByte[uint8(mask)])), (*[16]byte)(unsafe.Pointer(&b.Order[n]))
+	order, n, base := unsafe.Pointer(&b.Order), b.Len, uint64(first)*ones
+	_ = b.Order[n+pageSlots]
+	for range pageSlots / 8 {
+		from, to := (*[16]byte)(unsafe.Pointer(&bitsOfByte[uint8(mask)])), (*[16]byte)(unsafe.Add(order, 2*n))
 		binary.NativeEndian.PutUint64(to[:], binary.NativeEndian.Uint64(from[:])+base)
 		binary.NativeEndian.PutUint64(to[8:], binary.NativeEndian.Uint64(from[8:])+base)
 		n += bits.OnesCount8(uint8(mask))
-		mask >>= 8
+		mask, base = mask>>8, base+8*ones
 	}
 	b.Len = n
 }

@@ -40,9 +40,14 @@ func (c *Cursor) Table() *Table { return c.t }
 
 // NextObjects fills b with the next objects, and reports whether there are any.
 func (c *Cursor) NextObjects(b *Batch) bool {
+	// A loop that has just begun may break, and one that destroys would list the same pages again and again.
+	steady := b.LoopVersion != nil && *b.LoopVersion == b.SeenVersion
 	mask := c.nextPage(b)
 	if b.Full = mask == fullPage; !b.Full {
-		b.list(mask)
+		b.list(0, mask)
+		if steady && mask != 0 && !c.announces() && !c.t.memory.separate() {
+			c.listMore(b)
+		}
 		return mask != 0
 	}
 	// Announcing only a page ahead spares a loop that breaks, and suits the caches.
@@ -57,7 +62,7 @@ func (c *Cursor) NextObjects(b *Batch) bool {
 func (c *Cursor) NextSpans(b *Batch) bool {
 	mask := c.nextPage(b)
 	if mask != fullPage {
-		b.list(mask ^ mask<<1)
+		b.list(0, mask^mask<<1)
 		b.Order[b.Len] = pageSlots // ends a run that reaches the page's end
 		return mask != 0
 	}
@@ -89,10 +94,20 @@ func (c *Cursor) extend() {
 	c.Next = uint32(page) << pageShift
 }
 
+// listMore adds to b the pages that follow in the same block, as far as it has room. The
+// end of a batch with holes costs a mispredicted branch, so fewer batches are faster.
+func (c *Cursor) listMore(b *Batch) {
+	end := uint32(c.t.memory.blockEnd(int(b.Slot >> pageShift)))
+	for page := c.Next >> pageShift; page < end && b.Len <= maxListed-pageSlots; page++ {
+		b.list(c.Next-b.Slot, c.olderThanLoop(page))
+		c.Next += pageSlots
+	}
+}
+
 // nextPage starts b at the next page with objects to visit, and returns those.
 func (c *Cursor) nextPage(b *Batch) uint64 {
 	page, mask := c.seek()
-	if mask == 0 {
+	if b.Len = 0; mask == 0 {
 		return 0
 	}
 	t := c.t
