@@ -83,7 +83,10 @@ func (j *journal) restore() {
 // It is generic for the reason that [beforeWrite] is.
 func restoreValues[T any](j *journal, done *slotSet) {
 	t, values := j.table, unsafe.Slice((*T)(j.values), j.len)
-	for _, e := range j.entries {
+	for i, e := range j.entries {
+		if i%prefetchStep == 0 {
+			j.prefetchFrom(i + prefetchStep)
+		}
 		mask := e.mask &^ done.words[e.page]
 		if mask == 0 {
 			continue
@@ -102,6 +105,16 @@ func restoreValues[T any](j *journal, done *slotSet) {
 		if t.typ.Deep {
 			values[e.first] = *new(T) // as in moveOut
 		}
+	}
+}
+
+const prefetchStep = 16
+
+// prefetchFrom starts to fetch the objects that some entries, from the first-th on, will
+// overwrite. In a large table each is a cache miss, and these then wait together.
+func (j *journal) prefetchFrom(first int) {
+	if m := &j.table.memory; first+prefetchStep <= len(j.entries) && !m.separate() {
+		prefetch(&j.entries[first], prefetchStep, &m.chunks[0], m.size)
 	}
 }
 

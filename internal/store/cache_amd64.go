@@ -13,3 +13,9 @@ func stream(dst, src unsafe.Pointer, n uintptr)
 
 // fence comes after stream, before another goroutine may read what it wrote.
 func fence()
+
+// prefetch asks the processor to fetch the first object of each of n entries, and does not
+// wait for them. n is above 0. An entry's page need not have memory.
+//
+//go:noescape
+func prefetch(entries *entry, n int, chunks *unsafe.Pointer, size uintptr)

@@ -11,3 +11,5 @@ import (
 func stream(dst, src unsafe.Pointer, n uintptr) { copy(plan.Bytes(dst, n), plan.Bytes(src, n)) }
 
 func fence() {}
+
+func prefetch(*entry, int, *unsafe.Pointer, uintptr) {}
