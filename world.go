@@ -34,7 +34,7 @@ type Mode int
 
 const (
 	// Adaptive is Journal, but copies a table whole when that is quicker: from about
-	// 5% written while few snapshots are kept, and from half under a long history.
+	// an eighth written while few snapshots are kept, and from half under a long history.
 	// It is the default.
 	Adaptive = Mode(store.Adaptive)
 	// Journal copies an object at the first Write after a snapshot.

@@ -26,7 +26,7 @@ const (
 
 	// Saving and restoring one object takes about as long as copying this many bytes
 	// more than twice its size.
-	objectCost = 1152
+	objectCost = 384
 
 	maxWastefulJournals = 16
 	maxWastefulBytes    = 128 << 20
