@@ -11,7 +11,7 @@ import (
 func (v *view) input(f ebitengine.Frame, _ int) rules.Input {
 	keys := f.Keys
 	in := rules.Input{
-		Launch:  keys.Down(ebiten.KeySpace, ebiten.KeyArrowUp, ebiten.KeyW) || keys.Clicked(),
+		Launch:  keys.Down(ebiten.KeySpace, ebiten.KeyArrowUp, ebiten.KeyW) || keys.MouseDown(ebiten.MouseButtonLeft),
 		Restart: keys.Down(ebiten.KeyR),
 	}
 	if keys.Down(ebiten.KeyArrowLeft, ebiten.KeyA) {

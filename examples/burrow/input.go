@@ -19,7 +19,7 @@ func (v *view) input(f ebitengine.Frame, seat int) rules.Input {
 	}
 	in := rules.Input{
 		Jump:  keys.Down(ebiten.KeySpace, ebiten.KeyW, ebiten.KeyArrowUp),
-		Dig:   keys.Clicked(),
+		Dig:   keys.MouseDown(ebiten.MouseButtonLeft),
 		Throw: keys.Down(ebiten.KeyQ),
 		Forge: keys.Down(ebiten.KeyF),
 		Aim:   rules.AimAt(v.camera.pointer().vec().Sub(p.Pos)),
@@ -30,7 +30,7 @@ func (v *view) input(f ebitengine.Frame, seat int) rules.Input {
 	if keys.Down(ebiten.KeyD, ebiten.KeyArrowRight) {
 		in.Move++
 	}
-	if keys.Down(ebiten.KeyE) || keys.RightClicked() {
+	if keys.Down(ebiten.KeyE) || keys.MouseDown(ebiten.MouseButtonRight) {
 		in.Use = hotbar[v.slot]
 	}
 	if keys.Down(ebiten.KeyS, ebiten.KeyArrowDown) && !in.Dig {

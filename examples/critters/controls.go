@@ -47,7 +47,7 @@ func (v *view) input(f ebitengine.Frame, player int) rules.Input {
 	if pads := ebiten.AppendGamepadIDs(nil); place < len(pads) {
 		c.readPad(pads[place])
 	}
-	if place == 0 && keys.Clicked() && player < len(seats) {
+	if place == 0 && keys.MouseDown(ebiten.MouseButtonLeft) && player < len(seats) {
 		c.fire = true
 		if ship := seats[player].Ship.Read(w); ship != nil {
 			x, y := ebiten.CursorPosition()

@@ -36,7 +36,7 @@ func ExampleNew() {
 	rules := sim.Game[bool]{Name: "idle", Schema: biota.NewSchema(), Step: func(*biota.World, []sim.Input[bool]) {}}
 	game := ebitengine.Game[bool]{
 		Game:  play.Game[bool]{Rules: rules},
-		Input: func(f ebitengine.Frame, _ int) bool { return f.Keys.Clicked() },
+		Input: func(f ebitengine.Frame, _ int) bool { return f.Keys.MouseDown(ebiten.MouseButtonLeft) },
 		Draw:  func(screen *ebiten.Image, f ebitengine.Frame) { screen.Fill(color.Gray{Y: uint8(f.World.Tick())}) },
 	}
 

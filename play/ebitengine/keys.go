@@ -12,8 +12,8 @@ import (
 //
 // The window takes the keys of each [play.Feature] that the game keeps.
 type Keys struct {
-	tapped                []ebiten.Key
-	clicked, rightClicked bool
+	tapped  []ebiten.Key
+	clicked []ebiten.MouseButton
 }
 
 // Down reports whether any of the keys is held, or was tapped since the last tick.
@@ -34,23 +34,21 @@ func (k *Keys) Axis(less, more ebiten.Key) (axis int) {
 	return axis
 }
 
-// Clicked is Down for the left mouse button.
-func (k *Keys) Clicked() bool {
-	return k.clicked || ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
-}
-
-// RightClicked is Down for the right mouse button.
-func (k *Keys) RightClicked() bool {
-	return k.rightClicked || ebiten.IsMouseButtonPressed(ebiten.MouseButtonRight)
+// MouseDown is Down for a mouse button.
+func (k *Keys) MouseDown(button ebiten.MouseButton) bool {
+	return ebiten.IsMouseButtonPressed(button) || slices.Contains(k.clicked, button)
 }
 
 func (k *Keys) poll() {
 	k.tapped = inpututil.AppendJustPressedKeys(k.tapped)
-	k.clicked = k.clicked || inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)
-	k.rightClicked = k.rightClicked || inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonRight)
+	for button := range ebiten.MouseButtonMax + 1 {
+		if inpututil.IsMouseButtonJustPressed(button) {
+			k.clicked = append(k.clicked, button)
+		}
+	}
 }
 
-func (k *Keys) forget() { *k = Keys{tapped: k.tapped[:0]} }
+func (k *Keys) forget() { k.tapped, k.clicked = k.tapped[:0], k.clicked[:0] }
 
 // pressed reports whether any of the keys went down in this frame.
 func pressed(keys ...ebiten.Key) bool { return slices.ContainsFunc(keys, inpututil.IsKeyJustPressed) }
