@@ -39,7 +39,7 @@ func (r Ref[T]) At(s Snapshot) *T {
 }
 
 // Alive reports whether the object exists.
-func (r Ref[T]) Alive(w *World) bool { return w.core.Alive(store.ID(r.id), plan.Word[T]()) }
+func (r Ref[T]) Alive(w *World) bool { return r.Read(w) != nil }
 
 // Destroy makes every handle to the object read nil at once, whatever owns it.
 // The next sweep runs its OnDestroy and frees its slot. It does nothing if the

@@ -142,8 +142,8 @@ func (t *Table) tellOfWrite(slot uint32, p unsafe.Pointer) unsafe.Pointer {
 	return p
 }
 
-// Alive reports whether [Read] finds an object, given its type's [plan.Word]. It is not
-// generic, since each method that inlines a lookup is compiled four times for each type.
+// Alive reports whether [Read] finds an object, given its type's [plan.Word]. It is for
+// callers that are seldom hot: a method that inlines a lookup is compiled four times for each type.
 func (w *World) Alive(id ID, typeWord unsafe.Pointer) bool {
 	l := lookupOf(w, id)
 	if l.refusal != nil {
