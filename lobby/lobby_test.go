@@ -100,6 +100,26 @@ func TestChatAndNamesAreLimitedInRate(t *testing.T) {
 	equal(t, p.host.Members()[1].Name, "Ann499")
 }
 
+func TestAClockThatStandsStillOrGoesBackGivesNoMoreChatAndTakesNone(t *testing.T) {
+	for _, jump := range []time.Duration{0, -time.Hour} {
+		p := newParty(t, 1, simnet.Link{}, config{Players: 2})
+		ann := p.join("Ann")
+		for range 5 {
+			p.ok(ann.Say("hi"))
+		}
+		for range 100 {
+			p.now = p.now.Add(jump - frame)
+			p.step()
+			isOnly(t, ann.Say("hi"), lobby.ErrTooFast, "wait")
+		}
+		p.run(time.Second)
+		p.ok(ann.Say("hi"))
+		isOnly(t, ann.Say("hi"), lobby.ErrTooFast, "wait")
+		p.run(time.Second)
+		equal(t, len(p.host.heard("")), 6)
+	}
+}
+
 func TestTheLargestLobbyAgreesAndThenIsFull(t *testing.T) {
 	p := newParty(t, 1, roughLink, config{Players: 8})
 	for i := range 7 + 16 {

@@ -188,6 +188,27 @@ func TestAClientThatSendsMessagesWithoutEndIsHeldUpAlone(t *testing.T) {
 	must(t, talker.err)
 }
 
+func TestAServersClockThatStandsStillOrGoesBackLetsInOneSecondsMessages(t *testing.T) {
+	for _, jump := range []time.Duration{0, -time.Hour} {
+		r := newRig(t)
+		p := r.join("ann")
+		for range 3 * messagesPerSecond {
+			must(t, p.Send(note{}))
+		}
+		now, step := r.now(), jump
+		r.stalled, r.eachFrame = true, func() {
+			now = now.Add(step)
+			must(t, r.server.Update(now))
+			r.messages = append(r.messages, r.server.Messages()...)
+		}
+		r.run(time.Second)
+		equal(t, len(r.messages), messagesPerSecond)
+		step = time.Second / 4
+		r.step()
+		equal(t, len(r.messages), messagesPerSecond+messagesPerSecond/4)
+	}
+}
+
 func TestEachKiBOfAMessageCountsAsAnotherMessage(t *testing.T) {
 	type lump struct { // nothing on the wire, and two seconds' worth in memory
 		Padding [2 * messagesPerSecond << 10]byte `biota:"-"`
