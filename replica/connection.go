@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/biota/biota/internal/link"
 	"github.com/biota/biota/internal/reliable"
 	"github.com/biota/biota/internal/seal"
 	"github.com/biota/biota/replica/internal/inputs"
@@ -114,20 +115,12 @@ func (c *connection) takeReply(reply *wire.Reply) error {
 		c.acked, c.heardAt = reply.Acks.End(), r.time.now
 	}
 	if sentAt, isNews := c.stream.Acknowledge(reply.Acks); isNews {
-		c.measure(max(r.time.now-sentAt-time.Duration(reply.AckDelay)*time.Millisecond, 1))
+		c.roundTrip = link.SmoothRoundTrip(c.roundTrip, max(r.time.now-sentAt-time.Duration(reply.AckDelay)*time.Millisecond, 1))
 	}
 	if reply.Leaving && c.goodbye.Ending == 0 {
 		c.goodbye = wire.Goodbye{Ending: wire.Stopped, Reason: "it has said goodbye"}
 	}
 	return nil
-}
-
-func (c *connection) measure(sample time.Duration) {
-	if c.roundTrip == 0 {
-		c.roundTrip = sample
-	}
-	// One packet that sat through a stall says little about the path.
-	c.roundTrip += (min(sample, 2*c.roundTrip+50*time.Millisecond) - c.roundTrip) / 8
 }
 
 // considerMove follows a client to a new address, once it has shown that it hears there. Or else
@@ -181,7 +174,7 @@ func (c *connection) sendTick() {
 func (c *connection) sendGoodbye(copies int) {
 	state := wire.State{Frame: c.room.frame, Goodbye: c.goodbye}
 	if c.messages != nil {
-		state.Messages = c.AppendMessages(nil, wire.Room-wire.MaxReason)
+		state.Messages = c.AppendMessages(nil, wire.MaxPayload-wire.MaxReason)
 	}
 	for range copies {
 		c.Transmit(&state)

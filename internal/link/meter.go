@@ -53,14 +53,18 @@ func (m *Meter) Observe(now time.Duration, s Timestamps) {
 		return
 	}
 	if age := uint64(uint16(now.Milliseconds()) - s.Echo); s.EchoDelay < 1000 {
-		sample := time.Duration(max(age+1, s.EchoDelay)-s.EchoDelay) * time.Millisecond
-		if m.RoundTrip == 0 {
-			m.RoundTrip = sample
-		}
-		// One packet that sat through a stall says little about the path.
-		m.RoundTrip += (min(sample, 2*m.RoundTrip+50*time.Millisecond) - m.RoundTrip) / 8
+		m.RoundTrip = SmoothRoundTrip(m.RoundTrip, time.Duration(max(age+1, s.EchoDelay)-s.EchoDelay)*time.Millisecond)
 	}
 	m.echo, m.echoAt, m.echoed = s.Echo, now, true
+}
+
+// SmoothRoundTrip moves an estimate, which is 0 if there is none yet, towards a new sample.
+func SmoothRoundTrip(estimate, sample time.Duration) time.Duration {
+	if estimate == 0 {
+		return sample
+	}
+	// One packet that sat through a stall says little about the path.
+	return estimate + (min(sample, 2*estimate+50*time.Millisecond)-estimate)/8
 }
 
 // Count takes note of an authentic packet. A Mesh calls it for its links.

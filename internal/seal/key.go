@@ -70,18 +70,18 @@ func NewHelloCipher(k *Key) HelloCipher {
 const helloHeader = 1 + chacha20poly1305.NonceSizeX
 
 // Seal builds a hello packet in buf's memory.
-func (g HelloCipher) Seal(buf, body []byte) []byte {
+func (c HelloCipher) Seal(buf, body []byte) []byte {
 	header := [helloHeader]byte{KindHello}
 	rand.Read(header[1:])
-	return g.aead.Seal(append(buf[:0], header[:]...), header[1:], body, nil)
+	return c.aead.Seal(append(buf[:0], header[:]...), header[1:], body, nil)
 }
 
 // Open returns a hello packet's body, in buf's memory.
-func (g HelloCipher) Open(buf, packet []byte) ([]byte, error) {
+func (c HelloCipher) Open(buf, packet []byte) ([]byte, error) {
 	if len(packet) < helloHeader+chacha20poly1305.Overhead {
 		return nil, ErrMalformed
 	}
-	body, err := g.aead.Open(buf[:0], packet[1:helloHeader], packet[helloHeader:], nil)
+	body, err := c.aead.Open(buf[:0], packet[1:helloHeader], packet[helloHeader:], nil)
 	if err != nil {
 		return nil, ErrKey
 	}

@@ -49,7 +49,7 @@ func (m *Mirror) takeChunk(frame uint64, c *wire.Chunk) error {
 	l.data, l.have = nil, nil
 	sent, body := r.UpTo(frame), r.Rest()
 	err := r.End()
-	if err == nil && c.Lane == 0 {
+	if err == nil && c.Lane == wire.BundleLane {
 		err = m.take(sent, body, nil)
 	} else if err == nil {
 		err = m.take(sent, nil, body)

@@ -1,6 +1,6 @@
 // Package mirror is the client's half of replication: it keeps what the server has sent.
 //
-// For each slot it has the last few samples, each being what the slot held at one frame. The
+// For each slot it has the last few samples, each being what the slot known at one frame. The
 // newest goes into the world. Older ones are baselines that the server may still send
 // differences from, and what drawing blends between.
 //
@@ -144,12 +144,12 @@ func (m *Mirror) stage(frame uint64, entries []byte) (err error) {
 
 func (m *Mirror) stageEntry(frame uint64, h *wire.Head, data []byte) (rest []byte, err error) {
 	key, l := plan.MakeID(h.Number, h.Slot, 0), m.layouts.Of(h.Number, h.Controlled)
-	held := m.slots[key]
-	s, err := m.newSample(h.Number, held == nil)
+	known := m.slots[key]
+	s, err := m.newSample(h.Number, known == nil)
 	if err != nil {
 		return nil, err
 	}
-	m.staged = append(m.staged, staged{key, held, s})
+	m.staged = append(m.staged, staged{key, known, s})
 	s.frame, s.rested, s.from = frame, h.Rested, min(m.Drawn, float64(frame)-1)
 	if h.Rested {
 		s.from = float64(frame) - 1
@@ -159,14 +159,14 @@ func (m *Mirror) stageEntry(frame uint64, h *wire.Head, data []byte) (rest []byt
 		s.id = key | plan.ID(h.Gen)
 	}
 	if h.Form >= wire.Changed {
-		base := held.find(frame-h.Age, l)
+		base := known.find(frame-h.Age, l)
 		if base == nil {
 			return nil, ErrLate
 		}
 		s.id, s.base, s.oldest, from.Base = base.id, base.frame, base.frame, &base.Value
 	}
 	if h.Form == wire.Moving {
-		older := held.find(s.base-h.Gap, l)
+		older := known.find(s.base-h.Gap, l)
 		if older == nil {
 			return nil, ErrLate
 		}
@@ -184,6 +184,6 @@ func (m *Mirror) stageEntry(frame uint64, h *wire.Head, data []byte) (rest []byt
 
 // Sees reports whether the newest that the server has sent of an object's slot is that object.
 func (m *Mirror) Sees(id plan.ID) bool {
-	s := m.slots[id&^plan.MaxGen]
+	s := m.slots[wire.SlotOf(id)]
 	return s != nil && s.newest().id == id
 }

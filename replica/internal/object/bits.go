@@ -10,22 +10,22 @@ import (
 	"slices"
 )
 
-// form is one way to write a number. Its prefix starts with the bit 1 that marks a change.
-type form struct{ prefix, prefixBits, valueBits uint8 }
+// encoding is one way to write a number. Its prefix starts with the bit 1 that marks a change.
+type encoding struct{ prefix, prefixBits, valueBits uint8 }
 
-// The forms are looked up, since a processor cannot predict which comes next: for writing by the
+// The encodings are looked up, since a processor cannot predict which comes next: for writing by the
 // length of the number, and for reading by the six bits after the mark.
-var formOfLength, formOfPrefix = func() (byLength [65]form, byPrefix [64]form) {
-	forms := []form{{1, 3, 2}, {1<<1 | 1, 3, 5}, {2<<1 | 1, 3, 9}}
+var encodingOfLength, encodingOfPrefix = func() (byLength [65]encoding, byPrefix [64]encoding) {
+	encodings := []encoding{{1, 3, 2}, {1<<1 | 1, 3, 5}, {2<<1 | 1, 3, 9}}
 	for nibbles := uint8(1); nibbles <= 16; nibbles++ {
-		forms = append(forms, form{(nibbles-1)<<3 | 3<<1 | 1, 7, 4 * nibbles})
+		encodings = append(encodings, encoding{(nibbles-1)<<3 | 3<<1 | 1, 7, 4 * nibbles})
 	}
-	for _, f := range slices.Backward(forms) {
-		for length := range f.valueBits + 1 {
-			byLength[length] = f
+	for _, e := range slices.Backward(encodings) {
+		for length := range e.valueBits + 1 {
+			byLength[length] = e
 		}
-		for next := f.prefix >> 1; next < 64; next += 1 << (f.prefixBits - 1) {
-			byPrefix[next] = f
+		for next := e.prefix >> 1; next < 64; next += 1 << (e.prefixBits - 1) {
+			byPrefix[next] = e
 		}
 	}
 	return byLength, byPrefix
@@ -50,13 +50,13 @@ func (w *bitWriter) write(v uint64, n uint) {
 // writeChange writes the bit 1, and then a signed number.
 func (w *bitWriter) writeChange(x int64) {
 	v := uint64(x<<1 ^ x>>63)
-	f := formOfLength[bits.Len64(v)]
-	if n := uint(f.prefixBits + f.valueBits); n <= 32 {
-		w.write(v<<(f.prefixBits&63)|uint64(f.prefix), n)
+	e := encodingOfLength[bits.Len64(v)]
+	if n := uint(e.prefixBits + e.valueBits); n <= 32 {
+		w.write(v<<(e.prefixBits&63)|uint64(e.prefix), n)
 		return
 	}
-	half := f.valueBits / 2
-	w.write(uint64(f.prefix), uint(f.prefixBits))
+	half := e.valueBits / 2
+	w.write(uint64(e.prefix), uint(e.prefixBits))
 	w.write(v&(1<<half-1), uint(half))
 	w.write(v>>half, uint(half))
 }
@@ -93,14 +93,14 @@ func (r *bitReader) read(n uint) uint64 {
 
 // readChange reads what writeChange wrote, given what peek returns there.
 func (r *bitReader) readChange(word uint64) int64 {
-	f := formOfPrefix[word>>1%64]
-	v := word >> (f.prefixBits & 63) & (1<<(f.valueBits&63) - 1)
-	r.at += uint(f.prefixBits)
-	if f.valueBits <= 48 {
-		r.at += uint(f.valueBits)
+	e := encodingOfPrefix[word>>1%64]
+	v := word >> (e.prefixBits & 63) & (1<<(e.valueBits&63) - 1)
+	r.at += uint(e.prefixBits)
+	if e.valueBits <= 48 {
+		r.at += uint(e.valueBits)
 	} else {
 		v = r.read(32)
-		v |= r.read(uint(f.valueBits)-32) << 32
+		v |= r.read(uint(e.valueBits)-32) << 32
 	}
 	return int64(v>>1) ^ -int64(v&1)
 }

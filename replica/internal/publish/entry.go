@@ -24,7 +24,7 @@ type entry struct {
 	variant *variant
 	watcher int32 // its index in the variant's watchers
 	level   Level
-	marks
+	entryFlags
 
 	// Frames, each 0 for never.
 	lastSent     uint64
@@ -39,14 +39,15 @@ type entry struct {
 	transfer    *transfer // that is carrying it in chunks, or nil
 }
 
-// marks are an entry's small fields.
-type marks struct {
+// entryFlags are an entry's small fields, kept together so that they need no padding.
+type entryFlags struct {
 	controlled bool
 	bundled    bool   // it is in the stream's bundle: the client controls it, or may think so
 	queued     bool   // it is in the stream's queue
 	size       uint16 // about how many bytes it last took
 }
 
+// unknownSize is the guess, in bytes, for an entry that has not been encoded.
 const unknownSize = 32
 
 // current returns what the slot should hold, or nil.
@@ -61,9 +62,9 @@ func (e *entry) settled() bool { return e.sentSince != 0 && e.acked >= e.sentSin
 
 // entryOf returns the entry of an object's slot, which it makes if there is none.
 func (s *Stream) entryOf(id plan.ID) *entry {
-	e := s.entries[slotOf(id)]
+	e := s.entries[wire.SlotOf(id)]
 	if e == nil {
-		e = &entry{stream: s, slot: slotOf(id), marks: marks{size: unknownSize}}
+		e = &entry{stream: s, slot: wire.SlotOf(id), entryFlags: entryFlags{size: unknownSize}}
 		s.entries[e.slot] = e
 	}
 	return e
@@ -84,7 +85,7 @@ func (s *Stream) show(e *entry, item Item) *entry {
 		s.cancelTransfer(e)
 		e.bundled, s.bundle = true, append(s.bundle, e)
 	}
-	s.touch(e)
+	s.markChanged(e)
 	return e
 }
 
@@ -92,11 +93,11 @@ func (s *Stream) show(e *entry, item Item) *entry {
 func (s *Stream) hide(e *entry) {
 	s.source.unwatch(e)
 	s.cancelTransfer(e)
-	s.touch(e)
+	s.markChanged(e)
 }
 
-// touch notes that what the slot should hold has changed.
-func (s *Stream) touch(e *entry) {
+// markChanged notes that what the slot should hold has changed.
+func (s *Stream) markChanged(e *entry) {
 	e.sentSince = 0
 	s.enqueue(e)
 }
@@ -139,7 +140,7 @@ func (s *Stream) encode(e *entry, out *encoded) {
 	if v.continues(e.base) {
 		h.Form, h.Age, from.Base = wire.Changed, frame-e.acked, &e.base.Value
 		h.Rested = h.Age > 1 && e.base.until == frame-1
-		// A course that is over a second old says little.
+		// A speed that was measured over a second ago says little.
 		if gap := e.acked - e.olderAt; v.continues(e.older) && max(gap, h.Age) <= s.window/4 {
 			h.Form, h.Gap = wire.Moving, gap
 			from.Older, from.Age, from.Gap = &e.older.Value, int64(h.Age), int64(gap)

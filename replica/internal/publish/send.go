@@ -62,7 +62,7 @@ func (s *Stream) Send(tick *Tick) {
 
 func (s *Stream) beginPacket() {
 	x := &s.source.sending
-	x.state, x.room, x.heads, x.objects = wire.State{Frame: s.source.frame}, wire.Room, wire.Heads{}, x.objects[:0]
+	x.state, x.room, x.heads, x.objects = wire.State{Frame: s.source.frame}, wire.MaxPayload, wire.Heads{}, x.objects[:0]
 	if last := len(x.spare) - 1; last >= 0 {
 		x.flight, x.spare = x.spare[last], x.spare[:last]
 	} else {
@@ -82,19 +82,17 @@ func (s *Stream) endPacket() {
 	s.budget.headers += size
 }
 
-// makeRoom goes on to another packet if this one has fewer bytes left, or its place for them is taken.
-func (s *Stream) makeRoom(bytes int, taken bool) {
-	if taken || s.source.sending.room < bytes {
-		s.endPacket()
-		s.beginPacket()
-	}
+// nextPacket sends the packet that is being filled, and begins another.
+func (s *Stream) nextPacket() {
+	s.endPacket()
+	s.beginPacket()
 }
 
 func (s *Stream) sendBundle(tick *Tick) {
-	if s.transfers.lanes[bundleLane] == nil && s.budget.balance[forBundle] > 0 {
+	if s.transfers.lanes[wire.BundleLane] == nil && s.budget.balance[forBundle] > 0 {
 		s.startBundle(tick)
 	}
-	for t := s.transfers.lanes[bundleLane]; t != nil && s.budget.balance[forBundle] > 0; {
+	for t := s.transfers.lanes[wire.BundleLane]; t != nil && s.budget.balance[forBundle] > 0; {
 		if !s.sendChunk(t, forBundle) {
 			break
 		}
@@ -124,7 +122,7 @@ func (s *Stream) startBundle(tick *Tick) {
 		return
 	}
 	s.checkSize(x.bundle, s.bundle[0])
-	s.startTransfer(bundleLane, packet.AppendNumbers(nil, s.source.frame), x.bundle, x.flight.items)
+	s.startTransfer(wire.BundleLane, packet.AppendNumbers(nil, s.source.frame), x.bundle, x.flight.items)
 	x.bundle, x.entries, x.flight.items = nil, nil, nil
 }
 
@@ -152,7 +150,10 @@ func (s *Stream) sendChunk(t *transfer, payer account) bool {
 		return false
 	}
 	x := &s.source.sending
-	s.makeRoom(min(wire.ChunkSize, len(t.head)+len(t.body)-i*wire.ChunkSize), x.flight.transfer != nil)
+	size := min(wire.ChunkSize, len(t.head)+len(t.body)-i*wire.ChunkSize)
+	if x.room < size || x.flight.transfer != nil { // a packet has at most one chunk
+		s.nextPacket()
+	}
 	x.state.Chunk, x.flight.transfer, x.flight.chunk, t.chunks[i] = t.chunk(i, &x.chunk), t, i, chunkOnItsWay
 	x.room -= len(x.state.Chunk.Data)
 	s.budget.pay(payer, len(x.state.Chunk.Data))
@@ -169,7 +170,7 @@ func (s *Stream) sendMessages() {
 		if x.room >= reliable.MinRoom { // so it has no more to send, or cannot pay for more
 			return
 		}
-		s.makeRoom(0, true)
+		s.nextPacket()
 	}
 }
 
@@ -208,7 +209,7 @@ func (s *Stream) sendObjects() {
 	// What is left goes to the transfers, in turns.
 	for more := s.transfers.serial != 0; more; {
 		more = false
-		for _, t := range s.transfers.lanes[bundleLane+1:] {
+		for _, t := range s.transfers.lanes[wire.BundleLane+1:] {
 			if t != nil && s.budget.balance[forObjects] >= wire.ChunkSize && s.sendChunk(t, forObjects) {
 				more = true
 			}
@@ -257,14 +258,16 @@ func (s *Stream) choose(e *entry, start int) bool {
 // sendChosen packs the chosen entries in the order of their slots.
 func (s *Stream) sendChosen() {
 	x := &s.source.sending
-	order := x.ranking[:0]
+	order := x.ranking[:0] // only its memory is reused: each score here is a slot
 	for i := range x.chosen {
 		order = append(order, ranked{uint64(x.chosen[i].entry.slot), i, nil})
 	}
 	slices.SortFunc(order, func(a, b ranked) int { return cmp.Compare(a.score, b.score) })
 	for _, next := range order {
 		out := &x.chosen[next.index]
-		s.makeRoom(wire.MaxHead+len(out.delta), false)
+		if x.room < wire.MaxHead+len(out.delta) {
+			s.nextPacket()
+		}
 		before := len(x.objects)
 		x.objects = append(x.heads.Append(x.objects, &out.head), out.delta...)
 		x.room -= len(x.objects) - before

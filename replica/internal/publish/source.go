@@ -22,10 +22,6 @@ import (
 	"github.com/biota/biota/replica/internal/wire"
 )
 
-// wornOut is the generation from which a slot is retired when its object goes. That leaves room
-// for more reuse within one tick than any game makes.
-const wornOut = wire.PredictedAbove - 1<<16
-
 // Source is a world as its streams see it. It listens to every table.
 type Source struct {
 	world    *store.World
@@ -147,27 +143,6 @@ func (t *table) markDirty(p *page, mask uint64) {
 	}
 }
 
-func (s *Source) noteIfWorn(t *store.Table, slot uint32) {
-	if t.State(slot)&store.GenMask >= wornOut {
-		s.worn = append(s.worn, t.ID(slot))
-	}
-}
-
-// retireWorn keeps the server from handing out the generations that clients predict under.
-func (s *Source) retireWorn() {
-	if len(s.worn) == 0 {
-		return
-	}
-	_ = s.world.PutSlots("Update", func(p store.Putter) { // the caller has just swept
-		for _, id := range s.worn {
-			if state := s.world.Table(id.Number()).State(id.Slot()); state&store.Dead != 0 && state&store.GenMask >= wornOut {
-				p.Retire(id.Number(), id.Slot())
-			}
-		}
-	})
-	s.worn = nil
-}
-
 // Refresh starts a frame, just after the world's EndTick. Each stream must then be given
 // its view before it sends.
 func (s *Source) Refresh(frame uint64) {
@@ -202,9 +177,11 @@ func (s *Source) refresh(r *record) {
 		if t != nil {
 			changed, viewsChange = s.capture(r.id, v, v.current.layout, t, slot)
 		}
-		for i := 0; (changed || viewsChange) && i < len(v.watchers); i++ {
-			e := v.watchers[i]
-			e.stream.touch(e)
+		if !changed && !viewsChange {
+			continue
+		}
+		for _, e := range v.watchers {
+			e.stream.markChanged(e)
 			if viewsChange {
 				e.stream.view.stale = true
 			}

@@ -74,17 +74,17 @@ func (s *Stream) Acknowledge(acks wire.Acks) (sentAt time.Duration, isNews bool)
 			sentAt, isNews, newest = f.sentAt, true, f.frame
 		}
 	}
-	overtaken, patience := max(s.window/64, 1)+1, s.window/8 // about 60 ms and half a second
+	loseAfter, abandonAfter := max(s.window/64, 1)+1, s.window/8 // in frames: about 60 ms and half a second
 	kept := 0
 	for _, f := range s.flights[:passed] {
 		if acks.Has(f.number) {
-			s.land(f)
+			s.confirm(f)
 			continue
 		}
-		if f.frame+overtaken <= newest {
+		if f.frame+loseAfter <= newest {
 			s.lose(f)
 		}
-		if f.lost && f.frame+patience <= newest {
+		if f.lost && f.frame+abandonAfter <= newest {
 			s.abandon(f)
 			continue
 		}
@@ -105,7 +105,8 @@ func (s *Stream) expire() {
 	s.flights = slices.Delete(s.flights, 0, n)
 }
 
-func (s *Stream) land(f *flight) {
+// confirm ends a flight that was acknowledged.
+func (s *Stream) confirm(f *flight) {
 	for _, item := range f.items {
 		s.arrived(item, f.frame)
 	}
@@ -115,6 +116,7 @@ func (s *Stream) land(f *flight) {
 	s.source.sending.recycle(f)
 }
 
+// lose queues a flight's contents again, once.
 func (s *Stream) lose(f *flight) {
 	if f.lost {
 		return
@@ -128,6 +130,7 @@ func (s *Stream) lose(f *flight) {
 	}
 }
 
+// abandon ends a lost flight, whose acknowledgement then no longer counts.
 func (s *Stream) abandon(f *flight) {
 	for _, item := range f.items {
 		s.source.versions.release(item.version)

@@ -10,8 +10,6 @@ import (
 	"github.com/biota/biota/replica/internal/wire"
 )
 
-const bundleLane = 0
-
 // transfers are those that a stream has running. Few run at once, which bounds what the client
 // must keep of them.
 type transfers struct {
@@ -38,8 +36,8 @@ const (
 
 // freeLane returns a lane for an entry, or false.
 func (ts *transfers) freeLane() (int, bool) {
-	i := slices.Index(ts.lanes[bundleLane+1:], nil)
-	return bundleLane + 1 + i, i >= 0
+	i := slices.Index(ts.lanes[wire.BundleLane+1:], nil)
+	return wire.BundleLane + 1 + i, i >= 0
 }
 
 // startTransfer takes a head that is shorter than a chunk.
@@ -96,7 +94,7 @@ func (s *Stream) chunkArrived(t *transfer, i int) {
 // cancelTransfer stops sending an object that the client no longer needs as it was. The bundle's
 // transfer always runs to its end, since its other entries wait for it.
 func (s *Stream) cancelTransfer(e *entry) {
-	if t := e.transfer; t != nil && t.lane != bundleLane {
+	if t := e.transfer; t != nil && t.lane != wire.BundleLane {
 		s.source.versions.release(s.endTransfer(t)[0].version)
 	}
 }

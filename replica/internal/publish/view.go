@@ -11,6 +11,7 @@ import (
 
 	"github.com/biota/biota/internal/plan"
 	"github.com/biota/biota/internal/store"
+	"github.com/biota/biota/replica/internal/wire"
 )
 
 // Level is how an object is shown: with a priority from 1 to MaxPriority, or Controlled.
@@ -159,7 +160,7 @@ func sortItems(items []Item) {
 func (s *Stream) merge(items []Item) {
 	old, merged := s.view.seen, s.source.views.merged[:0]
 	for _, item := range items {
-		for ; len(old) > 0 && old[0].ID != item.ID && slotOf(old[0].ID) <= slotOf(item.ID); old = old[1:] {
+		for ; len(old) > 0 && old[0].ID != item.ID && wire.SlotOf(old[0].ID) <= wire.SlotOf(item.ID); old = old[1:] {
 			s.hide(old[0].entry)
 		}
 		if len(old) == 0 || old[0].ID != item.ID {
@@ -178,12 +179,9 @@ func (s *Stream) merge(items []Item) {
 	s.view.seen, s.source.views.merged = append(s.view.seen[:0], merged...), merged
 }
 
-// slotOf returns an ID without its generation.
-func slotOf(id plan.ID) plan.ID { return id &^ plan.MaxGen }
-
 // Sees reports whether an object is in the view.
 func (s *Stream) Sees(id plan.ID) bool {
-	e := s.entries[slotOf(id)]
+	e := s.entries[wire.SlotOf(id)]
 	return e != nil && e.record != nil && e.record.id == id
 }
 

@@ -82,15 +82,15 @@ func (c *Heads) Append(dst []byte, h *Head) []byte {
 	return dst
 }
 
-// Read reads a head, of one of so many types, and returns what follows it.
-func (c *Heads) Read(src []byte, types int, h *Head) (rest []byte, err error) {
+// Read reads a head whose type number is at most lastType, and returns what follows it.
+func (c *Heads) Read(src []byte, lastType int, h *Head) (rest []byte, err error) {
 	r := packet.NewReader(src)
 	first := r.UpTo(2 * plan.MaxSlots)
 	if first&1 != 0 {
 		flags := r.Byte()
 		context := Context{c.last.Number, Form(flags & formMask), flags&controlledFlag != 0, flags&restedFlag != 0, 0, 0}
 		if flags&newTypeFlag != 0 {
-			context.Number, c.next = int(r.UpTo(uint64(types))), 0
+			context.Number, c.next = int(r.UpTo(uint64(lastType))), 0
 			r.Require(context.Number > c.last.Number)
 		}
 		if context.Form >= Changed {

@@ -6,29 +6,29 @@
 package wire
 
 import (
-	"strings"
-	"unicode"
-
 	"github.com/biota/biota/internal/packet"
 	"github.com/biota/biota/internal/plan"
 )
 
 // The sizes of what a State carries.
 const (
-	Room      = 1100 // for its bundle, messages, chunk and objects together
-	ChunkSize = 1024 // a longer bundle or object is sent in chunks of this size
-	MaxReason = 300
+	MaxPayload = 1100 // for its bundle, messages, chunk and objects together
+	ChunkSize  = 1024 // a longer bundle or object is sent in chunks of this size
 )
 
 // The limits on what is sent in chunks.
 const (
-	Lanes       = 17      // how many transfers run at once; lane 0 is the bundle's
+	Lanes       = 17      // how many transfers run at once, each in a lane
+	BundleLane  = 0       // the others carry one entry each
 	ChunkWindow = 256     // no chunk is sent further than this past the first that is missing
 	MaxTransfer = 1 << 30 // in bytes
 )
 
 // PredictedAbove is the greatest generation that a server hands out. A client predicts under those above.
 const PredictedAbove = plan.MaxGen - 1<<17
+
+// SlotOf returns an ID without its generation, which is how both ends name a slot.
+func SlotOf(id plan.ID) plan.ID { return id &^ plan.MaxGen }
 
 // Window returns for how many frames a packet may still be taken and acknowledged.
 func Window(tickRate int) uint64 { return uint64(max(4*tickRate, 16)) }
@@ -60,42 +60,6 @@ type Chunk struct {
 	Size   int    // of the whole transfer
 	Index  int
 	Data   []byte
-}
-
-// Ending is why a connection ends, or is refused.
-type Ending byte
-
-// The endings. 0 is none.
-const (
-	Kicked Ending = iota + 1
-	TimedOut
-	Stopped
-	Replaced
-	Full
-	BadToken
-	OtherBuild
-)
-
-// Goodbye ends a connection, or refuses one.
-type Goodbye struct {
-	Ending Ending
-	Reason string // what there is to say beyond the ending, if anything
-}
-
-func (g Goodbye) append(dst []byte) []byte {
-	return packet.AppendSized(append(dst, byte(g.Ending)), g.Reason[:min(len(g.Reason), MaxReason)])
-}
-
-// readGoodbye makes the reason safe to print.
-func readGoodbye(r *packet.Reader) Goodbye {
-	ending := Ending(r.UpTo(uint64(OtherBuild)))
-	r.Require(ending != 0)
-	return Goodbye{ending, strings.Map(func(c rune) rune {
-		if !unicode.IsGraphic(c) {
-			return unicode.ReplacementChar
-		}
-		return c
-	}, string(r.Sized(MaxReason)))}
 }
 
 // Append encodes s.
@@ -134,10 +98,10 @@ func (s *State) Decode(src []byte) error {
 		s.Report.Received, s.Report.Spare, s.Report.RoundTrip = r.Number(), r.UpTo(1<<20), r.UpTo(1<<30)
 	}
 	if bundle {
-		s.Bundle = r.Sized(Room)
+		s.Bundle = r.Sized(MaxPayload)
 	}
 	if messages {
-		s.Messages = r.Sized(Room)
+		s.Messages = r.Sized(MaxPayload)
 	}
 	if c := &s.Chunk; chunk {
 		c.Lane, c.Serial, c.Size, c.Index = int(r.UpTo(Lanes-1)), r.Number(), int(r.UpTo(MaxTransfer)), int(r.UpTo(MaxTransfer/ChunkSize))

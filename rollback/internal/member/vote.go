@@ -41,58 +41,58 @@ type Observation struct {
 }
 
 // Step moves the vote on, and reports whether Value is now the next view.
-func (v *Vote) Step(s *Observation) bool {
-	side, quorum := Side(s.Self, s.Others)
-	for _, o := range s.Others {
+func (v *Vote) Step(seen *Observation) bool {
+	side, quorum := Side(seen.Self, seen.Others)
+	for _, o := range seen.Others {
 		if !o.Vote.Cast() {
 			continue
 		}
 		// Promising only to our own leader keeps two that cannot reach each other
 		// from outbidding each other for ever.
 		if b := o.Vote.Promised; b.leader() == side.Lowest() && o.Players.Has(b.leader()) {
-			v.promise(b, s)
+			v.promise(b, seen)
 		}
 		if b := o.Vote.Accepted; b >= v.Promised && b > v.Accepted {
-			v.promise(b, s)
+			v.promise(b, seen)
 			v.Accepted, v.Value = b, o.Vote.Value
 		}
 	}
-	if quorum && s.Self.Has(side.Lowest()) {
-		v.lead(side, s)
+	if quorum && seen.Self.Has(side.Lowest()) {
+		v.lead(side, seen)
 	}
-	return v.chosen(s)
+	return v.chosen(seen)
 }
 
 // promise joins ballot b. The first promise freezes Complete and EarliestJoin.
-func (v *Vote) promise(b Ballot, s *Observation) {
+func (v *Vote) promise(b Ballot, seen *Observation) {
 	if !v.Cast() {
-		v.Complete, v.EarliestJoin = s.Complete, s.EarliestJoin
+		v.Complete, v.EarliestJoin = seen.Complete, seen.EarliestJoin
 	}
 	v.Promised = max(v.Promised, b)
 }
 
 // lead is the proposer's part: it opens a ballot if the view should change, and
 // proposes a view once all of its side have promised.
-func (v *Vote) lead(side Set, s *Observation) {
-	nobodyMissing := side == s.View.Taken()
+func (v *Vote) lead(side Set, seen *Observation) {
+	nobodyMissing := side == seen.View.Taken()
 	highest := v.Promised
-	for _, o := range s.Others {
+	for _, o := range seen.Others {
 		if side.Contains(o.Players) && o.Vote.Cast() {
 			highest = max(highest, o.Vote.Promised)
 		}
 	}
 	// A vote keeps new ticks from becoming final, so even a needless one must be finished.
-	if nobodyMissing && highest == 0 && s.Joiner == 0 || !nobodyMissing && s.GracePeriod {
+	if nobodyMissing && highest == 0 && seen.Joiner == 0 || !nobodyMissing && seen.GracePeriod {
 		return
 	}
-	if me := s.Self.Lowest(); highest == 0 || highest > v.Promised || highest.leader() != me {
-		v.promise((highest/MaxPlayers+1)*MaxPlayers+Ballot(me), s)
+	if me := seen.Self.Lowest(); highest == 0 || highest > v.Promised || highest.leader() != me {
+		v.promise((highest/MaxPlayers+1)*MaxPlayers+Ballot(me), seen)
 	}
 	if v.Accepted == v.Promised {
 		return
 	}
 	latest, firstTick, from := v, v.Complete, v.EarliestJoin
-	for _, o := range s.Others {
+	for _, o := range seen.Others {
 		if !side.Contains(o.Players) {
 			continue
 		}
@@ -107,21 +107,21 @@ func (v *Vote) lead(side Set, s *Observation) {
 	if latest.Accepted != 0 {
 		v.Value = latest.Value // it may have been chosen already
 	} else {
-		v.Value = s.View.Next(side, firstTick)
-		if nobodyMissing && s.Joiner != 0 {
-			v.Value.Admit(s.Joiner, s.JoinerPlayers, from)
+		v.Value = seen.View.Next(side, firstTick)
+		if nobodyMissing && seen.Joiner != 0 {
+			v.Value.Admit(seen.Joiner, seen.JoinerPlayers, from)
 		}
 	}
 	v.Accepted = v.Promised
 }
 
 // chosen reports whether a quorum has accepted the same ballot as we have.
-func (v *Vote) chosen(s *Observation) bool {
+func (v *Vote) chosen(seen *Observation) bool {
 	if v.Accepted == 0 {
 		return false
 	}
-	accepted, rest := s.Self, Set(0)
-	for _, o := range s.Others {
+	accepted, rest := seen.Self, Set(0)
+	for _, o := range seen.Others {
 		if o.Vote.Cast() && o.Vote.Accepted == v.Accepted {
 			accepted |= o.Players
 		} else if !o.Departed {

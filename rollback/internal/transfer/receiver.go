@@ -21,13 +21,13 @@ func AtLeast(tick uint64) *Receiver { return &Receiver{tick: tick} }
 
 // Request returns what to ask the sender for.
 func (r *Receiver) Request() wire.SaveRequest {
-	w := wire.SaveRequest{Active: true, Tick: r.tick, Exact: r.exact, Next: uint64(r.next)}
+	request := wire.SaveRequest{Active: true, Tick: r.tick, Exact: r.exact, Next: uint64(r.next)}
 	for i := range maxInFlight {
 		if r.outOfOrder[(r.next+i)%maxInFlight] != nil {
-			w.Received.Set(i)
+			request.Received.Set(i)
 		}
 	}
-	return w
+	return request
 }
 
 // Add takes a chunk and reports whether it was of use. A chunk of a later save

@@ -107,8 +107,8 @@ func (s *Status) Append(dst []byte) []byte {
 			dst = appendView(dst, &v.Value)
 		}
 	}
-	if w := &s.Request; s.Request.Active {
-		dst = packet.AppendBitmap(packet.AppendNumbers(append(dst, packet.Flags(w.Exact)), w.Tick, w.Next), &w.Received)
+	if request := &s.Request; request.Active {
+		dst = packet.AppendBitmap(packet.AppendNumbers(append(dst, packet.Flags(request.Exact)), request.Tick, request.Next), &request.Received)
 	}
 	if batch {
 		dst = packet.AppendNumbers(packet.AppendRelative(append(dst, packet.Flags(s.Batch.Rows)), s.Final, s.Batch.First), uint64(s.Batch.Count))
@@ -165,10 +165,10 @@ func (s *Status) Decode(src []byte) error {
 			readView(&r, &v.Value, s.Branch, s.Epoch+1)
 		}
 	}
-	if w := &s.Request; s.Request.Active {
-		r.Flags(&w.Exact)
-		w.Tick, w.Next = r.Number(), r.Number()
-		r.Bitmap(&w.Received)
+	if request := &s.Request; request.Active {
+		r.Flags(&request.Exact)
+		request.Tick, request.Next = r.Number(), r.Number()
+		r.Bitmap(&request.Received)
 	}
 	if batch {
 		r.Flags(&s.Batch.Rows)
