@@ -32,7 +32,8 @@ func (r Ref[T]) Write(w *World) *T { return store.Write[T](&w.core, store.ID(r.i
 // ended. Do not write through the pointer, and take a [Copy] of what you keep from
 // it. It is good until the next write or boundary, or until a snapshot is released.
 // It is quick if the object has not changed since s, or changed right after it.
-// Otherwise its cost grows with the number of snapshots before the change.
+// Otherwise its cost grows with the number of snapshots before the change. The
+// first call after some writes also takes time in proportion to them.
 func (r Ref[T]) At(s Snapshot) *T {
 	p, _ := s.boxed(r.id).(*T)
 	return p

@@ -13,8 +13,8 @@ type journalIndex struct {
 	headers   map[uint32]int // by slot: its place in the journal's headers
 }
 
-// updateIndex must come before entriesOf. Readers call all of these with
-// history.reading locked.
+// updateIndex must come before entriesOf. Readers may run at once, so they call it with
+// history.reading locked. Once it is up to date, finding a slot changes nothing.
 func (j *journal) updateIndex() {
 	if j.index == nil {
 		j.index = &journalIndex{lastEntry: map[uint32]int{}, headers: map[uint32]int{}}

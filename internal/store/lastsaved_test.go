@@ -60,3 +60,22 @@ func TestAtIsRightHoweverSeldomItIsCalled(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAtKeepsIsCountedAndIsLittleForWholePages(t *testing.T) {
+	const pages = 100
+	for mode, c := range map[biota.Mode]struct{ least, most int64 }{
+		biota.Journal: {pages * 1024, pages * 1100},
+		biota.Bulk:    {pages * 16, pages * 40},
+	} {
+		w, refs := newUnits(t, pages*64, biota.Tracking(mode))
+		s := w.Snapshot()
+		for page := range pages {
+			refs[page*64].Write(w).V[1]++
+		}
+		before := w.Stats().HistoryBytes
+		refs[1].At(s)
+		if more := w.Stats().HistoryBytes - before; more < c.least || more > c.most {
+			t.Errorf("%v: the history grew by %d bytes, want %d to %d", mode, more, c.least, c.most)
+		}
+	}
+}

@@ -37,16 +37,10 @@ func (m *Moment) Clock() (uint64, rand.PCG) {
 
 // firstJournal returns t's oldest journal since the moment, or nil.
 func (m *Moment) firstJournal(t *Table) *journal {
-	if m.at.data == nil || t.history.newest == nil || t.history.newest.snapshot.seq < m.at.seq {
+	if m.at.data == nil {
 		return nil
 	}
-	for s := m.at.data; ; s = s.newer {
-		for _, j := range s.journals {
-			if j.table == t {
-				return j
-			}
-		}
-	}
+	return t.history.firstSince(m.at.data)
 }
 
 // Live returns a bit for each slot that holds an object, and how many do. The

@@ -35,11 +35,15 @@ func (t *Table) PointedBytes(meter *plan.Meter) (size int64) {
 // History returns how many snapshots there are and about how much memory they
 // hold. Given a meter it visits their values, to count what those point at.
 func (w *World) History(meter *plan.Meter) (snapshots int, size int64) {
+	w.history.reading.Lock()
+	defer w.history.reading.Unlock()
 	for s := w.history.newest; s != nil; s = s.older {
 		snapshots++
 		size += int64(unsafe.Sizeof(*s))
 		for _, j := range s.journals {
-			size += j.bytes(meter)
+			if size += j.bytes(meter); j.newer == nil {
+				size += j.table.history.lastSaved.bytes()
+			}
 		}
 	}
 	return snapshots, size
