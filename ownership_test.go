@@ -252,3 +252,35 @@ func TestBulkSeesAStrayWriteLateInALongCascade(t *testing.T) {
 	w.Sweep()
 	equal(t, dropped.Alive(w), false)
 }
+
+// A loop notes a full page's handles at once, and the sweep compares them at once.
+func TestALoopThatDropsOneHandleOfAFullPageIsSeen(t *testing.T) {
+	type (
+		part  struct{ N int }
+		whole struct {
+			Left  biota.Own[part]
+			N     int
+			Right biota.Own[part]
+		}
+	)
+	s := biota.NewSchema()
+	biota.Register[part](s, "Part")
+	biota.Register[whole](s, "Whole")
+	w := worldOf(t, s)
+	const n = 128
+	for i := range n {
+		biota.Create(w, whole{biota.CreateOwned(w, part{}), i, biota.CreateOwned(w, part{})})
+	}
+	w.Sweep()
+	for dropped := range 2 * n {
+		for _, o := range biota.All[whole](w).Write() {
+			if o.N == dropped {
+				o.Left = biota.Own[part]{}
+			} else if o.N == dropped-n {
+				o.Right = biota.Own[part]{}
+			}
+		}
+		w.Sweep()
+		equal(t, biota.All[part](w).Len(), 2*n-dropped-1)
+	}
+}

@@ -125,7 +125,9 @@ func (o *ownership) updateCounts() {
 	}
 	for ; n.done < len(n.list.items); n.done++ {
 		note, before := n.get(n.done)
-		o.replace(withoutCommonEnds(before, o.finder.findAll(note.table, note.page, note.mask)))
+		if !plainlyUnchanged(note.table, note.page, note.mask, before) {
+			o.replace(withoutCommonEnds(before, o.finder.findAll(note.table, note.page, note.mask)))
+		}
 		n.slots[note.table.reg.Number].words[note.page] &^= note.mask
 	}
 	// What is still marked had no handles before.

@@ -85,11 +85,10 @@ func appendField(dst []ID, first unsafe.Pointer, stride uintptr, mask uint64) []
 	start, n := len(dst), bits.OnesCount64(mask)
 	dst = slices.Grow(dst, n)[:start+n]
 	if mask == fullPage {
-		ids := (*[pageSlots]ID)(dst[start:])
-		for i := uintptr(0); i < pageSlots; i += 4 {
-			p := unsafe.Add(first, i*stride)
-			ids[i%pageSlots], ids[(i+1)%pageSlots] = *(*ID)(p), *(*ID)(unsafe.Add(p, stride))
-			ids[(i+2)%pageSlots], ids[(i+3)%pageSlots] = *(*ID)(unsafe.Add(p, 2*stride)), *(*ID)(unsafe.Add(p, 3*stride))
+		ids := (*[pageSlots / 4][4]ID)(unsafe.Pointer(&dst[start]))
+		for i := range ids {
+			to := &ids[i]
+			to[0], to[1], to[2], to[3] = fourFields(unsafe.Add(first, uintptr(i)*4*stride), stride)
 		}
 		return dst
 	}
@@ -97,6 +96,32 @@ func appendField(dst []ID, first unsafe.Pointer, stride uintptr, mask uint64) []
 		dst[i] = *(*ID)(unsafe.Add(first, uintptr(bits.TrailingZeros64(mask))*stride))
 	}
 	return dst
+}
+
+// fourFields reads one handle of four adjacent objects, which spares a loop most of its counting.
+func fourFields(p unsafe.Pointer, stride uintptr) (a, b, c, d ID) {
+	return *(*ID)(p), *(*ID)(unsafe.Add(p, stride)), *(*ID)(unsafe.Add(p, 2*stride)), *(*ID)(unsafe.Add(p, 3*stride))
+}
+
+// plainlyUnchanged is a quick test that findAll would return before. It knows only the
+// usual case, a full page whose handles are single fields, and is false for any other.
+func plainlyUnchanged(t *Table, page uint32, mask uint64, before []ID) bool {
+	if mask != fullPage || t.memory.separate() || len(before) != pageSlots*len(t.reg.owned) {
+		return false
+	}
+	var differences ID
+	for k, run := range t.reg.owned {
+		if run.Len != 1 {
+			return false
+		}
+		first, stride := unsafe.Add(t.At(page<<pageShift), run.Offset), t.typ.Size
+		ids := (*[pageSlots / 4][4]ID)(unsafe.Pointer(&before[k*pageSlots]))
+		for i := range ids {
+			a, b, c, d := fourFields(unsafe.Add(first, uintptr(i)*4*stride), stride)
+			differences |= (a ^ ids[i][0]) | (b ^ ids[i][1]) | (c ^ ids[i][2]) | (d ^ ids[i][3])
+		}
+	}
+	return differences == 0
 }
 
 // withoutCommonEnds returns what is left of a and b without the handles that both
