@@ -99,21 +99,24 @@ func yieldEach[T any](t *Table[T], write bool, yield func(Ref[T], *T) bool) {
 		var b store.Batch
 		cursor := t.core.Cursor(write)
 		for cursor.NextObjects(&b) {
-			order, values, version, seen := b.Order[:], b.Values, b.LoopVersion, b.SeenVersion
-			if b.Full {
-				order = store.Counting[:]
-			}
-			order = order[:b.Len]
-			for k := range order {
-				i := uintptr(order[k])
+			values, version, seen := b.Values, b.LoopVersion, b.SeenVersion
+			adjacent, listed := b.Adjacent, b.Order[:b.Len]
+			for i, k := uintptr(b.Order[0]), uint(1); ; {
 				id := ID(b.ID) + ID(i)<<plan.SlotShift + ID(*(*uint32)(unsafe.Add(b.Headers, 4*i))&store.GenMask)
 				if !yield(Ref[T]{id: id}, (*T)(unsafe.Add(values, i*unsafe.Sizeof(*(*T)(nil))))) {
 					return
 				}
 				if *version != seen {
-					cursor.Next = b.Slot + uint32(order[k]) + 1
+					cursor.Next = b.Slot + uint32(i) + 1
 					break
 				}
+				if i++; i < adjacent {
+					continue
+				}
+				if k >= uint(len(listed)) {
+					break
+				}
+				i, k = uintptr(listed[k]), k+1
 			}
 		}
 	})

@@ -16,7 +16,10 @@ type Batch struct {
 	// in turn the start and the end of a run.
 	Order [maxListed + 8]uint16
 	Len   int
-	Full  bool // it is all of the Len slots, and Order is not set: see Counting
+
+	// If Adjacent is not 0, the objects are that many slots in a row, and Order lists
+	// only the first. Counting is much quicker than reading a list.
+	Adjacent uintptr
 
 	Slot    uint32         // the first
 	ID      ID             // its identity, at generation 0
@@ -27,18 +30,14 @@ type Batch struct {
 	SeenVersion uint64
 }
 
-// bitsOfByte lists the set bits of each byte, and Counting is the order of a
-// full batch.
-var bitsOfByte, Counting = func() (table [256][8]uint16, all [maxBlockPages * pageSlots]uint16) {
+// bitsOfByte lists the set bits of each byte.
+var bitsOfByte = func() (table [256][8]uint16) {
 	for b := range table {
 		for n, rest := 0, uint(b); rest != 0; n, rest = n+1, rest&(rest-1) {
 			table[b][n] = uint16(bits.TrailingZeros(rest))
 		}
 	}
-	for i := range all {
-		all[i] = uint16(i)
-	}
-	return table, all
+	return table
 }()
 
 // list adds to Order the set bits of mask, each plus first. It goes a byte at a time,

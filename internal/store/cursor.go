@@ -43,7 +43,7 @@ func (c *Cursor) NextObjects(b *Batch) bool {
 	// A loop that has just begun may break, and one that destroys would list the same pages again and again.
 	steady := b.LoopVersion != nil && *b.LoopVersion == b.SeenVersion
 	mask := c.nextPage(b)
-	if b.Full = mask == fullPage; !b.Full {
+	if mask != fullPage {
 		b.list(0, mask)
 		if steady && mask != 0 && !c.announces() && !c.t.memory.separate() {
 			c.listMore(b)
@@ -54,7 +54,7 @@ func (c *Cursor) NextObjects(b *Batch) bool {
 	if !c.announces() {
 		c.extend()
 	}
-	b.Len = int(c.Next - b.Slot)
+	b.Order[0], b.Len, b.Adjacent = 0, 1, uintptr(c.Next-b.Slot)
 	return true
 }
 
@@ -107,7 +107,7 @@ func (c *Cursor) listMore(b *Batch) {
 // nextPage starts b at the next page with objects to visit, and returns those.
 func (c *Cursor) nextPage(b *Batch) uint64 {
 	page, mask := c.seek()
-	if b.Len = 0; mask == 0 {
+	if b.Len, b.Adjacent = 0, 0; mask == 0 {
 		return 0
 	}
 	t := c.t
@@ -179,12 +179,12 @@ func (c *Cursor) catchUp() {
 func (c *Cursor) Each(yield func(ID, unsafe.Pointer) bool) bool {
 	var b Batch
 	for c.NextObjects(&b) {
-		order := b.Order[:]
-		if b.Full {
-			order = Counting[:]
-		}
-		for _, i := range order[:b.Len] {
-			if !yield(c.t.ID(b.Slot+uint32(i)), c.t.typ.At(b.Values, int(i))) {
+		for k := range max(b.Len, int(b.Adjacent)) {
+			i := k
+			if b.Adjacent == 0 {
+				i = int(b.Order[k])
+			}
+			if !yield(c.t.ID(b.Slot+uint32(i)), c.t.typ.At(b.Values, i)) {
 				return false
 			}
 			if *b.LoopVersion != b.SeenVersion {
