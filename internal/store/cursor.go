@@ -99,7 +99,11 @@ func (c *Cursor) extend() {
 func (c *Cursor) listMore(b *Batch) {
 	end := uint32(c.t.memory.blockEnd(int(b.Slot >> pageShift)))
 	for page := c.Next >> pageShift; page < end && b.Len <= maxListed-pageSlots; page++ {
-		b.list(c.Next-b.Slot, c.olderThanLoop(page))
+		mask := c.olderThanLoop(page)
+		if mask == fullPage {
+			return // a batch of its own is quicker
+		}
+		b.list(c.Next-b.Slot, mask)
 		c.Next += pageSlots
 	}
 }
