@@ -18,14 +18,7 @@ func ExampleSeats() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	users := func() map[int]string {
-		bySeat := map[int]string{}
-		for _, client := range server.Stats().Clients {
-			bySeat[client.Seat] = client.User
-		}
-		return bySeat
-	}
-	in := inspect.New(server.World(), inspect.Seats(users, server.SeenBy))
+	in := inspect.New(server.World(), inspect.Seats(server.Users, server.SeenBy))
 	defer in.Close()
 	url, err := in.Listen("localhost:7778")
 	if err != nil {

@@ -9,12 +9,11 @@ import (
 	"github.com/biota/biota"
 )
 
-// Seats lets the page show a server's world as any one seat sees it, read-only. users returns
-// the user of each seat that is taken, and seenBy a copy of what a seat sees, as the SeenBy of a
-// replica.Server does. Poll the inspector between that server's Updates.
+// Seats lets the page show a server's world as any one seat sees it, read-only. Give it the
+// Users and SeenBy methods of a replica.Server, and poll the inspector between that server's Updates.
 func Seats(users func() map[int]string, seenBy func(seat int) (*biota.World, error)) Option {
 	if users == nil || seenBy == nil {
-		panic("inspect: Seats was given nil: give it both the server's users and its SeenBy")
+		panic("inspect: Seats was given nil: give it the server's Users and SeenBy")
 	}
 	return Option{func(in *Inspector) { in.seats = &seatViews{users: users, seenBy: seenBy} }}
 }

@@ -41,14 +41,7 @@ func TestASeatsViewHasOnlyWhatItSeesAndCannotBeEdited(t *testing.T) {
 		}
 	}
 	play()
-	users := func() map[int]string {
-		bySeat := map[int]string{}
-		for _, client := range server.Stats().Clients {
-			bySeat[client.Seat] = client.User
-		}
-		return bySeat
-	}
-	in, plain := New(server.World(), Seats(users, server.SeenBy)), New(server.World())
+	in, plain := New(server.World(), Seats(server.Users, server.SeenBy)), New(server.World())
 	c := client{t, in, in.Poll}
 	faces := func(form ...string) (found string) {
 		table := c.must("table", append(form, "type", "Card")...)

@@ -152,6 +152,15 @@ func (s *Server[I]) SeenBy(seat int) (*biota.World, error) {
 	return bridge.World(w), c.stream.Fill(w)
 }
 
+// Users returns a new map with the user of each seat that is taken.
+func (s *Server[I]) Users() map[int]string {
+	users := map[int]string{}
+	for _, c := range s.room.seats.taken {
+		users[c.seat] = c.user
+	}
+	return users
+}
+
 // Stats returns the server's counts, and describes its clients in the order of their seats.
 func (s *Server[I]) Stats() ServerStats { return s.room.stats() }
 

@@ -64,14 +64,7 @@ func aServersWorldAsASeatSeesIt(t *testing.T, tab context.Context) {
 		}
 		clients = append(clients, client)
 	}
-	users := func() map[int]string {
-		bySeat := map[int]string{}
-		for _, client := range server.Stats().Clients {
-			bySeat[client.Seat] = client.User
-		}
-		return bySeat
-	}
-	in := inspect.New(server.World(), inspect.Seats(users, server.SeenBy), inspect.Title("Heroes"))
+	in := inspect.New(server.World(), inspect.Seats(server.Users, server.SeenBy), inspect.Title("Heroes"))
 	defer in.Close()
 	url, err := in.Listen("127.0.0.1:0")
 	if err != nil {

@@ -163,14 +163,7 @@ func (s *server) openInspector() (poll func() error, err error) {
 		return nil, nil
 	}
 	server := s.room.Server()
-	users := func() map[int]string {
-		bySeat := map[int]string{}
-		for _, client := range server.Stats().Clients {
-			bySeat[client.Seat] = client.User
-		}
-		return bySeat
-	}
-	in := inspect.New(server.World(), inspect.Title("Burrow"), inspect.Seats(users, server.SeenBy))
+	in := inspect.New(server.World(), inspect.Title("Burrow"), inspect.Seats(server.Users, server.SeenBy))
 	s.closers = append(s.closers, in.Close)
 	url, err := in.Listen(s.inspect)
 	if err != nil {

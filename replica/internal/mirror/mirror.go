@@ -1,6 +1,6 @@
 // Package mirror is the client's half of replication: it keeps what the server has sent.
 //
-// For each slot it has the last few samples, each being what the slot known at one frame. The
+// For each slot it has the last few samples, each being what the slot held at one frame. The
 // newest goes into the world. Older ones are baselines that the server may still send
 // differences from, and what drawing blends between.
 //
