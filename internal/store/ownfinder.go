@@ -98,13 +98,13 @@ func appendField(dst []ID, first unsafe.Pointer, stride uintptr, mask uint64) []
 	return dst
 }
 
-// fourFields reads one handle of four adjacent objects, which spares a loop most of its counting.
+// fourFields reads one handle of each of four adjacent objects, to unroll a loop.
 func fourFields(p unsafe.Pointer, stride uintptr) (a, b, c, d ID) {
 	return *(*ID)(p), *(*ID)(unsafe.Add(p, stride)), *(*ID)(unsafe.Add(p, 2*stride)), *(*ID)(unsafe.Add(p, 3*stride))
 }
 
-// plainlyUnchanged is a quick test that findAll would return before. It knows only the
-// usual case, a full page whose handles are single fields, and is false for any other.
+// plainlyUnchanged reports whether the objects' handles still equal those in before. It knows
+// only the usual case, a full page whose handles are single fields, and is false for any other.
 func plainlyUnchanged(t *Table, page uint32, mask uint64, before []ID) bool {
 	if mask != fullPage || t.memory.separate() || len(before) != pageSlots*len(t.reg.owned) {
 		return false

@@ -41,7 +41,7 @@ func (w *World) History(meter *plan.Meter) (snapshots int, size int64) {
 		snapshots++
 		size += int64(unsafe.Sizeof(*s))
 		for _, j := range s.journals {
-			if size += j.bytes(meter); j.newer == nil {
+			if size += j.bytes(meter); j.newer == nil { // once for each table
 				size += j.table.history.lastSaved.bytes()
 			}
 		}
