@@ -274,9 +274,10 @@ func TestALoopThatDropsOneHandleOfAFullPageIsSeen(t *testing.T) {
 	w.Sweep()
 	for dropped := range 2 * n {
 		for _, o := range biota.All[whole](w).Write() {
-			if o.N == dropped {
+			switch o.N {
+			case dropped:
 				o.Left = biota.Own[part]{}
-			} else if o.N == dropped-n {
+			case dropped - n:
 				o.Right = biota.Own[part]{}
 			}
 		}
